@@ -1,0 +1,10 @@
+//! `mojiscope check`.
+
+use super::Status;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: &Args) -> anyhow::Result<Status> {
+    anyhow::bail!("check is not built yet")
+}

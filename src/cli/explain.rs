@@ -1,0 +1,10 @@
+//! `mojiscope explain`.
+
+use super::Status;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: &Args) -> anyhow::Result<Status> {
+    anyhow::bail!("explain is not built yet")
+}

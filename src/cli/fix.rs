@@ -1,0 +1,10 @@
+//! `mojiscope fix`.
+
+use super::Status;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: &Args) -> anyhow::Result<Status> {
+    anyhow::bail!("fix is not built yet")
+}

@@ -1,0 +1,73 @@
+//! The command line: one file for each command.
+
+mod check;
+mod convert;
+mod detect;
+mod dump;
+mod encodings;
+mod explain;
+mod fix;
+mod status;
+mod view;
+
+use std::process::ExitCode;
+
+use clap::{ColorChoice, Parser, Subcommand};
+
+use status::Status;
+
+/// What a file's bytes are, how they read under any encoding, and what is wrong with them
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+
+    #[command(flatten)]
+    view: view::Args,
+
+    /// When to colour the output
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    color: ColorChoice,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Open a file or a folder's findings in the inspector (the default)
+    View(view::Args),
+    /// Print rows of hex and decoded text
+    Dump(dump::Args),
+    /// Rank the encodings that a file may be in
+    Detect(detect::Args),
+    /// Report what is wrong in files and trees, and what it breaks
+    Check(check::Args),
+    /// Recover garbled or escaped text, or describe a code point
+    Explain(explain::Args),
+    /// Convert a file to another encoding without loss
+    Convert(convert::Args),
+    /// Preview or apply the fixes that `check` offers
+    Fix(fix::Args),
+    /// List the encodings, with their aliases and code page numbers
+    Encodings(encodings::Args),
+}
+
+/// Runs the command that the process was given.
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    match cli.color {
+        ColorChoice::Auto => anstream::ColorChoice::Auto,
+        ColorChoice::Always => anstream::ColorChoice::Always,
+        ColorChoice::Never => anstream::ColorChoice::Never,
+    }
+    .write_global();
+    Status::exit_code(match cli.command.unwrap_or(Command::View(cli.view)) {
+        Command::View(args) => view::run(&args),
+        Command::Dump(args) => dump::run(&args),
+        Command::Detect(args) => detect::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Explain(args) => explain::run(&args),
+        Command::Convert(args) => convert::run(&args),
+        Command::Fix(args) => fix::run(&args),
+        Command::Encodings(args) => encodings::run(&args),
+    })
+}

@@ -1,0 +1,10 @@
+//! `mojiscope view`.
+
+use super::Status;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: &Args) -> anyhow::Result<Status> {
+    anyhow::bail!("view is not built yet")
+}

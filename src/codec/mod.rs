@@ -1,0 +1,1 @@
+//! The table of encodings; bytes to units and back.

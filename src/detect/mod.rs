@@ -1,0 +1,1 @@
+//! Ranked encodings, declarations and segments.

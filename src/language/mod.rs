@@ -1,0 +1,1 @@
+//! How plausible a piece of text is.

@@ -1,0 +1,1 @@
+//! Rows, details and previews as styled cells.

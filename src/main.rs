@@ -1,0 +1,5 @@
+//! The `mojiscope` binary.
+
+fn main() -> std::process::ExitCode {
+    mojiscope::cli::run()
+}

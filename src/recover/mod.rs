@@ -1,0 +1,1 @@
+//! Mojibake chains and escape layers.

@@ -1,0 +1,1 @@
+//! Converting a file, and applying edits to it.

@@ -1,0 +1,1 @@
+//! Bytes from a mapped file, a pipe or a literal, and safe replacement of a file.

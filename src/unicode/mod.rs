@@ -1,0 +1,1 @@
+//! Facts about a code point, and its safe visible form.
