@@ -1,1 +1,3 @@
 //! Ranked encodings, declarations and segments.
+
+pub mod declarations;

@@ -1,1 +1,3 @@
 //! Whole-file and whole-tree work.
+
+pub mod search;

@@ -1,0 +1,1 @@
+//! What a file or its HTTP header says that its encoding is.

@@ -1,0 +1,1 @@
+//! Searching for text, bytes or a code point.
