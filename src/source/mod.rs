@@ -1,3 +1,115 @@
 //! Bytes from a mapped file, a pipe or a literal, and safe replacement of a file.
 
+mod input;
+mod map;
 pub mod replace;
+#[cfg(unix)]
+mod shrink_guard;
+mod spool;
+
+use std::{io, path::Path};
+
+pub use input::Input;
+use map::Map;
+pub use spool::{Spool, Stream};
+
+/// All the bytes of one input, at any size.
+#[derive(Debug)]
+pub struct Source(Storage);
+
+#[derive(Debug)]
+enum Storage {
+    Held(Vec<u8>),
+    Mapped(Map),
+}
+
+impl Source {
+    /// Reads a small file, maps a large one, and reads a pipe to its end.
+    pub fn open(path: &Path) -> io::Result<Self> {
+        Input::open(path)?.into_source()
+    }
+
+    pub fn stdin() -> io::Result<Self> {
+        Input::stdin()?.into_source()
+    }
+
+    pub const fn from_bytes(bytes: Vec<u8>) -> Self {
+        Self(Storage::Held(bytes))
+    }
+
+    /// Another process may change these under us, so never hold an unchecked `&str` over them.
+    pub fn bytes(&self) -> &[u8] {
+        match &self.0 {
+            Storage::Held(bytes) => bytes,
+            Storage::Mapped(map) => map.bytes(),
+        }
+    }
+
+    /// Fails if the file shrank while it was read. Call it before trusting a result: lost bytes read as zeros.
+    pub fn verify(&self) -> io::Result<()> {
+        match &self.0 {
+            Storage::Mapped(map) if map.has_shrunk()? => {
+                Err(io::Error::other("the file shrank while it was being read"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    fn file_of(len: usize) -> tempfile::NamedTempFile {
+        let mut file = tempfile::NamedTempFile::new().unwrap();
+        file.write_all(&vec![b'a'; len]).unwrap();
+        file
+    }
+
+    #[test]
+    fn files_of_every_size_give_their_bytes() {
+        for len in [0, 1, input::READ_LIMIT, input::READ_LIMIT + 1] {
+            let source = Source::open(file_of(len).path()).unwrap();
+            assert!(source.bytes() == vec![b'a'; len], "{len} bytes");
+            source.verify().unwrap();
+        }
+    }
+
+    #[test]
+    fn a_folder_is_refused() {
+        let folder = tempfile::tempdir().unwrap();
+        assert!(Source::open(folder.path()).is_err());
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_file_that_shrinks_reads_as_zeros_and_fails_verification() {
+        let file = file_of(4 << 20);
+        let source = Source::open(file.path()).unwrap();
+        file.as_file().set_len(100).unwrap();
+        std::thread::scope(|scope| {
+            for offset in [3 << 20, 2 << 20, 1 << 20] {
+                let source = &source;
+                scope.spawn(move || assert_eq!(source.bytes()[offset], 0));
+            }
+        });
+        assert_eq!(source.bytes()[99], b'a');
+        file.as_file().set_len(4 << 20).unwrap();
+        assert!(source.verify().is_err(), "growing back does not restore what was read");
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_proc_file_is_read_although_it_claims_to_be_empty() {
+        assert!(Source::open(Path::new("/proc/self/status")).unwrap().bytes().starts_with(b"Name:"));
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn an_endless_device_is_refused() {
+        let error = Source::open(Path::new("/dev/zero")).unwrap_err();
+        assert_eq!(error.kind(), io::ErrorKind::FileTooLarge);
+    }
+}

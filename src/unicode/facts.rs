@@ -1,0 +1,159 @@
+//! What the Unicode Character Database says of a code point.
+
+use std::fmt;
+
+use icu_properties::{
+    PropertyNamesLong, PropertyNamesShort,
+    props::{
+        BinaryProperty, EastAsianWidth, EnumeratedProperty, GeneralCategory, NoncharacterCodePoint, Script,
+    },
+};
+
+use super::Look;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Facts {
+    /// The character's name. Controls go by their usual alias, and the nameless by what they are.
+    pub name: String,
+    pub plane: u8,
+    pub plane_name: &'static str,
+    pub block: Option<&'static str>,
+    pub script: String,
+    /// The general category's two letters, such as `Lo`.
+    pub category: &'static str,
+    pub width: Width,
+}
+
+/// How many terminal cells a character takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Width {
+    Zero,
+    Narrow,
+    Wide,
+    /// One cell, or two on a terminal set to CJK widths.
+    Ambiguous,
+}
+
+impl Facts {
+    pub fn of(c: char) -> Self {
+        let plane = (u32::from(c) >> 16) as u8;
+        let category = GeneralCategory::for_char(c);
+        Self {
+            name: name(c, category),
+            plane,
+            plane_name: plane_name(plane),
+            block: unicode_blocks::find_unicode_block(c).map(|block| block.name()),
+            script: PropertyNamesLong::new().get(Script::for_char(c)).unwrap_or("Unknown").replace('_', " "),
+            category: PropertyNamesShort::new().get(category).unwrap_or("Cn"),
+            width: Width::of(c),
+        }
+    }
+}
+
+impl Width {
+    pub fn of(c: char) -> Self {
+        match (Look::of(c), EastAsianWidth::for_char(c)) {
+            (Look::Combining | Look::Control | Look::Hidden, _) => Self::Zero,
+            (Look::Wide, _) | (_, EastAsianWidth::Wide | EastAsianWidth::Fullwidth) => Self::Wide,
+            (_, EastAsianWidth::Ambiguous) => Self::Ambiguous,
+            _ => Self::Narrow,
+        }
+    }
+}
+
+impl fmt::Display for Width {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Zero => "zero width",
+            Self::Narrow => "narrow",
+            Self::Wide => "wide",
+            Self::Ambiguous => "ambiguous width",
+        })
+    }
+}
+
+fn name(c: char, category: GeneralCategory) -> String {
+    let nameless = match category {
+        GeneralCategory::Control => control_name(c),
+        GeneralCategory::PrivateUse => "(private use)",
+        _ if NoncharacterCodePoint::for_char(c) => "(noncharacter)",
+        GeneralCategory::Unassigned => "(unassigned)",
+        _ => "(no name)",
+    };
+    unicode_names2::name(c).map_or_else(|| nameless.to_owned(), |name| name.to_string())
+}
+
+fn plane_name(plane: u8) -> &'static str {
+    match plane {
+        0 => "Basic Multilingual",
+        1 => "Supplementary Multilingual",
+        2 => "Supplementary Ideographic",
+        3 => "Tertiary Ideographic",
+        14 => "Supplementary Special-purpose",
+        15 | 16 => "Private Use",
+        _ => "unassigned",
+    }
+}
+
+/// Controls have no name of their own. These are their aliases in Unicode's NameAliases.txt.
+fn control_name(c: char) -> &'static str {
+    #[rustfmt::skip]
+    const C0: [&str; 32] = [
+        "NULL", "START OF HEADING", "START OF TEXT", "END OF TEXT", "END OF TRANSMISSION", "ENQUIRY",
+        "ACKNOWLEDGE", "ALERT", "BACKSPACE", "CHARACTER TABULATION", "LINE FEED", "LINE TABULATION", "FORM FEED",
+        "CARRIAGE RETURN", "SHIFT OUT", "SHIFT IN", "DATA LINK ESCAPE", "DEVICE CONTROL ONE", "DEVICE CONTROL TWO",
+        "DEVICE CONTROL THREE", "DEVICE CONTROL FOUR", "NEGATIVE ACKNOWLEDGE", "SYNCHRONOUS IDLE",
+        "END OF TRANSMISSION BLOCK", "CANCEL", "END OF MEDIUM", "SUBSTITUTE", "ESCAPE", "FILE SEPARATOR",
+        "GROUP SEPARATOR", "RECORD SEPARATOR", "UNIT SEPARATOR",
+    ];
+    #[rustfmt::skip]
+    const DELETE_AND_C1: [&str; 33] = [
+        "DELETE", "PADDING CHARACTER", "HIGH OCTET PRESET", "BREAK PERMITTED HERE", "NO BREAK HERE", "INDEX",
+        "NEXT LINE", "START OF SELECTED AREA", "END OF SELECTED AREA", "CHARACTER TABULATION SET",
+        "CHARACTER TABULATION WITH JUSTIFICATION", "LINE TABULATION SET", "PARTIAL LINE FORWARD",
+        "PARTIAL LINE BACKWARD", "REVERSE LINE FEED", "SINGLE SHIFT TWO", "SINGLE SHIFT THREE",
+        "DEVICE CONTROL STRING", "PRIVATE USE ONE", "PRIVATE USE TWO", "SET TRANSMIT STATE", "CANCEL CHARACTER",
+        "MESSAGE WAITING", "START OF GUARDED AREA", "END OF GUARDED AREA", "START OF STRING",
+        "SINGLE GRAPHIC CHARACTER INTRODUCER", "SINGLE CHARACTER INTRODUCER", "CONTROL SEQUENCE INTRODUCER",
+        "STRING TERMINATOR", "OPERATING SYSTEM COMMAND", "PRIVACY MESSAGE", "APPLICATION PROGRAM COMMAND",
+    ];
+    match c as usize {
+        code @ ..0x20 => C0[code],
+        code => DELETE_AND_C1[code - 0x7F],
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_character_outside_the_bmp() {
+        let expected = Facts {
+            name: "MAHJONG TILE RED DRAGON".into(),
+            plane: 1,
+            plane_name: "Supplementary Multilingual",
+            block: Some("Mahjong Tiles"),
+            script: "Common".into(),
+            category: "So",
+            width: Width::Wide,
+        };
+        assert_eq!(Facts::of('🀄'), expected);
+    }
+
+    #[test]
+    fn the_nameless_are_still_called_something() {
+        let names = ['\n', '\x7F', '\u{85}', '\u{9F}', '\u{E000}', '\u{FFFE}', '\u{50000}']
+            .map(|c| Facts::of(c).name);
+        let expected = [
+            "LINE FEED",
+            "DELETE",
+            "NEXT LINE",
+            "APPLICATION PROGRAM COMMAND",
+            "(private use)",
+            "(noncharacter)",
+            "(unassigned)",
+        ];
+        assert_eq!(names, expected);
+    }
+}
