@@ -1,0 +1,145 @@
+//! Bytes to units, and the bulk paths that skip or copy what is sound.
+
+use super::{
+    Boundary, Encoding, Unit, UnitKind, double_byte::Scheme, iso2022, single_byte::Table, table::Family,
+    utf8, wide::Form,
+};
+use crate::span::Span;
+
+/// The first character that encoding_rs reads in a short, whole code.
+pub(super) fn with_encoding_rs(encoding: &'static encoding_rs::Encoding, code: &[u8]) -> Option<char> {
+    let mut text = [0; 4];
+    let mut decoder = encoding.new_decoder_without_bom_handling();
+    let (result, _, len) = decoder.decode_to_utf16_without_replacement(code, &mut text, true);
+    let first = char::decode_utf16(text[..len].iter().copied()).next()?.ok();
+    first.filter(|_| result == encoding_rs::DecoderResult::InputEmpty)
+}
+
+/// A family with its table at hand.
+#[derive(Clone, Copy)]
+enum Decoder {
+    Utf8,
+    Wide(Form),
+    SingleByte(&'static Table),
+    DoubleByte(Scheme),
+    Iso2022Jp,
+}
+
+/// The units from a boundary to the end of the input.
+#[derive(Clone)]
+pub struct Units<'a> {
+    decoder: Decoder,
+    bytes: &'a [u8],
+    next: Boundary,
+}
+
+impl<'a> Units<'a> {
+    /// Where the next unit starts.
+    pub fn boundary(&self) -> Boundary {
+        self.next
+    }
+
+    /// Only the faults, at the speed of validation.
+    pub fn faults(self) -> Faults<'a> {
+        Faults(self)
+    }
+
+    fn rest(&self) -> &'a [u8] {
+        self.bytes.get(self.next.offset..).unwrap_or_default()
+    }
+
+    fn skip_sound(&mut self) {
+        let rest = self.rest();
+        self.next.offset += match self.decoder {
+            Decoder::Utf8 => utf8::sound_prefix(rest),
+            Decoder::Wide(form) => form.sound_prefix(rest),
+            Decoder::SingleByte(table) => table.sound_prefix(rest),
+            Decoder::DoubleByte(scheme) => scheme.sound_prefix(rest),
+            Decoder::Iso2022Jp => 0,
+        };
+    }
+}
+
+impl Iterator for Units<'_> {
+    type Item = Unit;
+
+    #[inline]
+    fn next(&mut self) -> Option<Unit> {
+        let rest = self.rest();
+        let &first = rest.first()?;
+        let (kind, len) = match self.decoder {
+            Decoder::Utf8 => utf8::step(rest),
+            Decoder::Wide(form) => form.step(rest),
+            Decoder::SingleByte(table) => table.step(first),
+            Decoder::DoubleByte(scheme) => scheme.step(rest),
+            Decoder::Iso2022Jp => iso2022::step(rest, self.next.mode),
+        };
+        if let UnitKind::Shift(mode) = kind {
+            self.next.mode = mode;
+        }
+        let span = Span::at(self.next.offset, len);
+        self.next.offset = span.end;
+        Some(Unit { span, kind })
+    }
+}
+
+/// The units that are faults.
+pub struct Faults<'a>(Units<'a>);
+
+impl Iterator for Faults<'_> {
+    type Item = Unit;
+
+    fn next(&mut self) -> Option<Unit> {
+        // Faults come in crowds, and a bulk pass costs more to start than a few units do.
+        const UNITS_BETWEEN_SKIPS: usize = 8;
+        loop {
+            for _ in 0..UNITS_BETWEEN_SKIPS {
+                if let unit @ Unit { kind: UnitKind::Fault(_), .. } = self.0.next()? {
+                    return Some(unit);
+                }
+            }
+            self.0.skip_sound();
+        }
+    }
+}
+
+impl Encoding {
+    pub fn units(self, bytes: &[u8]) -> Units<'_> {
+        self.units_from(bytes, Boundary::at(0))
+    }
+
+    /// Spans count from the start of `bytes`, not from the boundary.
+    pub fn units_from(self, bytes: &[u8], next: Boundary) -> Units<'_> {
+        let decoder = match self.family() {
+            Family::Utf8 => Decoder::Utf8,
+            Family::Wide(form) => Decoder::Wide(form),
+            Family::SingleByte(page) => Decoder::SingleByte(Table::of(self, page)),
+            Family::DoubleByte(scheme) => Decoder::DoubleByte(scheme),
+            Family::Iso2022Jp => Decoder::Iso2022Jp,
+        };
+        Units { decoder, bytes, next }
+    }
+
+    pub fn first_fault(self, bytes: &[u8]) -> Option<Unit> {
+        self.units(bytes).faults().next()
+    }
+
+    /// The text, unless there is a fault. A BOM stays, as U+FEFF.
+    pub fn decode(self, bytes: &[u8]) -> Option<String> {
+        self.first_fault(bytes).is_none().then(|| self.decode_lossy(bytes))
+    }
+
+    /// The text, with one U+FFFD for each fault.
+    pub fn decode_lossy(self, bytes: &[u8]) -> String {
+        let mut text = String::with_capacity(bytes.len() + bytes.len() / 2);
+        for unit in self.units(bytes) {
+            match unit.kind {
+                UnitKind::Char(c) => text.push(c),
+                UnitKind::Pair(letter, accent) => text.extend([letter, accent]),
+                UnitKind::Shift(_) => {}
+                UnitKind::Fault(_) => text.push(char::REPLACEMENT_CHARACTER),
+            }
+        }
+        text
+    }
+}

@@ -1,0 +1,214 @@
+//! The CJK encodings that mix ASCII with characters of two or more bytes.
+//!
+//! This file knows the shape of a character; encoding_rs knows which character a code is. Faults are as long
+//! as the WHATWG decoders make them: one never swallows an ASCII byte that could start the next unit.
+
+use std::{
+    collections::HashMap,
+    sync::{
+        OnceLock,
+        atomic::{AtomicU32, Ordering::Relaxed},
+    },
+};
+
+use super::{
+    CharBytes, Encoding, Fault, UnitKind,
+    decode::with_encoding_rs,
+    unit::{Step, cut_short, fault},
+    zone::is_in_gb2312,
+};
+use crate::span::Offset;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scheme {
+    Gb2312,
+    Gbk,
+    Gb18030,
+    Big5,
+    ShiftJis,
+    EucJp,
+    EucKr,
+}
+
+const SCHEMES: usize = Scheme::EucKr as usize + 1;
+
+/// The character of each two-byte code met so far, or 0. Filling on demand keeps start-up free.
+type Memo = [AtomicU32; 0x8000];
+static MEMOS: [Memo; SCHEMES] = [const { [const { AtomicU32::new(0) }; 0x8000] }; SCHEMES];
+
+/// EUC-JP's prefixes for half-width katakana and for JIS X 0212.
+const KATAKANA_LEAD: u8 = 0x8E;
+const SUPPLEMENT_LEAD: u8 = 0x8F;
+
+impl Scheme {
+    fn backend(self) -> &'static encoding_rs::Encoding {
+        match self {
+            Self::Gb2312 | Self::Gbk => encoding_rs::GBK,
+            Self::Gb18030 => encoding_rs::GB18030,
+            Self::Big5 => encoding_rs::BIG5,
+            Self::ShiftJis => encoding_rs::SHIFT_JIS,
+            Self::EucJp => encoding_rs::EUC_JP,
+            Self::EucKr => encoding_rs::EUC_KR,
+        }
+    }
+
+    fn is_gb(self) -> bool {
+        matches!(self, Self::Gb2312 | Self::Gbk | Self::Gb18030)
+    }
+
+    #[inline]
+    fn is_lead(self, byte: u8) -> bool {
+        match self {
+            Self::ShiftJis => matches!(byte, 0x81..=0x9F | 0xE0..=0xFC),
+            Self::EucJp => matches!(byte, KATAKANA_LEAD | SUPPLEMENT_LEAD | 0xA1..=0xFE),
+            _ => matches!(byte, 0x81..=0xFE),
+        }
+    }
+
+    fn is_trail(self, byte: u8) -> bool {
+        match self {
+            Self::Gb2312 | Self::Gbk | Self::Gb18030 => matches!(byte, 0x40..=0x7E | 0x80..=0xFE),
+            Self::Big5 => matches!(byte, 0x40..=0x7E | 0xA1..=0xFE),
+            Self::ShiftJis => matches!(byte, 0x40..=0x7E | 0x80..=0xFC),
+            Self::EucJp => matches!(byte, 0xA1..=0xFE),
+            Self::EucKr => matches!(byte, 0x41..=0x5A | 0x61..=0x7A | 0x81..=0xFE),
+        }
+    }
+
+    #[inline]
+    fn memo(self, lead: u8, trail: u8) -> &'static AtomicU32 {
+        &MEMOS[self as usize][usize::from(u16::from_be_bytes([lead & 0x7F, trail]))]
+    }
+
+    #[inline]
+    pub fn step(self, bytes: &[u8]) -> Step {
+        match *bytes {
+            [byte @ ..0x80, ..] => (UnitKind::Char(byte.into()), 1),
+            [lead, trail, ..]
+                if let Some(c @ '\x01'..) = char::from_u32(self.memo(lead, trail).load(Relaxed)) =>
+            {
+                (UnitKind::Char(c), 2)
+            }
+            _ => self.look_up(bytes),
+        }
+    }
+
+    /// A count of bytes at the start that are whole characters. It stops early at any code not yet met.
+    pub fn sound_prefix(self, bytes: &[u8]) -> usize {
+        let mut rest = bytes;
+        loop {
+            rest = match rest {
+                [..0x80, ..0x80, ..] => &rest[encoding_rs::Encoding::ascii_valid_up_to(rest)..],
+                [..0x80, after @ ..] => after,
+                [lead, trail, after @ ..] if self.memo(*lead, *trail).load(Relaxed) != 0 => after,
+                _ => return bytes.len() - rest.len(),
+            };
+        }
+    }
+
+    fn look_up(self, bytes: &[u8]) -> Step {
+        let step = self.read(bytes);
+        let (UnitKind::Char(reading), len) = step else { return step };
+        let needs = match self {
+            Self::Gb2312 | Self::Gbk if len == 4 => Encoding::GB18030,
+            Self::Gb2312 if !is_in_gb2312(&bytes[..len]) => Encoding::GBK,
+            _ => {
+                if len == 2 {
+                    self.memo(bytes[0], bytes[1]).store(reading.into(), Relaxed);
+                }
+                return step;
+            }
+        };
+        fault(Fault::Outside { reading, needs }, len)
+    }
+
+    /// Reads a unit that starts with a byte above 7F, in the widest encoding of the family.
+    fn read(self, bytes: &[u8]) -> Step {
+        let len = match *bytes {
+            [byte, ..] if !self.is_lead(byte) => 1,
+            [SUPPLEMENT_LEAD, 0xA1..=0xFE] | [SUPPLEMENT_LEAD] if self == Self::EucJp => {
+                return cut_short(bytes.len(), 3);
+            }
+            [SUPPLEMENT_LEAD, 0xA1..=0xFE, ..] if self == Self::EucJp => 3,
+            [_, b'0'..=b'9', 0x81..=0xFE, b'0'..=b'9', ..] if self.is_gb() => 4,
+            [_, b'0'..=b'9', 0x81..=0xFE] | [_, b'0'..=b'9'] if self.is_gb() => {
+                return cut_short(bytes.len(), 4);
+            }
+            [_] => return cut_short(1, 2),
+            [0x88, trail @ (0x62 | 0x64 | 0xA3 | 0xA5), ..] if self == Self::Big5 => {
+                let letter = if trail.is_ascii() { 'Ê' } else { 'ê' };
+                let accent = if matches!(trail, 0x62 | 0xA3) { '\u{304}' } else { '\u{30C}' };
+                return (UnitKind::Pair(letter, accent), 2);
+            }
+            _ => 2,
+        };
+        let last = bytes[len - 1];
+        match with_encoding_rs(self.backend(), &bytes[..len]) {
+            Some(c) => (UnitKind::Char(c), len),
+            None if len == 1 => fault(Fault::BadLead, 1),
+            None if len == 4 => fault(Fault::Unmapped, 4),
+            None => {
+                let reason = if self.is_trail(last) { Fault::Unmapped } else { Fault::BadTrail(last) };
+                fault(reason, len - usize::from(last.is_ascii()))
+            }
+        }
+    }
+
+    /// A boundary at or before `offset`, if the bytes from `floor` on settle one.
+    ///
+    /// A byte that is no lead always ends a unit, and the lead bytes after it pair off. Only the longer forms
+    /// break that parity; then the answer is the start of their whole run.
+    pub fn restart_point(self, bytes: &[u8], offset: Offset, floor: Offset) -> Option<Offset> {
+        let pairs_off = |byte: u8| self.is_lead(byte) && !(self == Self::EucJp && byte == SUPPLEMENT_LEAD);
+        let run = bytes[floor..offset].iter().rev().take_while(|&&byte| pairs_off(byte)).count();
+        let follows_unit = |at: Offset| at == 0 || !self.may_continue(bytes, at - 1);
+        if follows_unit(offset - run) {
+            return Some(offset - run % 2);
+        }
+        (floor..offset - run).rfind(|&at| follows_unit(at))
+    }
+
+    /// Whether the unit that holds the byte at `at` might go on past it.
+    fn may_continue(self, bytes: &[u8], at: Offset) -> bool {
+        self.is_lead(bytes[at])
+            || (self.is_gb()
+                && at > 0
+                && matches!(
+                    bytes[at - 1..],
+                    [0x81..=0xFE, b'0'..=b'9', 0x81..=0xFE]
+                        | [0x81..=0xFE, b'0'..=b'9', 0x81..=0xFE, b'0'..=b'9', ..]
+                ))
+    }
+
+    /// The bytes that read back as exactly `c`.
+    pub fn encode(self, c: char) -> Option<CharBytes> {
+        let mut code = [0; 8];
+        let mut encoder = self.backend().new_encoder();
+        let (_, _, len) =
+            encoder.encode_from_utf8_without_replacement(c.encode_utf8(&mut [0; 4]), &mut code, true);
+        // The web's encoders swap some characters for look-alikes and still report success.
+        if len > 0 && self.step(&code[..len]) == (UnitKind::Char(c), len) {
+            return Some(code[..len].iter().copied().collect());
+        }
+        self.decode_only_codes().get(&c).cloned()
+    }
+
+    /// The zones that the web reads and never writes: HKSCS, JIS X 0212 and the user-defined rows.
+    fn decode_only_codes(self) -> &'static HashMap<char, CharBytes> {
+        static CODES: [OnceLock<HashMap<char, CharBytes>>; SCHEMES] = [const { OnceLock::new() }; SCHEMES];
+        CODES[self as usize].get_or_init(|| {
+            let (prefix, leads) = match self {
+                Self::Big5 => (None, 0x87..=0xA0),
+                Self::ShiftJis => (None, 0xF0..=0xF9),
+                Self::EucJp => (Some(SUPPLEMENT_LEAD), 0xA2..=0xED),
+                _ => return HashMap::new(),
+            };
+            itertools::iproduct!(leads, (0x40..=0xFE).filter(|&byte| self.is_trail(byte)))
+                .map(|(lead, trail)| prefix.into_iter().chain([lead, trail]).collect::<CharBytes>())
+                .filter_map(|code| {
+                    if let (UnitKind::Char(c), _) = self.read(&code) { Some((c, code)) } else { None }
+                })
+                .collect()
+        })
+    }
+}

@@ -1,0 +1,96 @@
+//! ISO-2022-JP, where an escape sequence sets the meaning of the bytes after it.
+//!
+//! Unlike the WHATWG decoder, this one accepts two escapes in a row, so that joined files stay sound.
+
+use super::{
+    Boundary, CharBytes, Fault, Mode, UnitKind,
+    double_byte::Scheme,
+    unit::{Step, cut_short, fault},
+};
+use crate::span::Offset;
+
+const ESCAPE: u8 = 0x1B;
+const ESCAPE_LEN: usize = 3;
+const FIRST_KATAKANA: u32 = 0xFF61;
+
+fn is_graphic(byte: u8) -> bool {
+    matches!(byte, 0x21..=0x7E)
+}
+
+fn shift(bytes: &[u8]) -> Option<Mode> {
+    match bytes {
+        [ESCAPE, b'(', b'B', ..] => Some(Mode::Ascii),
+        [ESCAPE, b'(', b'J', ..] => Some(Mode::Roman),
+        [ESCAPE, b'(', b'I', ..] => Some(Mode::Katakana),
+        [ESCAPE, b'$', b'@' | b'B', ..] => Some(Mode::TwoByte),
+        _ => None,
+    }
+}
+
+impl Mode {
+    /// The sequence that shifts to this mode.
+    pub fn escape(self) -> &'static [u8] {
+        match self {
+            Self::Ascii => b"\x1B(B",
+            Self::Roman => b"\x1B(J",
+            Self::Katakana => b"\x1B(I",
+            Self::TwoByte => b"\x1B$B",
+        }
+    }
+}
+
+#[inline]
+pub fn step(bytes: &[u8], mode: Mode) -> Step {
+    let single = |c| (UnitKind::Char(c), 1);
+    match (mode, bytes[0]) {
+        (_, ESCAPE) => {
+            shift(bytes).map_or(fault(Fault::UnknownEscape, 1), |to| (UnitKind::Shift(to), ESCAPE_LEN))
+        }
+        (_, 0x0E | 0x0F | 0x80..) => fault(Fault::BadLead, 1),
+        (Mode::Roman, b'\\') => single('¥'),
+        (Mode::Roman, b'~') => single('‾'),
+        (Mode::Ascii | Mode::Roman, byte) => single(byte.into()),
+        (Mode::Katakana, byte @ 0x21..=0x5F) => {
+            super::unit::scalar(FIRST_KATAKANA + u32::from(byte - 0x21), 1)
+        }
+        (Mode::TwoByte, lead) if is_graphic(lead) => match bytes.get(1) {
+            Some(&trail) if is_graphic(trail) => Scheme::EucJp.step(&[lead | 0x80, trail | 0x80]),
+            _ => cut_short(1, 2),
+        },
+        _ => fault(Fault::BadLead, 1),
+    }
+}
+
+/// A boundary at or before `offset`, if the bytes from `floor` on settle one: the last valid escape does.
+pub fn restart_point(bytes: &[u8], offset: Offset, floor: Offset) -> Option<Boundary> {
+    let escapes = memchr::memrchr_iter(ESCAPE, &bytes[floor..offset]).map(|at| floor + at);
+    let Some((escape, mode)) = escapes.into_iter().find_map(|at| Some((at, shift(&bytes[at..])?))) else {
+        return (floor == 0).then_some(Boundary::at(offset));
+    };
+    let after = escape + ESCAPE_LEN;
+    if offset < after {
+        // The earlier mode may lie out of reach, and an escape reads the same in all of them.
+        return Some(Boundary { offset: escape, mode });
+    }
+    let run = match mode {
+        Mode::TwoByte => bytes[after..offset].iter().rev().take_while(|&&byte| is_graphic(byte)).count(),
+        _ => 0,
+    };
+    Some(Boundary { offset: offset - run % 2, mode })
+}
+
+/// The mode that holds `c`, and its bytes there.
+pub fn encode(c: char) -> Option<(Mode, CharBytes)> {
+    let (mode, byte) = match c {
+        '\x0E' | '\x0F' | '\x1B' => return None,
+        ..='\x7F' => (Mode::Ascii, c as u8),
+        '¥' => (Mode::Roman, b'\\'),
+        '‾' => (Mode::Roman, b'~'),
+        '\u{FF61}'..='\u{FF9F}' => (Mode::Katakana, (u32::from(c) - FIRST_KATAKANA) as u8 + 0x21),
+        _ => {
+            let code = Scheme::EucJp.encode(c).filter(|code| code.len() == 2)?;
+            return Some((Mode::TwoByte, code.iter().map(|byte| byte & 0x7F).collect()));
+        }
+    };
+    Some((mode, [byte].into_iter().collect()))
+}

@@ -1,0 +1,215 @@
+//! Properties of the units, on seeded random input, and facts about single codes.
+
+use fastrand::Rng;
+use mojiscope::codec::{Encoding, Fault, Requested, Unit, UnitKind};
+
+const TEXT: &str = "plain 123\r\nGröße € Привет 中文字喆功能𠀀😀 ｶﾞ①かな¥ 한글똠 ไทย\u{FEFF}丂";
+
+/// Sound text, cut text, escapes, the bytes at the edges of ranges, and noise.
+fn awkward_bytes(rng: &mut Rng, encoding: Encoding) -> Vec<u8> {
+    let edges =
+        b"\x00\x0E\x1B\n\\09@~\x7F\x80\x81\x8E\x8F\xA0\xA1\xBF\xC0\xD8\xDC\xE0\xED\xF0\xF4\xFC\xFE\xFF";
+    let escapes: [&[u8]; 5] = [b"\x1B$B", b"\x1B(B", b"\x1B(J", b"\x1B(I", b"\x1B$"];
+    let mut bytes = Vec::new();
+    for _ in 0..rng.usize(..12) {
+        match rng.u8(..6) {
+            0 => bytes.extend((0..rng.usize(..6)).map(|_| rng.u8(..))),
+            1 => bytes.extend((0..rng.usize(..8)).map(|_| rng.choice(edges).unwrap())),
+            2 => bytes.extend(rng.choice(escapes).unwrap()),
+            3 => bytes.extend(b"\x81\x30".repeat(rng.usize(..6))),
+            _ => {
+                let text = TEXT.chars().cycle().skip(rng.usize(..50)).take(rng.usize(..60));
+                bytes.extend(text.filter_map(|c| encoding.encode_char(c)).flatten());
+                bytes.truncate(bytes.len().saturating_sub(rng.usize(..2)));
+            }
+        }
+    }
+    bytes
+}
+
+fn for_awkward_inputs(check: impl Fn(Encoding, &[u8], &[Unit])) {
+    let mut rng = Rng::with_seed(1);
+    for encoding in Encoding::all() {
+        for _ in 0..if encoding.is_single_byte() { 30 } else { 1500 } {
+            let bytes = awkward_bytes(&mut rng, encoding);
+            check(encoding, &bytes, &encoding.units(&bytes).collect::<Vec<_>>());
+        }
+    }
+}
+
+#[test]
+fn units_tile_any_input() {
+    for_awkward_inputs(|encoding, bytes, units| {
+        let mut next = 0;
+        for unit in units {
+            assert!(unit.span.start == next && !unit.span.is_empty(), "{encoding} {bytes:02X?}");
+            next = unit.span.end;
+        }
+        assert_eq!(next, bytes.len(), "{encoding} {bytes:02X?}");
+    });
+}
+
+#[test]
+fn decoding_does_not_depend_on_where_it_starts() {
+    for_awkward_inputs(|encoding, bytes, units| {
+        for (index, unit) in units.iter().enumerate() {
+            for offset in unit.span.range() {
+                let boundary = encoding.boundary_at(bytes, offset);
+                let found = encoding.units_from(bytes, boundary).take(3);
+                assert!(
+                    found.eq(units[index..].iter().copied().take(3)),
+                    "{encoding} at {offset} in {bytes:02X?}"
+                );
+                assert!(encoding.boundary_near(bytes, offset, 5).is_none_or(|near| near == boundary));
+            }
+        }
+        assert_eq!(encoding.boundary_at(bytes, bytes.len() + 1).offset, bytes.len());
+    });
+}
+
+#[test]
+fn the_bulk_search_for_faults_agrees_with_the_units() {
+    for_awkward_inputs(|encoding, bytes, units| {
+        let expected = units.iter().copied().filter(|unit| unit.fault().is_some());
+        assert!(encoding.units(bytes).faults().eq(expected), "{encoding} {bytes:02X?}");
+    });
+}
+
+#[test]
+fn characters_agree_with_encoding_rs_and_std() {
+    let sound = |text: &str| text.replace('\u{FFFD}', "");
+    for_awkward_inputs(|encoding, bytes, _| {
+        let ours = encoding.decode_lossy(bytes);
+        if encoding == Encoding::UTF_8 {
+            assert_eq!(sound(&ours), sound(&String::from_utf8_lossy(bytes)));
+            assert_eq!(encoding.decode(bytes).as_deref(), str::from_utf8(bytes).ok());
+        }
+        let web = encoding_rs::Encoding::for_label(encoding.name().as_bytes());
+        if let Some(web) = web.filter(|web| web.name() == encoding.name() && encoding != Encoding::GBK) {
+            let theirs = web.decode_without_bom_handling(bytes).0;
+            assert_eq!(sound(&ours), sound(&theirs), "{encoding} {bytes:02X?}");
+            if encoding.is_ascii_compatible() && encoding != Encoding::UTF_8 {
+                assert_eq!(ours, theirs, "{encoding} {bytes:02X?}");
+            }
+        }
+    });
+}
+
+#[test]
+fn parity_holds_through_megabytes_of_unbroken_gbk() {
+    let bytes = [b"a".as_slice(), &b"\xD6\xD0".repeat(2_000_000)].concat();
+    assert_eq!(Encoding::GBK.boundary_at(&bytes, 3_999_998).offset, 3_999_997);
+    assert_eq!(Encoding::GBK.boundary_near(&bytes, 3_999_998, 4096), None);
+}
+
+#[test]
+fn what_encodes_reads_back() {
+    for encoding in Encoding::all() {
+        let last = if encoding.is_single_byte() { '\u{2700}' } else { '\u{20100}' };
+        for c in '\0'..=last {
+            if let Some(code) = encoding.encode_char(c) {
+                assert_eq!(encoding.decode(&code), Some(c.to_string()), "{encoding}");
+            }
+        }
+    }
+}
+
+#[test]
+fn silent_substitutions_are_refused_and_decode_only_zones_are_written() {
+    for c in ['¥', '‾', '−', '〜'] {
+        assert_eq!(Encoding::SHIFT_JIS.encode_char(c), None);
+        assert_eq!(Encoding::EUC_JP.encode_char(c), None);
+    }
+    assert_eq!(Encoding::GB2312.encode("喆").unwrap_err().to_string(), "U+5586 has no GB2312 form");
+    assert_eq!(Encoding::EUC_JP.encode("丂").unwrap(), b"\x8F\xB0\xA1");
+    assert_eq!(Encoding::BIG5.encode("䏰").unwrap(), b"\x87\x40");
+    assert_eq!(Encoding::SHIFT_JIS.encode("\u{E000}").unwrap(), b"\xF0\x40");
+    assert_eq!(Encoding::ISO_2022_JP.encode("日\nｶ").unwrap(), b"\x1B$BF|\x1B(B\n\x1B(I6\x1B(B");
+}
+
+#[test]
+fn each_fault_has_its_reason() {
+    let outside = |reading, needs| Fault::Outside { reading, needs };
+    let cases: [(Encoding, &[u8], Fault, usize); 14] = [
+        (Encoding::UTF_8, b"\xE4\xB8a", Fault::CutShort { have: 2, need: 3 }, 2),
+        (Encoding::UTF_8, b"\xC0\x80", Fault::Overlong(0), 2),
+        (Encoding::UTF_8, b"\xED\xA0\x80", Fault::Surrogate(0xD800), 3),
+        (Encoding::UTF_8, b"\x80", Fault::StrayContinuation, 1),
+        (Encoding::UTF_8, b"\xF4\x90\x80\x80", Fault::PastUnicode(0x11_0000), 4),
+        (Encoding::UTF_8, b"\xFF", Fault::BadLead, 1),
+        (Encoding::GBK, b"\xD6\n", Fault::BadTrail(b'\n'), 1),
+        (Encoding::GBK, b"\x94\x39\xFC\x36", outside('😀', Encoding::GB18030), 4),
+        (Encoding::GB2312, b"\x86\xB4", outside('喆', Encoding::GBK), 2),
+        (Encoding::UCS_2BE, b"\xD8\x3D\xDE\x00", outside('😀', Encoding::UTF_16BE), 4),
+        (Encoding::UTF_16LE, b"\x00\xDCa\x00", Fault::Surrogate(0xDC00), 2),
+        (Encoding::SHIFT_JIS, b"\x85\x80", Fault::Unmapped, 2),
+        (Encoding::US_ASCII, b"\x80", Fault::Unmapped, 1),
+        (Encoding::ISO_2022_JP, b"\x1B[0m", Fault::UnknownEscape, 1),
+    ];
+    for (encoding, bytes, fault, len) in cases {
+        let unit = encoding.units(bytes).next().unwrap();
+        assert_eq!((unit.kind, unit.span.len()), (UnitKind::Fault(fault), len), "{encoding} {bytes:02X?}");
+    }
+}
+
+#[test]
+fn gb2312_has_its_7445_characters() {
+    let codes =
+        (0x8000..=0xFFFF_u16).filter(|code| Encoding::GB2312.first_fault(&code.to_be_bytes()).is_none());
+    assert_eq!(codes.count(), 7445);
+}
+
+#[test]
+fn pages_outside_the_web_read_rightly() {
+    for (name, bytes, text) in [
+        ("latin1", b"\x80\xE9".as_slice(), "\u{80}é"),
+        ("cp437", b"\x82\xCD", "é═"),
+        ("cp858", b"\xD5", "€"),
+        ("cp037", b"\xC8\x89\x5A\x25", "Hi!\n"),
+        ("cp500", b"\xC8\x89\x4F\x5A", "Hi!]"),
+        ("big5", b"\x88\x62", "Ê\u{304}"),
+    ] {
+        assert_eq!(name.parse::<Encoding>().unwrap().decode(bytes).unwrap(), text);
+    }
+}
+
+#[test]
+fn zones_are_named() {
+    for (encoding, c, zone) in [
+        (Encoding::GBK, '中', "GB2312 level 1"),
+        (Encoding::GBK, '喆', "GBK extension"),
+        (Encoding::GBK, '\u{E000}', "user-defined"),
+        (Encoding::BIG5, '䏰', "HKSCS"),
+        (Encoding::SHIFT_JIS, '①', "NEC row 13"),
+        (Encoding::SHIFT_JIS, '腕', "JIS X 0208 level 1"),
+        (Encoding::SHIFT_JIS, '弌', "JIS X 0208 level 2"),
+        (Encoding::SHIFT_JIS, '髙', "IBM extension"),
+        (Encoding::EUC_KR, '똠', "Unified Hangul Code"),
+    ] {
+        assert_eq!(encoding.zone(&encoding.encode_char(c).unwrap()).unwrap().name, zone);
+    }
+}
+
+#[test]
+fn every_name_alias_and_number_finds_its_encoding() {
+    for encoding in Encoding::all() {
+        let numbers = encoding.code_page().into_iter().flat_map(|n| [n.to_string(), format!("CP{n}")]);
+        let names =
+            encoding.aliases().chain([encoding.name()]).map(|name| name.to_uppercase().replace('-', "_"));
+        for name in names.chain(numbers) {
+            assert_eq!(name.parse(), Ok(encoding), "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_user_and_a_browser_mean_different_things() {
+    assert_eq!("gb2312".parse(), Ok(Encoding::GB2312));
+    assert_eq!(Encoding::for_web_label(b"gb2312"), Some(Encoding::GBK));
+    assert_eq!("latin-1".parse(), Ok(Encoding::ISO_8859_1));
+    assert_eq!(Encoding::for_web_label(b"latin1"), Some(Encoding::WINDOWS_1252));
+    assert_eq!("uft-8".parse::<Encoding>().unwrap_err().suggestion, Some(Encoding::UTF_8));
+    assert_eq!("hz-gb-2312".parse::<Encoding>().ok(), None);
+    assert_eq!("utf-16".parse::<Requested>().unwrap().for_reading(b"\xFE\xFF"), Encoding::UTF_16BE);
+    assert_eq!("utf-16le".parse::<Requested>().unwrap().for_reading(b"\xFE\xFF"), Encoding::UTF_16LE);
+}
