@@ -1,0 +1,94 @@
+//! The start of a file as one byte a character, so that one ASCII parser also serves UTF-16, UTF-32
+//! and EBCDIC.
+
+use std::borrow::Cow;
+
+use crate::{
+    codec::{Encoding, UnitKind},
+    span::{Offset, Span},
+};
+
+/// Stands for any character outside ASCII.
+const OTHER: u8 = 0x80;
+
+pub struct Head<'a> {
+    text: Cow<'a, [u8]>,
+    /// The file offset of the first character.
+    base: Offset,
+    wide: Option<Encoding>,
+}
+
+impl<'a> Head<'a> {
+    /// Up to `reach` characters after the BOM.
+    pub fn new(bytes: &'a [u8], reach: usize) -> Self {
+        let marked = Encoding::for_bom(bytes);
+        let base = marked.and_then(Encoding::bom).map_or(0, <[u8]>::len);
+        let wide = marked.or_else(|| by_first_characters(bytes)).filter(|known| !known.is_ascii_compatible());
+        let step = wide.map_or(1, Encoding::code_unit_len);
+        let body = &bytes[base..bytes.len().min(base + reach * step)];
+        let text = wide.map_or(Cow::Borrowed(body), |encoding| Cow::Owned(narrow(body, encoding)));
+        Self { text, base, wide }
+    }
+
+    /// The last `reach` bytes of a file in which ASCII stands as itself.
+    pub fn tail(bytes: &'a [u8], reach: usize) -> Self {
+        let base = bytes.len().saturating_sub(reach);
+        Self { text: Cow::Borrowed(&bytes[base..]), base, wide: None }
+    }
+
+    pub fn text(&self) -> &[u8] {
+        &self.text
+    }
+
+    /// The encoding that had to be assumed to read the text at all.
+    pub fn wide_encoding(&self) -> Option<Encoding> {
+        self.wide
+    }
+
+    pub fn in_file(&self, span: Span) -> Span {
+        let step = self.wide.map_or(1, Encoding::code_unit_len);
+        Span::new(span.start * step, span.end * step).shifted(self.base)
+    }
+}
+
+/// Anything that can hold a declaration opens with two ASCII characters, which show their own width.
+fn by_first_characters(bytes: &[u8]) -> Option<Encoding> {
+    match bytes {
+        [1..0x80, 0, 0, 0, 1..0x80, 0, 0, 0, ..] => Some(Encoding::UTF_32LE),
+        [0, 0, 0, 1..0x80, 0, 0, 0, 1..0x80, ..] => Some(Encoding::UTF_32BE),
+        [1..0x80, 0, 1..0x80, 0, ..] => Some(Encoding::UTF_16LE),
+        [0, 1..0x80, 0, 1..0x80, ..] => Some(Encoding::UTF_16BE),
+        // `<?xm`, which is the same in every EBCDIC page.
+        [0x4C, 0x6F, 0xA7, 0x94, ..] => Some(const { Encoding::named("IBM037") }),
+        _ => None,
+    }
+}
+
+fn narrow(body: &[u8], encoding: Encoding) -> Vec<u8> {
+    let step = encoding.code_unit_len();
+    let mut text = vec![OTHER; body.len() / step];
+    for unit in encoding.units(body) {
+        if let UnitKind::Char(c @ '\0'..='\x7F') = unit.kind {
+            text[unit.span.start / step] = c as u8;
+        }
+    }
+    text
+}
+
+pub fn starts_with_any_case(text: &[u8], prefix: &[u8]) -> bool {
+    text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+}
+
+/// The first position from `from` whose byte `skips` rejects, or the end.
+pub fn skip_while(text: &[u8], from: usize, skips: impl Fn(u8) -> bool) -> usize {
+    text[from..].iter().position(|&byte| !skips(byte)).map_or(text.len(), |len| from + len)
+}
+
+pub fn skip_blanks(text: &[u8], from: usize) -> usize {
+    skip_while(text, from, |byte| byte.is_ascii_whitespace())
+}
+
+/// The position just past the first `needle` from `from`.
+pub fn past(text: &[u8], from: usize, needle: &[u8]) -> Option<usize> {
+    memchr::memmem::find(text.get(from..)?, needle).map(|at| from + at + needle.len())
+}

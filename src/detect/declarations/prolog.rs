@@ -1,0 +1,59 @@
+//! Declarations with a fixed place at the top of a file: XML's, CSS's and gettext's.
+
+use super::{
+    Claim, Kind,
+    head::{past, skip_blanks, skip_while},
+    html::charset_parameter,
+    label,
+};
+use crate::span::Span;
+
+/// `<?xml version="1.0" encoding="GBK"?>`
+pub fn xml(text: &[u8]) -> Option<Claim> {
+    let start = skip_blanks(text, 0);
+    text[start..].strip_prefix(b"<?xml")?.first().filter(|byte| byte.is_ascii_whitespace())?;
+    let end = past(text, start, b">")?;
+    let text = &text[..end];
+    let equals = skip_blanks(text, past(text, start, b"encoding")?);
+    text.get(equals).filter(|&&byte| byte == b'=')?;
+    let open = skip_blanks(text, equals + 1);
+    let quote = text.get(open).filter(|byte| b"\"'".contains(byte))?;
+    let label = Span::new(open + 1, past(text, open + 1, &[*quote])? - 1);
+    (!label::is_computed(label.of(text))).then_some(Claim {
+        kind: Kind::Xml,
+        span: Span::new(start, end),
+        label,
+    })
+}
+
+/// `@charset "GBK";`, which counts only when spelt exactly so.
+pub fn css(text: &[u8]) -> Option<Claim> {
+    const OPENING: &[u8] = b"@charset \"";
+    text.strip_prefix(OPENING)?;
+    let label = Span::new(OPENING.len(), skip_while(text, OPENING.len(), |byte| !b"\";\n".contains(&byte)));
+    text[label.end..].strip_prefix(b"\";")?;
+    (!label::is_computed(label.of(text))).then_some(Claim {
+        kind: Kind::Css,
+        span: Span::new(0, label.end + 2),
+        label,
+    })
+}
+
+/// `"Content-Type: text/plain; charset=GBK\n"`, in the entry that follows a catalogue's opening comments.
+pub fn gettext(text: &[u8]) -> Option<Claim> {
+    let mut entry = skip_blanks(text, 0);
+    while text.get(entry) == Some(&b'#') {
+        entry = skip_blanks(text, past(text, entry, b"\n")?);
+    }
+    text[entry..].strip_prefix(b"msgid \"\"")?;
+    let field = b"\"Content-Type:";
+    let start = past(text, entry, field)? - field.len();
+    let end = skip_while(text, start + 1, |byte| !b"\\\"\n".contains(&byte));
+    let label = charset_parameter(&text[start..end])?.shifted(start);
+    // Templates hold this placeholder until a translator fills it in.
+    (label.of(text) != b"CHARSET").then_some(Claim {
+        kind: Kind::Gettext,
+        span: Span::new(start + 1, end),
+        label,
+    })
+}
