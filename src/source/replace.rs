@@ -1,1 +1,258 @@
 //! Replacing a file so that a crash leaves the whole old one or the whole new one.
+
+mod backups;
+
+use std::{
+    fs::{self, File, Metadata},
+    io::{self, ErrorKind},
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
+
+use atomic_write_file::AtomicWriteFile;
+pub use backups::Backups;
+
+/// Why a file was left as it is.
+#[derive(Debug, thiserror::Error)]
+pub enum ReplaceError {
+    #[error("it changed after it was read; run the command again")]
+    Changed,
+    #[error("it is read-only; make it writable first")]
+    ReadOnly,
+    #[error("it has {0} hard links, and replacing it would split them")]
+    HardLinked(u64),
+    #[error("it is not a regular file")]
+    NotRegular,
+    #[error("a new file could not be given the same owner and group")]
+    Owner,
+    #[error("no backup could be made ({0}); set XDG_STATE_HOME, or go without by --no-backup")]
+    Backup(io::Error),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+impl ReplaceError {
+    /// Whether we chose not to write, as opposed to trying and failing.
+    pub const fn is_refusal(&self) -> bool {
+        !matches!(self, Self::Backup(_) | Self::Io(_))
+    }
+}
+
+/// One state of one file. Take it before reading, so that no change can slip in between.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stamp {
+    len: u64,
+    modified: Option<SystemTime>,
+    /// The device, the inode and the time of the last change, which no program can set back.
+    #[cfg(unix)]
+    inode: (u64, u64, i64, i64),
+}
+
+impl Stamp {
+    pub fn of(path: &Path) -> io::Result<Self> {
+        #[cfg(unix)]
+        use std::os::unix::fs::MetadataExt;
+        let metadata = fs::metadata(path)?;
+        Ok(Self {
+            len: metadata.len(),
+            modified: metadata.modified().ok(),
+            #[cfg(unix)]
+            inode: (metadata.dev(), metadata.ino(), metadata.ctime(), metadata.ctime_nsec()),
+        })
+    }
+}
+
+/// The next content of a file. Until [`Self::commit`] the file is untouched, and dropping this leaves it so.
+#[derive(Debug)]
+pub struct Replacement {
+    draft: AtomicWriteFile,
+    target: PathBuf,
+    /// Absent when the file is new.
+    old: Option<Stamp>,
+}
+
+impl Replacement {
+    /// `read_as` is the state that the new content was made from, if it was made from this file.
+    pub fn begin(path: &Path, read_as: Option<Stamp>) -> Result<Self, ReplaceError> {
+        let target = through_links(path)?;
+        let old = stamp_if_present(&target)?;
+        if read_as.is_some() && read_as != old {
+            return Err(ReplaceError::Changed);
+        }
+        if old.is_some() {
+            Self::check(&target)?;
+        }
+        Ok(Self { draft: AtomicWriteFile::open(&target)?, target, old })
+    }
+
+    /// Whether an existing file may be replaced, as far as can be told without trying.
+    pub fn check(path: &Path) -> Result<(), ReplaceError> {
+        let metadata = fs::metadata(path)?;
+        if !metadata.is_file() {
+            return Err(ReplaceError::NotRegular);
+        }
+        if metadata.permissions().readonly() {
+            return Err(ReplaceError::ReadOnly);
+        }
+        #[cfg(unix)]
+        if let links @ 2.. = std::os::unix::fs::MetadataExt::nlink(&metadata) {
+            return Err(ReplaceError::HardLinked(links));
+        }
+        Ok(())
+    }
+
+    /// Where the new content goes.
+    pub fn file(&self) -> &File {
+        self.draft.as_file()
+    }
+
+    /// Puts the new content in place, durably. Gives the path of the old content's copy, if one was made.
+    pub fn commit(self, backups: Option<&Backups>) -> Result<Option<PathBuf>, ReplaceError> {
+        let mut copy = None;
+        if self.old.is_some() {
+            self.ensure_unchanged()?;
+            // Renaming needs only the folder's permission, which must not get round the file's.
+            let old = File::options().read(true).write(true).open(&self.target).map_err(|error| {
+                if error.kind() == ErrorKind::PermissionDenied {
+                    ReplaceError::ReadOnly
+                } else {
+                    error.into()
+                }
+            })?;
+            inherit(&old, &old.metadata()?, self.file())?;
+            copy = backups
+                .map(|kept| kept.keep(&old, &self.target))
+                .transpose()
+                .map_err(ReplaceError::Backup)?;
+        }
+        // The slow part comes first, so that the last look is just before the rename.
+        self.file().sync_all()?;
+        self.ensure_unchanged()?;
+        self.draft.commit()?;
+        Ok(copy)
+    }
+
+    fn ensure_unchanged(&self) -> Result<(), ReplaceError> {
+        if stamp_if_present(&self.target)? == self.old { Ok(()) } else { Err(ReplaceError::Changed) }
+    }
+}
+
+fn stamp_if_present(path: &Path) -> io::Result<Option<Stamp>> {
+    match Stamp::of(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// The file that `path` leads to, which need not exist yet.
+fn through_links(path: &Path) -> io::Result<PathBuf> {
+    match fs::canonicalize(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => match fs::read_link(path) {
+            Ok(next) => through_links(&path.with_file_name("").join(next)),
+            Err(_) => Ok(path.to_owned()),
+        },
+        other => other,
+    }
+}
+
+/// Completes what opening the draft began: that tries for the owner, and writing then clears set-user-ID.
+#[cfg(unix)]
+fn inherit(old: &File, metadata: &Metadata, new: &File) -> Result<(), ReplaceError> {
+    use std::os::unix::fs::MetadataExt;
+
+    use xattr::FileExt;
+
+    let given = new.metadata()?;
+    if (given.uid(), given.gid()) != (metadata.uid(), metadata.gid()) {
+        return Err(ReplaceError::Owner);
+    }
+    // An access list that the folder hands down would open the file to more users than it was.
+    for name in new.list_xattr().into_iter().flatten().filter(|name| name == "system.posix_acl_access") {
+        new.remove_xattr(name)?;
+    }
+    for name in old.list_xattr().into_iter().flatten() {
+        if let Some(value) = old.get_xattr(&name)? {
+            // The system sets security labels itself, and may not let us.
+            new.set_xattr(&name, &value).or_else(|error| {
+                if name.as_encoded_bytes().starts_with(b"security.") { Ok(()) } else { Err(error) }
+            })?;
+        }
+    }
+    Ok(new.set_permissions(metadata.permissions())?)
+}
+
+#[cfg(not(unix))]
+fn inherit(_: &File, metadata: &Metadata, new: &File) -> Result<(), ReplaceError> {
+    Ok(new.set_permissions(metadata.permissions())?)
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::{
+        io::Write,
+        os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink},
+    };
+
+    use super::*;
+
+    fn old_file() -> (tempfile::TempDir, PathBuf) {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.txt");
+        fs::write(&path, "old").unwrap();
+        (folder, path)
+    }
+
+    fn draft(path: &Path) -> Result<Replacement, ReplaceError> {
+        let replacement = Replacement::begin(path, Stamp::of(path).ok())?;
+        replacement.file().write_all(b"new")?;
+        Ok(replacement)
+    }
+
+    #[test]
+    fn mode_owner_and_attributes_stay() {
+        let (_folder, path) = old_file();
+        // Only root may give a file away, and only some file systems have attributes.
+        chown(&path, Some(1234), Some(5678)).ok();
+        xattr::set(&path, "user.origin", b"shop").ok();
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o4750)).unwrap();
+        let facts = || {
+            let metadata = fs::metadata(&path).unwrap();
+            (metadata.mode(), metadata.uid(), metadata.gid(), xattr::get(&path, "user.origin").ok())
+        };
+        let before = facts();
+        draft(&path).unwrap().commit(None).unwrap();
+        assert_eq!((facts(), fs::read(&path).unwrap()), (before, b"new".to_vec()));
+    }
+
+    #[test]
+    fn a_symlink_is_written_through_even_when_it_dangles() {
+        let (folder, _) = old_file();
+        for (link, target) in [("link", "a.txt"), ("dangling", "b.txt")] {
+            let link = folder.path().join(link);
+            symlink(target, &link).unwrap();
+            draft(&link).unwrap().commit(None).unwrap();
+            assert!(link.is_symlink());
+            assert_eq!(fs::read(folder.path().join(target)).unwrap(), b"new");
+        }
+    }
+
+    #[test]
+    fn a_change_since_the_reading_is_kept() {
+        let (folder, path) = old_file();
+        let (stamp, replacement) = (Stamp::of(&path).unwrap(), draft(&path).unwrap());
+        fs::write(&path, "edited").unwrap();
+        assert!(matches!(replacement.commit(None), Err(ReplaceError::Changed)));
+        assert!(matches!(Replacement::begin(&path, Some(stamp)), Err(ReplaceError::Changed)));
+        assert_eq!(fs::read(&path).unwrap(), b"edited");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1, "no draft is left behind");
+    }
+
+    #[test]
+    fn hard_linked_and_read_only_files_are_refused() {
+        let (folder, path) = old_file();
+        fs::hard_link(&path, folder.path().join("twin")).unwrap();
+        assert!(matches!(draft(&path), Err(ReplaceError::HardLinked(2))));
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o444)).unwrap();
+        assert!(matches!(draft(&path), Err(ReplaceError::ReadOnly)));
+    }
+}
