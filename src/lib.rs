@@ -4,6 +4,7 @@
 
 pub mod progress;
 pub mod span;
+pub mod typed;
 
 pub mod source;
 

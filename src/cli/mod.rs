@@ -7,6 +7,10 @@ mod dump;
 mod encodings;
 mod explain;
 mod fix;
+mod guess;
+mod input;
+mod options;
+mod output;
 mod status;
 mod view;
 

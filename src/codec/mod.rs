@@ -9,6 +9,7 @@ mod double_byte;
 mod encode;
 mod encoding;
 mod iso2022;
+mod line_end;
 mod names;
 mod single_byte;
 mod table;

@@ -1,3 +1,5 @@
 //! Whole-file and whole-tree work.
 
+pub mod chunks;
+pub mod lines;
 pub mod search;

@@ -1,0 +1,1 @@
+//! The options that steer a guess at an encoding.

@@ -1,0 +1,30 @@
+//! The input that an argument names.
+
+use std::{
+    io::{self, IsTerminal},
+    path::Path,
+};
+
+use anyhow::Context;
+
+use crate::{source::Source, unicode::visible_path};
+
+pub fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// The path given, or `-` where there is none and standard input is not the keyboard.
+pub fn path_or_stdin(path: Option<&Path>) -> anyhow::Result<&Path> {
+    match path {
+        Some(path) => Ok(path),
+        None if io::stdin().is_terminal() => {
+            anyhow::bail!("name a file or pipe one in; --help has the options")
+        }
+        None => Ok(Path::new("-")),
+    }
+}
+
+/// Opens a file or `-`. The error names it.
+pub fn open(path: &Path) -> anyhow::Result<Source> {
+    if is_stdin(path) { Source::stdin() } else { Source::open(path) }.with_context(|| visible_path(path))
+}

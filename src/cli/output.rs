@@ -1,0 +1,70 @@
+//! Standard output, JSON lines and the progress bar.
+
+use std::{
+    io::{self, BufWriter, IsTerminal, Write},
+    sync::mpsc::{self, RecvTimeoutError},
+    time::Duration,
+};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::{progress::Progress, unicode::Look};
+
+/// Buffered, and stripped of colour where colour is not wanted. Flush it to learn of a failed write.
+pub fn stdout() -> BufWriter<anstream::AutoStream<io::StdoutLock<'static>>> {
+    BufWriter::new(anstream::stdout().lock())
+}
+
+/// Writes one object and a newline. Characters that a terminal would act on or hide are `\u` escapes.
+pub fn json_line(out: &mut impl Write, record: &impl serde::Serialize) -> io::Result<()> {
+    record.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, TerminalSafe))?;
+    out.write_all(b"\n")
+}
+
+struct TerminalSafe;
+
+impl serde_json::ser::Formatter for TerminalSafe {
+    fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
+        let mut written = 0;
+        for (at, hidden) in fragment.match_indices(|c| matches!(Look::of(c), Look::Control | Look::Hidden)) {
+            out.write_all(&fragment.as_bytes()[written..at])?;
+            hidden.encode_utf16().try_for_each(|unit| write!(out, "\\u{unit:04x}"))?;
+            written = at + hidden.len();
+        }
+        out.write_all(&fragment.as_bytes()[written..])
+    }
+}
+
+/// Runs `work`, with a bar on standard error if that is a terminal and the work takes long.
+///
+/// `work` gets the bar too, to print above it with [`ProgressBar::suspend`].
+pub fn with_progress<T>(total_bytes: Option<usize>, work: impl FnOnce(&Progress, &ProgressBar) -> T) -> T {
+    const TICK: Duration = Duration::from_millis(200);
+    let progress = Progress::default();
+    if !io::stderr().is_terminal() {
+        return work(&progress, &ProgressBar::hidden());
+    }
+    let (bar, template) = match total_bytes {
+        Some(total) => (ProgressBar::new(total as u64), "{wide_bar} {bytes}/{total_bytes} {eta}"),
+        None => (ProgressBar::no_length(), "{spinner} {bytes} read"),
+    };
+    let style = ProgressStyle::with_template(template).expect("the template is valid");
+    let bar = bar.with_style(style).with_finish(ProgressFinish::AndClear);
+    let target = |shown| {
+        if shown { indicatif::ProgressDrawTarget::stderr() } else { indicatif::ProgressDrawTarget::hidden() }
+    };
+    bar.set_draw_target(target(false));
+    std::thread::scope(|scope| {
+        let (_running, finished) = mpsc::channel::<()>();
+        let (progress, bar) = (&progress, &bar);
+        scope.spawn(move || {
+            while finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+                if bar.is_hidden() {
+                    bar.set_draw_target(target(true));
+                }
+                bar.set_position(progress.done() as u64);
+            }
+        });
+        work(progress, bar)
+    })
+}

@@ -1,0 +1,96 @@
+//! Line ends in any encoding: LF, CRLF, a lone CR, and EBCDIC's NL.
+
+use super::{Encoding, table::Family};
+use crate::span::{Offset, Span};
+
+/// How an encoding spells line ends.
+#[derive(Clone, Copy)]
+struct Spelling {
+    /// The last bytes of LF and NL; the same where NL ends no line.
+    feeds: [u8; 2],
+    width: usize,
+    /// Where in a code unit its only non-zero byte lies.
+    low_byte: usize,
+}
+
+const CR: u8 = b'\r';
+
+impl Spelling {
+    fn of(encoding: Encoding) -> Self {
+        let width = encoding.code_unit_len();
+        let is_ebcdic = matches!(encoding.family(), Family::SingleByte(page) if !page.extends_ascii());
+        let is_big_endian = width > 1 && encoding.bom().is_some_and(|bom| bom[0] != 0xFF);
+        Self {
+            feeds: if is_ebcdic { [0x25, 0x15] } else { [b'\n'; 2] },
+            width,
+            low_byte: if is_big_endian { width - 1 } else { 0 },
+        }
+    }
+
+    /// The value of the code unit at `start`, if it is whole and fits in a byte.
+    fn value(self, bytes: &[u8], start: Offset) -> Option<u8> {
+        let unit = bytes.get(start..start + self.width)?;
+        unit.iter()
+            .enumerate()
+            .all(|(index, &byte)| byte == 0 || index == self.low_byte)
+            .then(|| unit[self.low_byte])
+    }
+
+    /// The line end whose last code unit holds the byte at `hit`.
+    fn ending_at(self, bytes: &[u8], hit: Offset) -> Option<Span> {
+        let start = hit - hit % self.width;
+        let unit = Span::at(start, self.width);
+        let is_feed = |at| self.value(bytes, at).is_some_and(|value| self.feeds.contains(&value));
+        if is_feed(start) {
+            let after_cr = start > 0 && self.value(bytes, start - self.width) == Some(CR);
+            return Some(Span::new(start - if after_cr { self.width } else { 0 }, unit.end));
+        }
+        // CR, NUL, LF is one line end of UTF-16 that was appended to narrower text.
+        let feed_follows = is_feed(unit.end) || (self.width == 1 && bytes[unit.end..].starts_with(b"\0\n"));
+        (self.value(bytes, start) == Some(CR) && !feed_follows).then_some(unit)
+    }
+
+    fn ends(self, bytes: &[u8], within: Span) -> impl DoubleEndedIterator<Item = Span> {
+        memchr::memchr3_iter(self.feeds[0], self.feeds[1], CR, within.of(bytes))
+            .filter_map(move |hit| self.ending_at(bytes, within.start + hit))
+    }
+}
+
+impl Encoding {
+    /// The line ends that finish inside `within`. A CRLF is one.
+    pub fn line_ends(self, bytes: &[u8], within: Span) -> impl DoubleEndedIterator<Item = Span> {
+        Spelling::of(self).ends(bytes, within)
+    }
+
+    /// The same as counting [`Self::line_ends`], at memory speed where there is no CR.
+    pub fn count_line_ends(self, bytes: &[u8], within: Span) -> usize {
+        let spelling = Spelling::of(self);
+        if spelling.width > 1 || spelling.feeds[0] != b'\n' {
+            return spelling.ends(bytes, within).count();
+        }
+        let returns = memchr::memchr_iter(CR, within.of(bytes));
+        let lone_returns =
+            returns.filter(|hit| !matches!(bytes[within.start + hit + 1..], [b'\n', ..] | [0, b'\n', ..]));
+        memchr::memchr_iter(b'\n', within.of(bytes)).count() + lone_returns.count()
+    }
+
+    /// The start of the line that holds `offset`, unless it is more than `reach` bytes back.
+    pub fn line_start(self, bytes: &[u8], offset: Offset, reach: usize) -> Option<Offset> {
+        let floor = offset.saturating_sub(reach);
+        let last_end = self.line_ends(bytes, Span::new(floor, offset)).rfind(|end| end.end <= offset);
+        last_end.map(|end| end.end).or((floor == 0).then_some(0))
+    }
+
+    /// The line that holds `offset`, without its line end. A side that runs past `reach` is cut there, at a
+    /// character boundary.
+    pub fn line_around(self, bytes: &[u8], offset: Offset, reach: usize) -> Span {
+        let cut = |at| self.boundary_near(bytes, at, reach).map_or(at, |boundary| boundary.offset);
+        let start = self.line_start(bytes, offset, reach).unwrap_or_else(|| cut(offset - reach));
+        let ceiling = offset.saturating_add(reach).min(bytes.len());
+        let end = self
+            .line_ends(bytes, Span::new(offset, ceiling))
+            .next()
+            .map_or_else(|| cut(ceiling), |end| end.start);
+        Span::new(start, end.max(start))
+    }
+}
