@@ -1,1 +1,20 @@
-//! Rows, details and previews as styled cells.
+//! Rows, details and previews as styled cells, shared by both front ends.
+
+mod ansi;
+mod cell;
+mod details;
+mod flow;
+mod line;
+mod reading;
+mod rows;
+mod slots;
+mod style;
+
+pub use ansi::{Ansi, write_ansi};
+pub use cell::{Canvas, Cell, Shape, Symbols};
+pub use details::{Details, hex};
+pub use flow::{TextRows, flow, preview};
+pub use line::Line;
+pub use reading::{Reading, Stretch};
+pub use rows::{Grid, Page, Pane};
+pub use style::{Highlight, Shade, Style, Theme, Tone};

@@ -1,1 +1,234 @@
-//! Searching for text, bytes or a code point.
+//! Searching for bytes, or for text on the character boundaries of an encoding.
+
+use memchr::memmem::Finder;
+
+use crate::{
+    codec::{Boundary, Encoding, Mode},
+    progress::Progress,
+    span::{Offset, Span},
+    typed::parse_hex,
+};
+
+/// Work between two looks at the cancel flag.
+const BLOCK: usize = 1 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Forward,
+    Backward,
+}
+
+impl Direction {
+    /// `span` in pieces of at most `len` bytes, in the order that this direction meets them.
+    pub fn blocks(self, span: Span, len: usize) -> impl Iterator<Item = Span> {
+        (0..span.len()).step_by(len).map(move |done| {
+            let len = len.min(span.len() - done);
+            match self {
+                Self::Forward => Span::at(span.start + done, len),
+                Self::Backward => Span::at(span.end - done - len, len),
+            }
+        })
+    }
+}
+
+/// What a user asked for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Query {
+    Bytes(Vec<u8>),
+    Text(String),
+}
+
+impl Query {
+    /// Reads `0x EF BB BF` as bytes, `U+FEFF` as a character, and anything else as it stands.
+    pub fn parse(input: &str) -> Self {
+        let code_point = |word: &str| {
+            let digits = word.strip_prefix(['U', 'u'])?.strip_prefix('+')?;
+            char::from_u32(u32::from_str_radix(digits, 16).ok()?)
+        };
+        let characters: Option<String> = input.split_whitespace().map(code_point).collect();
+        match input.strip_prefix("0x").and_then(|digits| parse_hex(digits).ok()) {
+            Some(bytes) if !bytes.is_empty() => Self::Bytes(bytes),
+            _ => Self::Text(characters.filter(|text| !text.is_empty()).unwrap_or_else(|| input.to_owned())),
+        }
+    }
+}
+
+/// A query made ready for one encoding.
+pub struct Pattern {
+    encoding: Encoding,
+    method: Method,
+}
+
+enum Method {
+    Bytes(Box<Finder<'static>>),
+    /// The text has one spelling, so find that and check the boundary.
+    Spelling(Box<Finder<'static>>, String),
+    /// The text has several spellings, or depends on a shift, so decode everything.
+    Decode(String),
+}
+
+impl Pattern {
+    /// `None` if the encoding cannot hold the text.
+    pub fn new(query: &Query, encoding: Encoding) -> Option<Self> {
+        let finder = |bytes: &[u8]| Box::new(Finder::new(bytes).into_owned());
+        let method = match query {
+            Query::Bytes(bytes) => Method::Bytes(finder(bytes)),
+            Query::Text(text) => {
+                let spelling = encoding.encode(text).ok()?;
+                if has_one_spelling(text, encoding) {
+                    Method::Spelling(finder(&spelling), text.clone())
+                } else {
+                    Method::Decode(text.clone())
+                }
+            }
+        };
+        Some(Self { encoding, method })
+    }
+
+    /// The first match that `direction` meets among those that start in `within`.
+    pub fn find(
+        &self,
+        bytes: &[u8],
+        within: Span,
+        direction: Direction,
+        progress: &Progress,
+    ) -> Option<Span> {
+        let mut known = Boundary::at(0);
+        direction.blocks(within, BLOCK).take_while(|_| !progress.is_cancelled()).find_map(|block| {
+            progress.advance(block.len());
+            self.find_in_block(bytes, block, direction, &mut known)
+        })
+    }
+
+    fn find_in_block(
+        &self,
+        bytes: &[u8],
+        block: Span,
+        direction: Direction,
+        known: &mut Boundary,
+    ) -> Option<Span> {
+        let pick = |matches: &mut dyn Iterator<Item = Span>| match direction {
+            Direction::Forward => matches.next(),
+            Direction::Backward => matches.last(),
+        };
+        match &self.method {
+            Method::Bytes(finder) => pick(&mut occurrences(finder, bytes, block)),
+            Method::Spelling(finder, text) => pick(&mut occurrences(finder, bytes, block).filter(|hit| {
+                *known = boundary_from(self.encoding, bytes, *known, hit.start);
+                known.offset == hit.start && self.match_at(bytes, *known, text).is_some()
+            })),
+            Method::Decode(text) => {
+                *known = boundary_from(self.encoding, bytes, *known, block.start);
+                let first = text.chars().next();
+                let mut units = self.encoding.units_from(bytes, *known);
+                let starts = std::iter::from_fn(|| Some((units.boundary(), units.next()?)))
+                    .take_while(|(_, unit)| unit.span.start < block.end)
+                    .filter(|(_, unit)| unit.char() == first && unit.span.start >= block.start);
+                pick(&mut starts.filter_map(|(start, _)| self.match_at(bytes, start, text)))
+            }
+        }
+    }
+
+    fn match_at(&self, bytes: &[u8], start: Boundary, text: &str) -> Option<Span> {
+        let mut wanted = text.chars().peekable();
+        for unit in self.encoding.units_from(bytes, start) {
+            if unit.fault().is_some() || !unit.chars().all(|c| wanted.next().is_none_or(|next| next == c)) {
+                return None;
+            }
+            if wanted.peek().is_none() {
+                return Some(Span::new(start.offset, unit.span.end));
+            }
+        }
+        None
+    }
+}
+
+/// The start of the unit that holds `offset`. It looks back no further than `known`, if that comes first, so a
+/// walk through unbroken text stays linear.
+pub fn boundary_from(encoding: Encoding, bytes: &[u8], known: Boundary, offset: Offset) -> Boundary {
+    let known = if known.offset <= offset { known } else { Boundary::at(0) };
+    if known.mode != Mode::Ascii {
+        return encoding.boundary_after(bytes, known, offset);
+    }
+    let found = encoding.boundary_at(&bytes[known.offset..], offset - known.offset);
+    Boundary { offset: known.offset + found.offset, ..found }
+}
+
+/// Every occurrence that starts in `block`, overlapping ones too.
+fn occurrences<'a>(finder: &'a Finder, bytes: &'a [u8], block: Span) -> impl Iterator<Item = Span> + 'a {
+    let len = finder.needle().len();
+    let end = (block.end + len - 1).min(bytes.len());
+    let next = move |from: Offset| Some(Span::at(from + finder.find(bytes.get(from..end)?)?, len));
+    std::iter::successors(next(block.start), move |last| next(last.start + 1))
+}
+
+/// Some CJK encodings have two codes for one character, such as NEC's and IBM's for the same kanji.
+fn has_one_spelling(text: &str, encoding: Encoding) -> bool {
+    if text.is_ascii()
+        || encoding == Encoding::UTF_8
+        || encoding.is_single_byte()
+        || encoding.code_unit_len() > 1
+    {
+        return true;
+    }
+    let is_second_code = |code: &[u8]| {
+        encoding.units(code).next().is_some_and(|unit| {
+            let is_usual = |c| encoding.encode_char(c).is_some_and(|usual| *usual == *unit.span.of(code));
+            unit.char().is_some_and(|c| text.contains(c) && !is_usual(c))
+        })
+    };
+    // EUC-JP has a second table behind the prefix 8F.
+    encoding != Encoding::ISO_2022_JP
+        && !itertools::iproduct!(0x80..=0xFE, 0x40..=0xFE).any(|(lead, trail)| {
+            is_second_code(&[lead, trail])
+                || (encoding == Encoding::EUC_JP && is_second_code(&[0x8F, lead, trail]))
+        })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn find(input: &str, encoding: Encoding, bytes: &[u8], direction: Direction) -> Option<Span> {
+        let pattern = Pattern::new(&Query::parse(input), encoding)?;
+        pattern.find(bytes, Span::at(0, bytes.len()), direction, &Progress::default())
+    }
+
+    #[test]
+    fn queries_are_bytes_code_points_or_text() {
+        assert_eq!(Query::parse("0x EF bb BF"), Query::Bytes(vec![0xEF, 0xBB, 0xBF]));
+        assert_eq!(Query::parse("U+FEFF u+41"), Query::Text("\u{FEFF}A".into()));
+        for text in ["0x", "0xyz", "U+D800", " ", "U+41 and"] {
+            assert_eq!(Query::parse(text), Query::Text(text.into()));
+        }
+    }
+
+    #[test]
+    fn text_is_found_only_on_character_boundaries() {
+        let bytes = b"\x94\x5C\x5C";
+        assert_eq!(find("\\", Encoding::SHIFT_JIS, bytes, Direction::Forward), Some(Span::at(2, 1)));
+        assert_eq!(find("0x5C", Encoding::SHIFT_JIS, bytes, Direction::Forward), Some(Span::at(1, 1)));
+        assert_eq!(find("0!", Encoding::ISO_2022_JP, b"\x1B$B0!\x1B(B", Direction::Forward), None);
+        let unbroken = b"\xB0\xA1".repeat(BLOCK + 1);
+        assert_eq!(find("“", Encoding::GBK, &unbroken, Direction::Backward), None, "A1 B0 straddles");
+    }
+
+    #[test]
+    fn every_spelling_of_a_character_is_found() {
+        for code in [b"\xED\x40", b"\xFA\x5C"] {
+            assert_eq!(find("纊", Encoding::SHIFT_JIS, code, Direction::Forward), Some(Span::at(0, 2)));
+        }
+        assert_eq!(find("€", Encoding::GBK, b"a\xA2\xE3", Direction::Forward), Some(Span::at(1, 2)));
+        let jis = Encoding::ISO_2022_JP.encode("日本語とC").unwrap();
+        assert_eq!(find("とC", Encoding::ISO_2022_JP, &jis, Direction::Forward), Some(Span::new(9, 15)));
+    }
+
+    #[test]
+    fn a_match_across_two_blocks_is_found_from_either_side() {
+        let mut bytes = vec![b' '; 2 * BLOCK];
+        bytes[BLOCK - 1..BLOCK + 2].copy_from_slice("中".as_bytes());
+        for direction in [Direction::Forward, Direction::Backward] {
+            assert_eq!(find("中", Encoding::UTF_8, &bytes, direction), Some(Span::at(BLOCK - 1, 3)));
+        }
+    }
+}

@@ -1,0 +1,250 @@
+//! Everything there is to say of one character, or of the bytes that fail to be one.
+
+use itertools::Itertools;
+
+use super::{Highlight, Line, Reading, Symbols, Tone, flow};
+use crate::{
+    codec::{Encoding, Unit, UnitKind},
+    span::{Offset, Span},
+    unicode::Facts,
+};
+
+/// Where a character's bytes are shown when nothing is being compared.
+const COMMON: [Encoding; 5] =
+    [Encoding::WINDOWS_1252, Encoding::GBK, Encoding::BIG5, Encoding::SHIFT_JIS, Encoding::EUC_KR];
+const LABEL_WIDTH: usize = 7;
+
+/// Groups of short facts. Each group starts a row, and its facts share rows as the width allows.
+#[derive(Debug, Default)]
+pub struct Details(Vec<Vec<Line>>);
+
+/// Bytes as `E4 B8 AD`.
+pub fn hex(bytes: &[u8]) -> String {
+    format!("{:02X}", bytes.iter().format(" "))
+}
+
+impl Details {
+    /// A code point on its own.
+    pub fn of_char(c: char) -> Self {
+        let mut groups = identity(c);
+        groups.extend(forms(c));
+        groups.push(in_common_encodings(c, None));
+        Self(groups)
+    }
+
+    /// The unit at `offset` in the focused reading, and what the other readings make of that byte.
+    pub fn at(bytes: &[u8], offset: Offset, readings: &[Reading], focus: usize) -> Self {
+        let read = |reading: &Reading| {
+            Some((reading.stretch_at(bytes, offset).encoding, reading.unit_at(bytes, offset)?))
+        };
+        let Some((encoding, unit)) = read(&readings[focus]) else { return Self::default() };
+        let code = unit.span.of(bytes);
+        let mut others: Vec<_> =
+            readings.iter().filter_map(read).filter(|other| other.0 != encoding).collect();
+        let compared: Vec<_> =
+            others.iter().map(|other| other.0).filter(|other| !is_unicode_form(*other)).collect();
+        if readings.len() == 1 && !code.is_ascii() {
+            // The hex is coloured by UTF-8, so say why. A byte that UTF-8 rejects is most often Western text.
+            let instead = match unit.kind {
+                UnitKind::Fault(_) if encoding == Encoding::UTF_8 => Encoding::WINDOWS_1252,
+                _ => Encoding::UTF_8,
+            };
+            others.extend(read(&instead.into()).filter(|other| other.0 != encoding));
+        }
+        let readings_here = others
+            .into_iter()
+            .filter(|other| other.1 != unit)
+            .map(|(other, unit)| other_reading(other, unit));
+
+        let labelled_code = labelled(encoding.name()).text(hex(code), Tone::Strong);
+        Self(match unit.kind {
+            UnitKind::Char(c) | UnitKind::Pair(c, _) => {
+                let mut groups = identity(c);
+                let own =
+                    (encoding != Encoding::UTF_8).then(|| own_bytes(labelled_code, encoding, unit, code));
+                groups.push(own.into_iter().chain(readings_here).collect());
+                groups.extend(forms(c));
+                groups.push(match readings.len() {
+                    1 => in_common_encodings(c, Some(encoding)),
+                    _ => compared
+                        .into_iter()
+                        .filter(|_| !c.is_ascii())
+                        .map(|other| written(c, other))
+                        .collect(),
+                });
+                groups
+            }
+            UnitKind::Shift(mode) => vec![
+                vec![Line::new().label("» ", Tone::Control).text(format!("Shift to {mode}"), Tone::Strong)],
+                vec![Line::new().text("It sets the meaning of the bytes up to the next shift", Tone::Plain)],
+                vec![labelled_code],
+            ],
+            UnitKind::Fault(fault) => {
+                let code = if encoding == Encoding::UTF_8 {
+                    labelled_code.append(bits(code))
+                } else {
+                    labelled_code
+                };
+                vec![
+                    vec![
+                        Line::new()
+                            .label("× ", Tone::Error)
+                            .text(format!("Not valid {encoding}"), Tone::Error),
+                    ],
+                    vec![Line::new().text(capitalised(&fault.to_string()), Tone::Plain)],
+                    vec![code],
+                    readings_here.collect(),
+                ]
+            }
+        })
+    }
+
+    /// The facts in rows of `width`. If that takes more than `height` rows, the groups run together.
+    pub fn rows(&self, width: usize, height: usize, symbols: Symbols) -> Vec<Line> {
+        let rows: Vec<_> = self.0.iter().flat_map(|group| pack(group.iter(), width, symbols)).collect();
+        if rows.len() <= height { rows } else { pack(self.0.iter().flatten(), width, symbols) }
+    }
+}
+
+fn pack<'a>(facts: impl Iterator<Item = &'a Line>, width: usize, symbols: Symbols) -> Vec<Line> {
+    const GAP: &str = "   ";
+    let mut rows: Vec<Line> = Vec::new();
+    for fact in facts {
+        match rows.pop_if(|row| row.width(symbols) + GAP.len() + fact.width(symbols) <= width) {
+            Some(row) => rows.push(row.label(GAP, Tone::Plain).append(fact.clone())),
+            None => rows.extend(fact.wrapped(width, 2, symbols)),
+        }
+    }
+    rows
+}
+
+fn labelled(label: &str) -> Line {
+    Line::new().text(format!("{label:LABEL_WIDTH$} "), Tone::Muted)
+}
+
+fn capitalised(text: &str) -> String {
+    let mut chars = text.chars();
+    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+}
+
+fn is_unicode_form(encoding: Encoding) -> bool {
+    encoding == Encoding::UTF_8 || encoding.code_unit_len() > 1
+}
+
+/// The character's symbol and its number.
+fn specimen(c: char) -> Line {
+    let mut line = Line::new();
+    let unit = Unit { span: Span::at(0, c.len_utf8().max(2)), kind: UnitKind::Char(c) };
+    flow(&mut line, unit, Highlight::None);
+    line.text(format!(" U+{:04X}", u32::from(c)), Tone::Accent)
+}
+
+fn identity(c: char) -> Vec<Vec<Line>> {
+    let facts = Facts::of(c);
+    let headline = specimen(c)
+        .text(format!(" {}", facts.name), Tone::Strong)
+        .item(facts.category, Tone::Plain)
+        .item(&facts.script, Tone::Plain)
+        .item(facts.width.to_string(), Tone::Plain);
+    let place = Line::new()
+        .item(format!("Plane {}, {}", facts.plane, facts.plane_name), Tone::Plain)
+        .item(facts.block.unwrap_or("no block"), Tone::Plain)
+        .item(if facts.plane == 0 { "fits UCS-2" } else { "beyond UCS-2" }, Tone::Plain);
+    vec![vec![headline], vec![place]]
+}
+
+fn own_bytes(mut line: Line, encoding: Encoding, unit: Unit, code: &[u8]) -> Line {
+    if code.len() == 2 && encoding.code_unit_len() == 1 {
+        line = line.text(": lead and trail", Tone::Plain);
+    }
+    if let UnitKind::Pair(_, accent) = unit.kind {
+        line = line.label(" · ", Tone::Muted).text("with ", Tone::Plain).append(specimen(accent));
+    }
+    match encoding.zone(code) {
+        Some(zone) => line.item(zone.name, if zone.extension.is_some() { Tone::Note } else { Tone::Plain }),
+        None => line,
+    }
+}
+
+fn other_reading(encoding: Encoding, unit: Unit) -> Line {
+    let line = Line::new().text(encoding.name(), Tone::Muted);
+    match unit.kind {
+        UnitKind::Char(c) | UnitKind::Pair(c, _) => line.text(" reads ", Tone::Muted).append(specimen(c)),
+        UnitKind::Shift(mode) => line.text(format!(" shifts to {mode}"), Tone::Muted),
+        UnitKind::Fault(fault) => line.text(": ", Tone::Muted).text(fault.label(), Tone::Error),
+    }
+}
+
+fn forms(c: char) -> [Vec<Line>; 2] {
+    let mut buffer = [0; 4];
+    let utf8 = c.encode_utf8(&mut buffer).as_bytes();
+    let value = u32::from(c);
+    let utf16 = match *c.encode_utf16(&mut [0; 2]) {
+        [high, low] => {
+            let rest = value - 0x1_0000;
+            let sum =
+                format!("  {value:X}-10000={rest:05X} → D800+{:03X}, DC00+{:03X}", rest >> 10, rest & 0x3FF);
+            labelled("UTF-16").text(format!("{high:04X} {low:04X}"), Tone::Plain).label(sum, Tone::Muted)
+        }
+        _ => labelled("UTF-16").text(format!("{value:04X}"), Tone::Plain),
+    };
+    [
+        vec![labelled("UTF-8").text(hex(utf8), Tone::Plain).append(bits(utf8))],
+        vec![utf16, Line::new().text("UTF-32 ", Tone::Muted).text(format!("{value:08X}"), Tone::Plain)],
+    ]
+}
+
+/// Each byte's marker bits, then the bits that belong to the code point.
+fn bits(utf8: &[u8]) -> Line {
+    utf8.iter().fold(Line::new().label(" ", Tone::Plain), |line, byte| {
+        let digits = format!("{byte:08b}");
+        let (marker, payload) = digits.split_at((byte.leading_ones() as usize + 1).min(8));
+        let dot = if payload.is_empty() { "" } else { "·" };
+        line.label(format!(" {marker}{dot}"), Tone::Muted).label(payload, Tone::Note)
+    })
+}
+
+fn written(c: char, encoding: Encoding) -> Line {
+    let name = Line::new().text(format!("{encoding} "), Tone::Muted);
+    match encoding.encode_char(c) {
+        Some(code) => name.text(hex(&code), Tone::Plain),
+        None => name.text("lacks it", Tone::Muted),
+    }
+}
+
+fn in_common_encodings(c: char, except: Option<Encoding>) -> Vec<Line> {
+    let holds =
+        |encoding: &Encoding| !c.is_ascii() && Some(*encoding) != except && encoding.encode_char(c).is_some();
+    COMMON.into_iter().filter(holds).map(|encoding| written(c, encoding)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn text(details: &Details) -> Vec<String> {
+        details.rows(78, 9, Symbols::Unicode).iter().map(Line::to_string).collect()
+    }
+
+    #[test]
+    fn a_character_above_the_bmp_shows_its_surrogate_arithmetic() {
+        let expected = [
+            "🀄 U+1F004 MAHJONG TILE RED DRAGON · So · Common · wide",
+            "Plane 1, Supplementary Multilingual · Mahjong Tiles · beyond UCS-2",
+            "UTF-8   F0 9F 80 84  11110·000 10·011111 10·000000 10·000100",
+            "UTF-16  D83C DC04  1F004-10000=0F004 → D800+03C, DC00+004   UTF-32 0001F004",
+        ];
+        assert_eq!(text(&Details::of_char('🀄')), expected);
+    }
+
+    #[test]
+    fn a_bad_byte_says_why_and_what_it_might_be() {
+        let expected = [
+            "× Not valid UTF-8",
+            "Stray continuation: no lead byte comes before it",
+            "UTF-8   A9  10·101001",
+            "windows-1252 reads © U+00A9",
+        ];
+        assert_eq!(text(&Details::at(b"a\xA9", 1, &[Encoding::UTF_8.into()], 0)), expected);
+    }
+}

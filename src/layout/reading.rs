@@ -1,0 +1,189 @@
+//! A way to read a file: in one encoding, or with each stretch of a mixed file in its own.
+
+use std::{iter, sync::Arc};
+
+use crate::{
+    codec::{Boundary, Encoding, Unit, Units},
+    scan::search::boundary_from,
+    span::{Offset, Span},
+};
+
+/// How far back a boundary is sought while someone waits.
+const REACH: usize = 32 << 10;
+
+/// Bytes that are all in one encoding, and are decoded as if they were the whole file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stretch {
+    pub span: Span,
+    pub encoding: Encoding,
+}
+
+#[derive(Clone, Debug)]
+pub struct Reading {
+    /// The encoding of everything outside the foreign stretches.
+    pub encoding: Encoding,
+    foreign: Arc<Vec<Stretch>>,
+    /// A boundary found by looking back further than [`REACH`].
+    anchor: Option<Boundary>,
+}
+
+impl From<Encoding> for Reading {
+    fn from(encoding: Encoding) -> Self {
+        Self::mixed(encoding, Vec::new())
+    }
+}
+
+impl Reading {
+    /// `foreign` is in order and does not overlap.
+    pub fn mixed(encoding: Encoding, foreign: Vec<Stretch>) -> Self {
+        Self { encoding, foreign: Arc::new(foreign), anchor: None }
+    }
+
+    pub fn foreign(&self) -> &[Stretch] {
+        &self.foreign
+    }
+
+    pub fn is_mixed(&self) -> bool {
+        !self.foreign.is_empty()
+    }
+
+    pub fn name(&self) -> &'static str {
+        if self.is_mixed() { "mixed" } else { self.encoding.name() }
+    }
+
+    pub fn stretch_at(&self, bytes: &[u8], offset: Offset) -> Stretch {
+        let index = self.foreign.partition_point(|stretch| stretch.span.end <= offset);
+        match self.foreign.get(index) {
+            Some(&next) if next.span.contains(offset) => next,
+            next => {
+                let start = index.checked_sub(1).map_or(0, |before| self.foreign[before].span.end);
+                let end = next.map_or(bytes.len(), |next| next.span.start);
+                Stretch { span: Span::new(start, end), encoding: self.encoding }
+            }
+        }
+    }
+
+    /// Whether units at `offset` are certain. If not they are a guess, until [`Self::settle`] has run.
+    pub fn is_settled(&self, bytes: &[u8], offset: Offset) -> bool {
+        self.boundary(bytes, self.stretch_at(bytes, offset), offset).is_some()
+    }
+
+    /// Makes units certain from a little before `offset` to a little after it. This may read back to the start
+    /// of the file, or to where it last ran.
+    pub fn settle(&mut self, bytes: &[u8], offset: Offset) {
+        let Stretch { span, encoding } = self.stretch_at(bytes, offset);
+        let offset = (offset - span.start).saturating_sub(REACH / 2);
+        let found = boundary_from(encoding, span.of(bytes), self.anchor_in(span).unwrap_or_default(), offset);
+        self.anchor = Some(Boundary { offset: span.start + found.offset, ..found });
+    }
+
+    /// Takes over what a copy of this reading settled.
+    pub fn learn_from(&mut self, settled: &Self) {
+        if self.encoding == settled.encoding && Arc::ptr_eq(&self.foreign, &settled.foreign) {
+            self.anchor = settled.anchor;
+        }
+    }
+
+    /// The unit that holds `offset`.
+    pub fn unit_at(&self, bytes: &[u8], offset: Offset) -> Option<Unit> {
+        self.units(bytes, offset).next()
+    }
+
+    /// The units from the one that holds `offset` to the end of the file.
+    pub fn units<'a>(&'a self, bytes: &'a [u8], offset: Offset) -> impl Iterator<Item = Unit> + 'a {
+        self.stretches(bytes, Span::new(offset, bytes.len().max(offset)))
+            .flat_map(move |stretch| self.units_of(bytes, stretch, offset))
+    }
+
+    /// The units that overlap `span`.
+    pub fn units_over<'a>(&'a self, bytes: &'a [u8], span: Span) -> impl Iterator<Item = Unit> + 'a {
+        self.units(bytes, span.start).take_while(move |unit| unit.span.start < span.end)
+    }
+
+    /// The stretches that overlap `span`.
+    pub fn stretches<'a>(&'a self, bytes: &'a [u8], span: Span) -> impl Iterator<Item = Stretch> + 'a {
+        let at = move |offset| (offset < span.end.min(bytes.len())).then(|| self.stretch_at(bytes, offset));
+        iter::successors(at(span.start), move |last| at(last.span.end))
+    }
+
+    /// The units of one stretch, from the one that holds `offset` if it lies inside.
+    pub(super) fn units_of<'a>(&self, bytes: &'a [u8], stretch: Stretch, offset: Offset) -> Placed<'a> {
+        let Stretch { span, encoding } = stretch;
+        let offset = offset.max(span.start);
+        let guess = || Boundary::at((offset - span.start) & !1);
+        let from = self
+            .boundary(bytes, stretch, offset)
+            .unwrap_or_else(|| encoding.boundary_after(span.of(bytes), guess(), offset - span.start));
+        Placed { units: encoding.units_from(span.of(bytes), from), base: span.start }
+    }
+
+    /// Counts from the start of the span.
+    fn anchor_in(&self, span: Span) -> Option<Boundary> {
+        let anchor = self.anchor.filter(|anchor| span.contains(anchor.offset))?;
+        Some(Boundary { offset: anchor.offset - span.start, ..anchor })
+    }
+
+    /// Counts from the start of the stretch.
+    fn boundary(
+        &self,
+        bytes: &[u8],
+        Stretch { span, encoding }: Stretch,
+        offset: Offset,
+    ) -> Option<Boundary> {
+        let (bytes, offset) = (span.of(bytes), offset - span.start);
+        encoding.boundary_near(bytes, offset, REACH).or_else(|| {
+            let known = self.anchor_in(span)?;
+            (offset.checked_sub(known.offset)? <= 2 * REACH)
+                .then(|| encoding.boundary_after(bytes, known, offset))
+        })
+    }
+}
+
+/// The units of a stretch, with spans that count from the start of the file.
+pub(super) struct Placed<'a> {
+    units: Units<'a>,
+    base: Offset,
+}
+
+impl Iterator for Placed<'_> {
+    type Item = Unit;
+
+    #[inline]
+    fn next(&mut self) -> Option<Unit> {
+        self.units.next().map(|unit| Unit { span: unit.span.shifted(self.base), ..unit })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn unbroken_text_is_a_guess_until_it_is_settled() {
+        let gbk = [b"a", &b"\xB0\xA1".repeat(4 * REACH)[..]].concat();
+        let jis = [b"\x1B$B", &b"0!".repeat(4 * REACH)[..]].concat();
+        for (bytes, encoding, expected) in [(gbk, Encoding::GBK, '啊'), (jis, Encoding::ISO_2022_JP, '亜')]
+        {
+            let mut reading = Reading::from(encoding);
+            for offset in [3 * REACH, 7 * REACH, 2 * REACH] {
+                assert!(!reading.is_settled(&bytes, offset));
+                reading.settle(&bytes, offset);
+                assert!(reading.is_settled(&bytes, offset));
+                let unit = reading.unit_at(&bytes, offset).unwrap();
+                assert_eq!((unit.span, unit.char()), (Span::at(offset - 1, 2), Some(expected)));
+            }
+        }
+    }
+
+    #[test]
+    fn each_stretch_is_read_in_its_own_encoding_at_any_alignment() {
+        let bytes = b"\xC3\xA9\nh\0i\0\xB0\xA1!";
+        let foreign = vec![
+            Stretch { span: Span::new(3, 7), encoding: Encoding::UTF_16LE },
+            Stretch { span: Span::new(7, 9), encoding: Encoding::GBK },
+        ];
+        let reading = Reading::mixed(Encoding::UTF_8, foreign);
+        let text = |offset| reading.units(bytes, offset).filter_map(Unit::char).collect::<String>();
+        assert_eq!([1, 4, 8, 9, 10].map(text), ["é\nhi啊!", "hi啊!", "啊!", "!", ""]);
+    }
+}

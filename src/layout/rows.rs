@@ -1,0 +1,264 @@
+//! Rows of an offset, hex bytes, and a text column for each reading.
+
+use super::{Canvas, Cell, Highlight, Line, Reading, Shape, Style, Symbols, Tone, slots};
+use crate::span::{Offset, Span};
+
+/// Hex bytes stand in groups of this many.
+const GROUP: usize = 8;
+const GAP: usize = 2;
+/// A text column is widened to this, if there is room, so that its heading fits.
+const HEADING_WIDTH: usize = 13;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pane {
+    Hex,
+    Text(usize),
+}
+
+/// Where everything in a row goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Grid {
+    pub bytes_per_row: usize,
+    offset_digits: usize,
+    columns: usize,
+    /// At least one more than `bytes_per_row`: the spare cell takes a wide character that starts at a row's end.
+    column_width: usize,
+}
+
+impl Grid {
+    pub fn new(bytes_per_row: usize, columns: usize, file_len: usize) -> Self {
+        let offset_digits = digits(file_len).max(8);
+        let column_width = (bytes_per_row + 1).max(if columns > 1 { HEADING_WIDTH } else { 0 });
+        Self { bytes_per_row, offset_digits, columns, column_width }
+    }
+
+    /// The grid with the longest rows that fit in `width`.
+    pub fn fitting(width: usize, columns: usize, file_len: usize) -> Self {
+        let mut grid = Self::new(1, columns, file_len);
+        for bytes_per_row in [32, 16, 8, 4, 2, 1] {
+            grid = Self::new(bytes_per_row, columns, file_len);
+            while grid.width() > width && grid.column_width > bytes_per_row + 1 {
+                grid.column_width -= 1;
+            }
+            if grid.width() > width && bytes_per_row <= GROUP {
+                grid.offset_digits = digits(file_len).max(4);
+            }
+            if grid.width() <= width {
+                break;
+            }
+        }
+        grid
+    }
+
+    pub fn width(self) -> usize {
+        self.column_x(self.columns) - 1
+    }
+
+    pub fn column_width(self) -> usize {
+        self.column_width
+    }
+
+    pub fn column_x(self, column: usize) -> usize {
+        self.hex_x(self.bytes_per_row - 1) + 2 + GAP + column * (self.column_width + 1)
+    }
+
+    fn hex_x(self, byte: usize) -> usize {
+        self.offset_digits + GAP + 3 * byte + byte / GROUP
+    }
+
+    /// The pane at `x`, and which of the row's bytes is nearest.
+    pub fn locate(self, x: usize) -> (Pane, usize) {
+        match (0..self.columns).rfind(|&column| self.column_x(column) <= x) {
+            Some(column) => (Pane::Text(column), (x - self.column_x(column)).min(self.bytes_per_row - 1)),
+            None => (Pane::Hex, (0..self.bytes_per_row).rfind(|&byte| self.hex_x(byte) <= x).unwrap_or(0)),
+        }
+    }
+
+    /// The numbers over the hex bytes, as wide as everything left of the first text column.
+    pub fn ruler(self, first_offset: Offset, marked: Option<usize>) -> Line {
+        let title = if self.offset_digits < 6 { "" } else { "offset" };
+        let mut line = Line::new().label(title, Tone::Muted);
+        for byte in 0..self.bytes_per_row {
+            line.put_blanks(self.hex_x(byte) - line.cells().len());
+            let tone = if marked == Some(byte) { Tone::Accent } else { Tone::Muted };
+            line.put_ascii(&hex_pair((first_offset % self.bytes_per_row + byte) as u8), tone.into());
+        }
+        line.put_blanks(GAP);
+        line
+    }
+}
+
+fn digits(file_len: usize) -> usize {
+    file_len.saturating_sub(1).max(1).ilog2() as usize / 4 + 1
+}
+
+#[inline]
+fn hex_pair(byte: u8) -> [u8; 2] {
+    const PAIRS: [[u8; 2]; 256] = {
+        let digits = b"0123456789ABCDEF";
+        let mut pairs = [[0; 2]; 256];
+        let mut byte = 0;
+        while byte < 256 {
+            pairs[byte] = [digits[byte / 16], digits[byte % 16]];
+            byte += 1;
+        }
+        pairs
+    };
+    PAIRS[usize::from(byte)]
+}
+
+/// A span of a file, decoded once for all its rows.
+pub struct Page<'a> {
+    grid: Grid,
+    start: Offset,
+    bytes: &'a [u8],
+    /// The cells whose tones colour the hex. Empty where there is no colour.
+    roles: Vec<Cell>,
+    columns: Vec<Vec<Cell>>,
+}
+
+impl<'a> Page<'a> {
+    pub fn read(
+        bytes: &'a [u8],
+        span: Span,
+        grid: Grid,
+        readings: &[Reading],
+        colour_by: Option<&Reading>,
+        symbols: Symbols,
+    ) -> Self {
+        let read = |reading| slots::read(bytes, reading, span, symbols);
+        Self {
+            grid,
+            start: span.start,
+            bytes: span.of(bytes),
+            roles: colour_by.map(read).unwrap_or_default(),
+            columns: readings.iter().map(read).collect(),
+        }
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.bytes.len().div_ceil(self.grid.bytes_per_row)
+    }
+
+    #[inline]
+    pub fn draw_row(
+        &self,
+        row: usize,
+        canvas: &mut impl Canvas,
+        highlight: impl Fn(Pane, Offset) -> Highlight,
+    ) {
+        let grid = self.grid;
+        let first = row * grid.bytes_per_row;
+        let range = first..(first + grid.bytes_per_row).min(self.bytes.len());
+        let offset = self.start + first;
+
+        let number = (offset as u64).to_be_bytes().map(hex_pair);
+        canvas.put_ascii(&number.as_flattened()[16 - grid.offset_digits..], Tone::Muted.into());
+        canvas.put_blanks(GAP);
+
+        let roles = self.roles.get(range.clone()).unwrap_or_default();
+        let style = |index: usize| {
+            let tone = roles.get(index).map_or(Tone::Plain, |role| role.style.tone);
+            tone.under(highlight(Pane::Hex, offset + index))
+        };
+        for (index, &byte) in self.bytes[range.clone()].iter().enumerate() {
+            if index > 0 {
+                let gap = gap_between(style(index - 1), style(index));
+                canvas.put_ascii(b" ", gap);
+                if index % GROUP == 0 {
+                    canvas.put_ascii(b" ", gap);
+                }
+            }
+            canvas.put_ascii(&hex_pair(byte), style(index));
+        }
+
+        let mut x = grid.hex_x(range.len() - 1) + 2;
+        for (column, cells) in self.columns.iter().enumerate() {
+            canvas.put_blanks(grid.column_x(column) - x);
+            let highlight = |index| highlight(Pane::Text(column), offset + index);
+            x = grid.column_x(column) + draw_text(&cells[range.clone()], canvas, highlight);
+        }
+    }
+}
+
+/// A highlight runs on through the gaps inside it, so that it reads as one band.
+#[inline]
+fn gap_between(left: Style, right: Style) -> Style {
+    match (left.highlight, right.highlight) {
+        (Highlight::None, Highlight::None) if left.tone == Tone::Hidden && left == right => left,
+        (Highlight::None, _) | (_, Highlight::None) => Style::default(),
+        (Highlight::Cursor, other) | (other, _) => Tone::Plain.under(other),
+    }
+}
+
+/// Returns the width drawn.
+#[inline]
+fn draw_text(cells: &[Cell], canvas: &mut impl Canvas, highlight: impl Fn(usize) -> Highlight) -> usize {
+    for (index, &cell) in cells.iter().enumerate() {
+        let style = cell.style.tone.under(highlight(index));
+        match cell.shape {
+            // Its character was drawn at the end of the row above.
+            Shape::Covered if index == 0 => canvas.put(Cell::new(slots::FILLER, Shape::Sign, style)),
+            Shape::Covered => {}
+            Shape::Accent => {
+                canvas.put(Cell::new('◌', Shape::Sign, style));
+                canvas.put(Cell { style, ..cell });
+            }
+            _ => canvas.put(Cell { style, ..cell }),
+        }
+    }
+    cells.len() + usize::from(cells.last().is_some_and(|cell| cell.shape == Shape::Wide))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::codec::Encoding;
+
+    fn row(page: &Page, index: usize) -> Line {
+        let mut line = Line::new();
+        page.draw_row(index, &mut line, |_, _| Highlight::None);
+        line
+    }
+
+    #[test]
+    fn every_character_is_drawn_once_wherever_the_rows_break() {
+        let text = "中a文é🀄한";
+        for encoding in [Encoding::UTF_8, Encoding::GB18030, Encoding::UTF_16BE, Encoding::UTF_32LE] {
+            for padding in 0..8 {
+                let bytes = encoding.encode(&format!("{}{text}", " ".repeat(padding))).unwrap();
+                let grid = Grid::new(4, 1, bytes.len());
+                let mut drawn = String::new();
+                // A page for each row, as when the view has scrolled.
+                for start in (0..bytes.len()).step_by(4) {
+                    let span = Span::new(start, bytes.len());
+                    let page = Page::read(&bytes, span, grid, &[encoding.into()], None, Symbols::Unicode);
+                    drawn.extend(row(&page, 0).to_string().chars().skip(grid.column_x(0)));
+                }
+                assert_eq!(drawn.replace([' ', slots::FILLER], ""), text, "{encoding} after {padding}");
+            }
+        }
+    }
+
+    #[test]
+    fn columns_stay_in_line_on_any_bytes() {
+        let mut random = fastrand::Rng::with_seed(7);
+        let bytes: Vec<u8> = (0..4096).map(|_| random.u8(..)).collect();
+        let grid = Grid::new(8, 2, bytes.len());
+        for (encoding, symbols) in itertools::iproduct!(Encoding::all(), [Symbols::Unicode, Symbols::Ascii]) {
+            let readings = [encoding.into(), Encoding::US_ASCII.into()];
+            let page = Page::read(&bytes, Span::at(0, bytes.len()), grid, &readings, None, symbols);
+            for index in 0..page.row_count() {
+                assert_eq!(row(&page, index).width(symbols), grid.column_x(1) + 8, "{encoding} row {index}");
+            }
+        }
+    }
+
+    #[test]
+    fn three_readings_fit_in_eighty_columns() {
+        assert_eq!(
+            [1, 2, 3, 4].map(|columns| Grid::fitting(78, columns, 64 << 30).bytes_per_row),
+            [16, 8, 8, 8]
+        );
+    }
+}

@@ -1,0 +1,129 @@
+//! What a piece of output means, and the colours that say so.
+
+use anstyle::{Ansi256Color, Effects};
+
+/// The meaning of a piece of output. [`Theme`] turns it into colours.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Tone {
+    #[default]
+    Plain,
+    Strong,
+    /// Labels, offsets and rules.
+    Muted,
+    /// Keys, and the thing in focus.
+    Accent,
+    Good,
+    Note,
+    Warning,
+    Error,
+    /// The title bar.
+    Bar,
+    Whitespace,
+    Control,
+    /// The first byte of a non-ASCII character. Neighbours alternate between two shades.
+    Lead(Shade),
+    Continuation(Shade),
+    /// A BOM, or another character that would not be seen.
+    Hidden,
+    Invalid,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Shade {
+    Even,
+    Odd,
+}
+
+/// What lies on top of a tone.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Highlight {
+    #[default]
+    None,
+    /// The rest of the character under the cursor, and the cursor's echo in the other columns.
+    Echo,
+    Selection,
+    Cursor,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Style {
+    pub tone: Tone,
+    pub highlight: Highlight,
+}
+
+impl Tone {
+    pub const fn under(self, highlight: Highlight) -> Style {
+        Style { tone: self, highlight }
+    }
+}
+
+impl From<Tone> for Style {
+    fn from(tone: Tone) -> Self {
+        tone.under(Highlight::None)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Theme {
+    /// Colours of middling brightness from the fixed part of the 256, which read on dark and light backgrounds alike.
+    Colour,
+    /// Bold, underline and reverse video only.
+    Monochrome,
+}
+
+impl Theme {
+    pub fn resolve(self, style: Style) -> anstyle::Style {
+        match self {
+            Self::Colour => coloured(style),
+            Self::Monochrome => monochrome(style),
+        }
+    }
+}
+
+fn coloured(Style { tone, highlight }: Style) -> anstyle::Style {
+    let ink = |index| Ansi256Color(index).on_default();
+    let on = |index, paper| Ansi256Color(index).on(Ansi256Color(paper));
+    let base = match tone {
+        Tone::Plain => anstyle::Style::new(),
+        Tone::Strong => anstyle::Style::new().bold(),
+        Tone::Muted => ink(244),
+        Tone::Accent => ink(32).bold(),
+        Tone::Good => ink(28).bold(),
+        Tone::Note => ink(31),
+        Tone::Warning => ink(166).bold(),
+        Tone::Error => ink(197).bold(),
+        Tone::Bar => on(231, 24),
+        Tone::Whitespace => ink(136),
+        Tone::Control => ink(134),
+        Tone::Lead(Shade::Even) => ink(33).bold(),
+        Tone::Continuation(Shade::Even) => ink(67),
+        Tone::Lead(Shade::Odd) => ink(35).bold(),
+        Tone::Continuation(Shade::Odd) => ink(65),
+        Tone::Hidden => on(231, 127),
+        Tone::Invalid => ink(197).underline(),
+    };
+    let effects = base.get_effects();
+    match highlight {
+        Highlight::None => base,
+        Highlight::Echo => on(16, 187).effects(effects - Effects::BOLD),
+        Highlight::Selection => on(16, 153).effects(effects - Effects::BOLD),
+        Highlight::Cursor => on(16, 220).effects(effects),
+    }
+}
+
+fn monochrome(Style { tone, highlight }: Style) -> anstyle::Style {
+    let base = match tone {
+        Tone::Strong | Tone::Accent | Tone::Good | Tone::Warning | Tone::Error | Tone::Lead(_) => {
+            Effects::BOLD
+        }
+        Tone::Bar => Effects::INVERT,
+        Tone::Hidden => Effects::BOLD | Effects::ITALIC,
+        Tone::Invalid => Effects::UNDERLINE,
+        _ => Effects::new(),
+    };
+    anstyle::Style::new().effects(match highlight {
+        Highlight::None => base,
+        Highlight::Echo | Highlight::Selection => (base - Effects::BOLD) | Effects::INVERT,
+        Highlight::Cursor => base | Effects::INVERT | Effects::BOLD,
+    })
+}
