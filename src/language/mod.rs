@@ -1,1 +1,20 @@
 //! How plausible a piece of text is.
+//!
+//! [`words`] cuts text into lower-cased words and prices what lies between them. [`table`] holds an
+//! n-gram model of words for each language. A [`Tally`] adds the two up, for every language at once.
+
+mod languages;
+mod symbols;
+pub mod table;
+mod tally;
+mod usage;
+pub mod words;
+
+pub use languages::{Language, Languages, UnknownLanguage};
+pub use tally::{Score, Tally, generous, score};
+pub use usage::{encoding_prior, legacy_encodings};
+
+/// What a character costs out of context, in nats, in the language that likes it best.
+pub fn char_cost(c: char) -> f32 {
+    table::nats(table::least_cost(c))
+}

@@ -1,0 +1,167 @@
+//! Adding a text's words up, for every language at once.
+
+use icu_properties::props::Script;
+
+use super::{
+    Language, Languages,
+    table::{self, LANES, Lanes, nats, parts},
+    words::{self, Word},
+};
+
+/// An ASCII word in any text may be English.
+const ENGLISH_WORD: i16 = parts(2.5) as i16;
+/// Any word may be a name or a quotation from another language.
+const FOREIGN_WORD: i16 = parts(8.0) as i16;
+const GENEROUS_FOREIGN_WORD: i16 = parts(4.0) as i16;
+
+/// How plausible a text is, in the language that suits it best.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Score {
+    /// In nats, with the language's prior.
+    pub log_prob: f32,
+    pub language: Language,
+}
+
+/// Scores a text in the best of some languages, or of all if the set is empty.
+pub fn score(text: &str, languages: Languages) -> Score {
+    let mut tally = Tally::new(languages);
+    tally.add(text.chars());
+    tally.best()
+}
+
+/// The log-probability of a text that has the benefit of the doubt: it may change language at any
+/// word, and be in a language or a script that has no model.
+pub fn generous(text: &str) -> f32 {
+    let mut tally = Tally::generous();
+    tally.add(text.chars());
+    tally.best().log_prob
+}
+
+/// The running score of a text that arrives in pieces.
+#[derive(Clone)]
+pub struct Tally {
+    languages: Languages,
+    is_generous: bool,
+    /// The highest that a lane counts as when a word is borrowed: lanes outside the set never lend.
+    ceilings: Lanes,
+    words: [i32; LANES],
+    other_costs: i64,
+}
+
+impl Tally {
+    pub fn new(languages: Languages) -> Self {
+        let languages = if languages.is_empty() { Languages::ALL } else { languages };
+        let mut ceilings = [i16::MIN; LANES];
+        for language in languages.iter() {
+            ceilings[language.index()] = 0;
+        }
+        Self { languages, is_generous: false, ceilings, words: [0; LANES], other_costs: 0 }
+    }
+
+    /// A tally by the rules of [`generous`].
+    pub fn generous() -> Self {
+        Self { is_generous: true, ..Self::new(Languages::ALL) }
+    }
+
+    /// Adds a piece of text. No word runs from one piece into the next.
+    pub fn add(&mut self, text: impl IntoIterator<Item = char>) {
+        let cost = words::split(text, |word| self.add_word(&word));
+        self.other_costs += i64::from(cost);
+    }
+
+    fn add_word(&mut self, word: &Word<'_>) {
+        let mut lanes = table::weigh(word.letters);
+        if self.is_generous {
+            let other = &mut lanes[Language::OTHER.index()];
+            *other = (*other).max(unmodelled(word));
+        }
+        let best =
+            lanes.iter().zip(&self.ceilings).fold(i16::MIN, |best, (&lane, &top)| best.max(lane.min(top)));
+        let mut borrowed = best - if self.is_generous { GENEROUS_FOREIGN_WORD } else { FOREIGN_WORD };
+        if word.is_ascii() {
+            borrowed = borrowed.max(lanes[Language::ENGLISH.index()] - ENGLISH_WORD);
+        }
+        for (total, lane) in self.words.iter_mut().zip(lanes) {
+            *total = total.saturating_add(lane.max(borrowed).into());
+        }
+    }
+
+    /// The text's log-probability in one language, in nats, without the language's prior.
+    pub fn log_prob(&self, language: Language) -> f32 {
+        nats(self.words[language.index()]) - self.other_costs as f32 / table::PER_NAT
+    }
+
+    pub fn best(&self) -> Score {
+        let scores = self.languages.iter();
+        scores
+            .map(|language| Score { log_prob: self.log_prob(language) + language.prior(), language })
+            .reduce(|best, next| if next.log_prob > best.log_prob { next } else { best })
+            .expect("a tally has a language")
+    }
+}
+
+/// A word's log-probability if nothing is known but that its letters share a script.
+fn unmodelled(word: &Word<'_>) -> i16 {
+    // Misreadings land in the scripts of the legacy encodings, so those get less benefit of the doubt.
+    let (first, each) = match word.script {
+        Script::Han => (4.0, 15.0),
+        Script::Latin => (6.0, 9.0),
+        Script::Cyrillic | Script::Greek | Script::Hebrew | Script::Arabic | Script::Thai => (9.0, 7.0),
+        _ => (12.0, 4.0),
+    };
+    -(parts(first) + parts(each) * i32::from(word.letters.len() as u8)) as i16
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_phrase_is_known_by_its_language() {
+        for (tag, text) in [
+            ("en", "the weather should be better tomorrow"),
+            ("de", "Die Straße ist für Fußgänger gesperrt"),
+            ("pl", "Zażółć gęślą jaźń, proszę"),
+            ("sq", "Të gjithë fëmijët shkojnë në shkollë"),
+            ("mt", "It-tfal kollha jmorru l-iskola filgħodu"),
+            ("uk", "Ця вулиця веде до річки"),
+            ("he", "הילדים הולכים לבית הספר"),
+            ("he-x-visual", "רפסה תיבל םיכלוה םידליה"),
+            ("th", "วันนี้อากาศดีมาก"),
+            ("vi", "Hôm nay trơ\u{300}i râ\u{301}t đe\u{323}p"),
+            ("zh-Hans", "这个问题没有答案"),
+            ("zh-Hant", "這個問題沒有答案"),
+            ("ja", "会議は午後に始まります"),
+            ("ko", "회의는 오후에 시작합니다"),
+            ("und", "დღეს კარგი ამინდია"),
+        ] {
+            assert_eq!(score(text, Languages::ALL).language.tag(), tag, "{text}");
+        }
+    }
+
+    #[test]
+    fn text_outscores_its_misreading_even_by_generous_rules() {
+        for (text, misread) in
+            [("café", "cafÃ©"), ("Привет", "Ïðèâåò"), ("中文", "涓枃"), ("图纸", "ͼֽ"), ("Łódź", "£ód¼")]
+        {
+            assert!(score(text, Languages::ALL).log_prob > generous(misread) + 5.0, "{text}");
+        }
+    }
+
+    #[test]
+    fn an_unmodelled_script_costs_about_what_an_alphabet_does() {
+        let runes = "ᚠᚢᚦᚨᚱᚲ ᚷᚹᚺᚾᛁᛃ";
+        assert!(generous(runes) > -7.0 * runes.chars().count() as f32);
+    }
+
+    #[test]
+    fn any_text_has_a_finite_negative_score() {
+        let mut random = fastrand::Rng::with_seed(3);
+        for _ in 0..2000 {
+            let top = *random.choice(&['\u{FF}', '\u{7FF}', '\u{FFFF}', char::MAX]).unwrap();
+            let piece: String = (0..random.usize(1..20)).map(|_| random.char('\0'..=top)).collect();
+            let text = piece.repeat(random.usize(1..60));
+            assert!((-1e6..0.0).contains(&generous(&text)), "{text:?}");
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Which languages each legacy encoding is used for, and how much.
+
+use super::{Language, Languages};
+use crate::codec::Encoding;
+
+/// What a language that an encoding can hold, but is seldom chosen for, costs on top.
+const OCCASIONAL: f32 = -3.0;
+/// The prior of an encoding with no row: one that only a declaration or the user would bring up.
+const UNLISTED: f32 = -8.0;
+
+#[derive(Clone, Copy)]
+struct Usage {
+    /// The log of its share of the legacy files in its usual languages, relative to the commonest choice.
+    prior: f32,
+    usual: Languages,
+    occasional: Languages,
+}
+
+const WESTERN: &str = "en af br ca da de es eu fi fo fr ga gd gl is it nb nl pt sq sv";
+const CENTRAL: &str = "cs hr hu pl ro sk sl";
+const CYRILLIC: &str = "be bg mk ru sr uk";
+
+/// Encoding, prior, usual languages, occasional languages. A standard that a wider one reads alike
+/// (GB2312, ISO-8859-1, UCS-2) has no row, since bytes alone never call for it.
+const ROWS: &[(&str, f32, &str, &str)] = &[
+    ("GBK", 0.0, "zh-Hans", "zh-Hant"),
+    ("gb18030", -3.0, "zh-Hans", "zh-Hant"),
+    ("Big5", 0.0, "zh-Hant", ""),
+    ("Shift_JIS", 0.0, "ja", ""),
+    ("EUC-JP", -0.7, "ja", ""),
+    ("ISO-2022-JP", -2.0, "ja", ""),
+    ("EUC-KR", 0.0, "ko", ""),
+    ("windows-1250", 0.0, CENTRAL, "de sq"),
+    ("windows-1251", 0.0, CYRILLIC, ""),
+    ("windows-1252", 0.3, WESTERN, "cy et id"),
+    ("windows-1253", 0.0, "el", ""),
+    ("windows-1254", 0.0, "tr", ""),
+    ("windows-1255", 0.0, "he", "he-x-visual"),
+    ("windows-1256", 0.0, "ar fa ur", "fr"),
+    ("windows-1257", 0.0, "et lt lv", "pl"),
+    ("windows-1258", -1.5, "vi", ""),
+    ("windows-874", 0.0, "th", ""),
+    ("ISO-8859-2", -0.6, CENTRAL, "de sq"),
+    ("ISO-8859-3", -0.5, "eo mt", "tr"),
+    ("ISO-8859-4", -3.0, "et lt lv se", "fi"),
+    ("ISO-8859-5", -2.3, CYRILLIC, ""),
+    ("ISO-8859-6", -1.8, "ar", ""),
+    ("ISO-8859-7", -0.4, "el", ""),
+    ("ISO-8859-8", -0.7, "he-x-visual", "he"),
+    ("ISO-8859-8-I", -1.5, "he", ""),
+    ("ISO-8859-10", -5.0, "fo is lt se", "da et fi nb sv"),
+    ("ISO-8859-13", -1.7, "et lt lv", "pl"),
+    ("ISO-8859-14", -1.5, "cy", "br ga gd"),
+    ("ISO-8859-15", -2.0, WESTERN, "et"),
+    ("ISO-8859-16", -3.0, "ro", "de fr hr hu it pl sl sq"),
+    ("KOI8-R", -1.2, "ru", "bg"),
+    ("KOI8-U", -1.5, "be uk", "ru"),
+    ("macintosh", -4.0, WESTERN, ""),
+    ("x-mac-cyrillic", -4.5, CYRILLIC, ""),
+    ("IBM437", -3.7, "en de es fi fr it nl sv", "ca"),
+    ("IBM720", -5.0, "ar", ""),
+    ("IBM737", -4.0, "el", ""),
+    ("IBM775", -4.5, "et lt lv", "pl"),
+    ("IBM850", -3.5, WESTERN, ""),
+    ("IBM852", -3.5, CENTRAL, "de sq"),
+    ("IBM855", -5.5, CYRILLIC, ""),
+    ("IBM857", -4.0, "tr", ""),
+    ("IBM00858", -6.0, WESTERN, ""),
+    ("IBM860", -5.0, "pt", ""),
+    ("IBM861", -4.5, "is", "fo"),
+    ("IBM862", -4.0, "he he-x-visual", ""),
+    ("IBM863", -6.5, "fr", ""),
+    ("IBM864", -6.0, "ar", ""),
+    ("IBM865", -4.5, "da nb", ""),
+    ("IBM866", -1.5, "ru", "be bg uk"),
+    ("IBM869", -5.5, "el", ""),
+    ("IBM037", -7.0, WESTERN, "id"),
+    ("IBM500", -7.5, WESTERN, "id"),
+];
+
+static USAGE: [Option<Usage>; Encoding::COUNT] = {
+    let mut table = [None; Encoding::COUNT];
+    let mut row = 0;
+    while row < ROWS.len() {
+        let (name, prior, usual, occasional) = ROWS[row];
+        let (usual, occasional) = (Languages::tagged(usual), Languages::tagged(occasional));
+        table[Encoding::named(name).index()] = Some(Usage { prior, usual, occasional });
+        row += 1;
+    }
+    table
+};
+
+/// An encoding's row, or that of the wider encoding that stands for it.
+fn usage(encoding: Encoding) -> Option<Usage> {
+    USAGE[encoding.index()].or_else(|| usage(encoding.wider()?))
+}
+
+/// The legacy encodings that are worth trying on bytes of unknown origin.
+pub fn legacy_encodings() -> impl Iterator<Item = Encoding> {
+    Encoding::all().filter(|encoding| USAGE[encoding.index()].is_some())
+}
+
+/// How often a legacy encoding is chosen for its usual languages, in nats: about 0 for the commonest choice.
+pub fn encoding_prior(encoding: Encoding) -> f32 {
+    usage(encoding).map_or(UNLISTED, |usage| usage.prior)
+}
+
+impl Languages {
+    /// The languages that an encoding is used for. Unicode is used for all.
+    pub fn of(encoding: Encoding) -> Self {
+        usage(encoding).map_or(Self::ALL, |usage| usage.usual | usage.occasional)
+    }
+}
+
+impl Language {
+    /// The log-probability that a text is in this language, given its encoding's prior.
+    pub fn prior_in(self, encoding: Encoding) -> f32 {
+        let is_occasional = usage(encoding).is_some_and(|usage| !usage.usual.contains(self));
+        self.prior() + if is_occasional { OCCASIONAL } else { 0.0 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_legacy_encoding_has_its_languages() {
+        for encoding in Encoding::all().filter(|&encoding| encoding.bom().is_none()) {
+            assert_ne!(Languages::of(encoding), Languages::ALL, "{encoding} needs a row");
+        }
+    }
+}
