@@ -1,1 +1,45 @@
 //! The options that steer a guess at an encoding.
+
+use crate::{
+    codec::{Encoding, Requested},
+    detect::Hints,
+    language::Languages,
+};
+
+#[derive(clap::Args)]
+pub struct GuessArgs {
+    /// Favour these languages when guessing, such as ja,zh
+    #[arg(long, value_name = "LANGS")]
+    lang: Option<Languages>,
+
+    /// Guess among these encodings only, such as GBK,Big5,UTF-8
+    #[arg(long, value_name = "ENCS", value_delimiter = ',')]
+    only: Vec<Requested>,
+
+    /// The HTTP header that the file came with, such as 'text/html; charset=gbk'
+    #[arg(long, value_name = "HEADER")]
+    content_type: Option<String>,
+}
+
+impl GuessArgs {
+    /// The hints, with the encoding that overrides the guess if there is one.
+    pub fn hints(&self, encoding: Option<Encoding>) -> Hints {
+        // A name such as utf-16 stands for both byte orders.
+        let both_orders = |requested: &Requested| {
+            [requested.encoding, requested.for_reading(b"\xFE\xFF"), requested.for_reading(b"\0\0\xFE\xFF")]
+        };
+        Hints {
+            encoding,
+            languages: self.lang.unwrap_or_default(),
+            only: itertools::Itertools::unique(self.only.iter().flat_map(both_orders)).collect(),
+            content_type: self.content_type.clone(),
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct EncodingArg {
+    /// Read in this encoding instead of guessing
+    #[arg(short, long, value_name = "ENC")]
+    pub encoding: Option<Requested>,
+}

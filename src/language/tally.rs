@@ -51,11 +51,18 @@ pub struct Tally {
 impl Tally {
     pub fn new(languages: Languages) -> Self {
         let languages = if languages.is_empty() { Languages::ALL } else { languages };
-        let mut ceilings = [i16::MIN; LANES];
+        let ceilings = [i16::MIN; LANES];
+        let mut tally = Self { languages, is_generous: false, ceilings, words: [0; LANES], other_costs: 0 };
+        tally.widen(languages);
+        tally
+    }
+
+    /// Takes more languages into the set.
+    pub fn widen(&mut self, languages: Languages) {
+        self.languages = self.languages | languages;
         for language in languages.iter() {
-            ceilings[language.index()] = 0;
+            self.ceilings[language.index()] = 0;
         }
-        Self { languages, is_generous: false, ceilings, words: [0; LANES], other_costs: 0 }
     }
 
     /// A tally by the rules of [`generous`].

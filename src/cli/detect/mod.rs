@@ -1,0 +1,140 @@
+//! `mojiscope detect`.
+
+mod json;
+mod lines;
+mod survey;
+mod text;
+
+use std::{
+    io::Write,
+    ops::ControlFlow,
+    path::{Path, PathBuf},
+};
+
+use anyhow::Context;
+
+use super::{
+    Status,
+    guess::{EncodingArg, GuessArgs},
+    input,
+    options::{Format, FormatArg},
+    output,
+};
+use crate::{
+    codec::Encoding,
+    detect::{self, Detection, Hints},
+    progress::Progress,
+    scan::chunks::map_in_order,
+    unicode::visible_path,
+};
+use survey::Survey;
+
+/// A page that is nothing but `<meta>` tags has no more than this many listed.
+const MOST_DECLARATIONS: usize = 20;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The files; - or none is standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    /// Show the whole ranking with a preview of each reading, and the evidence for every file
+    #[arg(long, conflicts_with = "lines")]
+    all: bool,
+
+    /// Judge each line, as for a list of names
+    #[arg(long)]
+    lines: bool,
+
+    #[command(flatten)]
+    encoding: EncodingArg,
+
+    #[command(flatten)]
+    guess: GuessArgs,
+
+    #[command(flatten)]
+    format: FormatArg,
+}
+
+/// All that is known about one file.
+struct Outcome<'a> {
+    path: &'a Path,
+    bytes: &'a [u8],
+    detection: Detection,
+    survey: Survey,
+}
+
+impl Outcome<'_> {
+    /// The first line on which the readings differ, from just before its first non-ASCII byte.
+    fn telling_line(&self, encoding: Encoding) -> &[u8] {
+        const LEAD_IN: usize = 12;
+        let hit = self.detection.first_non_ascii.unwrap_or(0);
+        let line = encoding.line_around(self.bytes, hit, 256);
+        &self.bytes[line.start.max(hit.saturating_sub(LEAD_IN))..line.end]
+    }
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Status> {
+    let paths = match args.files.as_slice() {
+        [] => vec![input::path_or_stdin(None)?],
+        files => files.iter().map(PathBuf::as_path).collect(),
+    };
+    let mut out = output::stdout();
+    let mut status = Status::Fine;
+    if args.lines {
+        for &path in &paths {
+            match input::open(path) {
+                Ok(source) => lines::print(&mut out, args, path, &source, paths.len() > 1)?,
+                Err(error) => status = Status::report(&error),
+            }
+        }
+    } else {
+        // Handing a small file to a thread costs about as much as detecting it, so files go in batches.
+        let batches = paths.chunks(paths.len().div_ceil(64).min(32));
+        let flow = output::with_progress(None, |progress, bar| {
+            let work = |batch: &[&Path]| -> Vec<_> {
+                batch.iter().map(|path| args.describe(path, paths.len() == 1, progress)).collect()
+            };
+            map_in_order(batches, work, |descriptions| {
+                let written = bar.suspend(|| {
+                    for description in descriptions {
+                        match description {
+                            Ok(description) => out.write_all(&description)?,
+                            Err(error) => status = out.flush().map(|()| Status::report(&error))?,
+                        }
+                    }
+                    out.flush()
+                });
+                written.map_or_else(ControlFlow::Break, ControlFlow::Continue)
+            })
+        });
+        if let ControlFlow::Break(error) = flow {
+            return Err(error.into());
+        }
+    }
+    out.flush()?;
+    Ok(status)
+}
+
+impl Args {
+    fn hints(&self, bytes: &[u8]) -> Hints {
+        self.guess.hints(self.encoding.encoding.map(|requested| requested.for_reading(bytes)))
+    }
+
+    /// What to print for one file.
+    fn describe(&self, path: &Path, is_alone: bool, progress: &Progress) -> anyhow::Result<Vec<u8>> {
+        let source = input::open(path)?;
+        let bytes = source.bytes();
+        let hints = self.hints(bytes);
+        let detection = detect::detect(bytes, &hints, &Progress::default());
+        let survey = Survey::of(bytes, &detection, &hints, progress);
+        let outcome = Outcome { path, bytes, detection, survey };
+        let mut description = Vec::new();
+        match self.format.format {
+            Format::Json => json::write(&mut description, &outcome, self.all)?,
+            Format::Text => text::write(&mut description, &outcome, is_alone || self.all, self.all)?,
+        }
+        source.verify().with_context(|| visible_path(path))?;
+        Ok(description)
+    }
+}

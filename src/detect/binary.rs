@@ -1,0 +1,99 @@
+//! Telling data from text.
+
+use memchr::{memchr, memrchr};
+
+use super::wide::{self, Texture};
+use crate::{codec::Encoding, span::Offset};
+
+const HEAD: usize = 8 << 10;
+/// Formats announce themselves this early, and some hold plain text after that.
+const OPENING: usize = 512;
+const WINDOW: usize = 1 << 10;
+
+/// Formats that can pass for text for a long way, though changing a byte breaks them.
+const SIGNATURES: &[(&[u8], &str)] = &[(b"%PDF-", "a PDF document"), (b"!<arch>\n", "an ar archive")];
+
+pub enum Nature {
+    /// Text with one byte for each ASCII character, and perhaps stretches of UTF-16.
+    Narrow {
+        appended: Option<Encoding>,
+    },
+    Binary(Sign),
+}
+
+#[derive(Clone, Copy)]
+pub enum Sign {
+    Signature(&'static str),
+    /// Control bytes, the first of them here.
+    Controls(Offset),
+}
+
+/// What bytes are that are not UTF-16, UTF-32 or EBCDIC throughout.
+pub fn nature(bytes: &[u8]) -> Nature {
+    if let Some((_, format)) = SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature)) {
+        return Nature::Binary(Sign::Signature(format));
+    }
+    let head = &bytes[..bytes.len().min(HEAD)];
+    let (mut appended, mut at) = (None, 0);
+    let mut narrow = Vec::new();
+    while let Some(nul) = memchr(0, &head[at..]).map(|nul| at + nul) {
+        let Some((stretch, encoding)) = stretch_before(head, at, nul) else { break };
+        narrow.extend(&head[at..stretch.start]);
+        (appended, at) = (Some(encoding), stretch.end);
+    }
+    let narrow = if appended.is_some() {
+        // The head may end in the first bytes of a stretch.
+        narrow.extend(if head.len() - at > 8 || bytes.len() <= HEAD { &head[at..] } else { &[] });
+        &narrow
+    } else {
+        head
+    };
+    if is_data(narrow) || is_data(&narrow[..narrow.len().min(OPENING)]) {
+        return Nature::Binary(Sign::Controls(
+            at + head[at..].iter().position(|&byte| is_control(byte)).unwrap_or(0),
+        ));
+    }
+
+    // A script may carry an archive. Holes of NULs say nothing, since logs get them too.
+    let places = (1..4).map(|quarter| bytes.len() / 4 * quarter).filter(|&place| place >= HEAD);
+    let mut payloads = places.filter_map(|place| {
+        let window = &bytes[place..place + WINDOW];
+        let first = window.iter().position(|&byte| is_control(byte) && byte != 0)?;
+        let is_wide = |skip| Texture::of(&window[skip..], Encoding::UTF_16LE).may_be_text();
+        (is_data(window) && !is_wide(0) && !is_wide(1)).then_some(place + first)
+    });
+    match (payloads.next(), payloads.next()) {
+        (Some(first), Some(_)) => Nature::Binary(Sign::Controls(first)),
+        _ => Nature::Narrow { appended },
+    }
+}
+
+/// The UTF-16 that holds the NUL at `nul`. It starts on that line, or earlier if its text has the byte 0A.
+fn stretch_before(head: &[u8], floor: Offset, nul: Offset) -> Option<(crate::span::Span, Encoding)> {
+    let line_start = |end: Offset| memrchr(b'\n', &head[floor..end]).map_or(floor, |feed| floor + feed + 1);
+    let earlier = |&start: &Offset| (start > floor).then(|| line_start(start - 1));
+    std::iter::successors(Some(line_start(nul)), earlier)
+        .take(4)
+        .find_map(|line| wide::stretch_at(head, line, nul))
+}
+
+/// Controls that text has no use for. The bell, backspace, end-of-file mark and escape do turn up.
+pub fn is_control(byte: u8) -> bool {
+    matches!(byte, 0..=6 | 0x10..=0x19 | 0x1C..=0x1F)
+}
+
+fn is_data(bytes: &[u8]) -> bool {
+    let controls: usize = bytes.iter().map(|&byte| u16::from(is_control(byte))).sum::<u16>().into();
+    if controls == 0 {
+        return false;
+    }
+    let nuls = memchr::memchr_iter(0, bytes).count();
+    if nuls == 0 {
+        // Some text formats separate their fields with controls.
+        let is_utf8 = !matches!(std::str::from_utf8(bytes), Err(error) if error.error_len().is_some());
+        return controls > 1 && controls * if is_utf8 { 3 } else { 25 } > bytes.len();
+    }
+    let runs = bytes.chunk_by(|a, b| (*a == 0) == (*b == 0)).filter(|run| run[0] == 0).count();
+    let others = controls - nuls;
+    2 * nuls > bytes.len() || 100 * (runs + others) > bytes.len() - nuls
+}

@@ -1,0 +1,236 @@
+//! The verdict on text that has one byte for each ASCII character: ASCII, UTF-8 or a legacy encoding.
+
+use super::{
+    Candidate, SURE, judge,
+    pieces::{self, Context, Piece},
+    priors::Priors,
+    rank::rank,
+    sample::{self, Excerpt, Reach, Sample},
+    utf8,
+    verdict::{Basis, Question, Verdict},
+};
+use crate::{codec::Encoding, span::Offset};
+
+/// Priors for UTF-8 in nats, against about 0 for a common legacy encoding.
+const VALID: f32 = 4.0;
+const DAMAGED: f32 = 0.0;
+/// With more non-ASCII bytes than this in its distinct words, valid UTF-8 is not valid by chance.
+const FEW_BYTES: usize = 16;
+
+/// How many lines are checked for a second legacy encoding, and what one must overcome, in nats.
+const LINES_SURVEYED: usize = 24;
+const SECOND_ENCODING: f32 = 30.0;
+
+pub struct Narrow<'a> {
+    pub question: Question<'a>,
+    pub priors: Priors,
+    /// Where the text starts, after any BOM.
+    pub start: Offset,
+    pub has_utf8_bom: bool,
+}
+
+impl<'a> Narrow<'a> {
+    pub fn judge(&self, sample: &mut Sample<'a>) -> Verdict {
+        let hints = self.question.hints;
+        let (sound, unsound): (Vec<_>, Vec<_>) =
+            sample.excerpts.iter().partition(|&&excerpt| utf8::is_sound(excerpt));
+        let is_shifted = sample.shifts > 0 && hints.allow(Encoding::ISO_2022_JP);
+        let mut verdict =
+            if is_shifted && sound.is_empty() && sample.shifts > unsound.len() && !self.has_utf8_bom {
+                return Verdict::certain(Encoding::ISO_2022_JP, Basis::Shifts);
+            } else if sample.excerpts.is_empty() {
+                self.without_non_ascii(sample)
+            } else if !hints.allow(Encoding::UTF_8) {
+                self.legacy(sample, self.rank(&sample.excerpts, None))
+            } else if unsound.is_empty() {
+                self.valid(&sound)
+            } else {
+                self.invalid(sample, &sound, &unsound)
+            };
+        verdict.others.extend(is_shifted.then_some(Encoding::ISO_2022_JP));
+        self.name_by_whole_file(&mut verdict.candidates);
+        verdict
+    }
+
+    fn without_non_ascii(&self, sample: &Sample<'_>) -> Verdict {
+        let is_ascii = !sample.is_partial && self.start == 0;
+        let fitting = [Encoding::US_ASCII, Encoding::UTF_8].into_iter().skip(usize::from(!is_ascii));
+        let hints = self.question.hints;
+        let encoding =
+            fitting.chain(self.priors.encodings.iter().map(|entry| entry.0)).find(|&one| hints.allow(one));
+        Verdict::certain(encoding.unwrap_or_else(|| hints.only[0]), Basis::Ascii)
+    }
+
+    fn valid(&self, excerpts: &[Excerpt<'_>]) -> Verdict {
+        let mut distinct: Vec<Piece<'_>> = Vec::new();
+        let mut len = 0;
+        for piece in excerpts.iter().flat_map(|&excerpt| pieces::split(excerpt)) {
+            if !distinct.contains(&piece) {
+                distinct.push(piece);
+                len += piece.non_ascii_len();
+            }
+            if len > FEW_BYTES {
+                break;
+            }
+        }
+        let is_declared =
+            self.question.hints.only.len() == 1 || self.has_utf8_bom || self.priors.declares_utf8;
+        if is_declared || len > FEW_BYTES || utf8::reads_well(&distinct) {
+            return Verdict {
+                candidates: self.utf8_first(excerpts),
+                ..Verdict::certain(Encoding::UTF_8, Basis::Valid)
+            };
+        }
+        let mut candidates = self.rank(excerpts, Some(VALID));
+        // Text that reads badly every way is UTF-8 in a language with no model.
+        let unexplained = 1.0 - candidates.iter().map(|candidate| candidate.confidence).sum::<f32>();
+        for candidate in candidates.iter_mut().filter(|candidate| candidate.encoding == Encoding::UTF_8) {
+            candidate.confidence += unexplained;
+        }
+        candidates.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
+        let is_utf8 = candidates[0].encoding == Encoding::UTF_8;
+        let basis = if is_utf8 { Basis::Valid } else { Basis::ValidByChance };
+        Verdict { candidates, basis, others: Vec::new() }
+    }
+
+    fn invalid(&self, sample: &mut Sample<'a>, sound: &[Excerpt<'a>], unsound: &[Excerpt<'a>]) -> Verdict {
+        let (damaged, foreign): (Vec<Excerpt<'_>>, Vec<_>) =
+            unsound.iter().partition(|excerpt| utf8::is_plainly_damaged(**excerpt));
+        let as_damaged = || Verdict {
+            candidates: self.utf8_first(unsound),
+            ..Verdict::certain(Encoding::UTF_8, Basis::Damaged)
+        };
+        if foreign.is_empty() {
+            return as_damaged();
+        }
+        let has_company = self.has_utf8_bom || !sound.is_empty() || !damaged.is_empty();
+        let candidates = self.rank(&foreign, Some(if has_company { VALID } else { DAMAGED }));
+        let legacy = candidates.iter().map(|one| one.encoding).find(|&encoding| encoding != Encoding::UTF_8);
+        let Some(legacy) = legacy else { return as_damaged() };
+
+        let has_utf8_lines = damaged.len() * 8 > foreign.len()
+            || pieces::spread(sound).take(64).any(|&excerpt| utf8::is_convincing(excerpt, legacy));
+        if candidates[0].encoding == Encoding::UTF_8 {
+            return if has_utf8_lines || self.has_utf8_bom {
+                as_damaged()
+            } else {
+                Verdict { candidates, basis: Basis::Damaged, others: Vec::new() }
+            };
+        }
+        if has_utf8_lines || (self.has_utf8_bom && foreign.len() == 1 && candidates[0].confidence < SURE) {
+            let mut others = self.second_encodings(&foreign, legacy);
+            others.splice(0..0, (candidates[0].confidence >= 0.5).then_some(legacy));
+            return Verdict {
+                candidates: with_first(Encoding::UTF_8, candidates),
+                basis: Basis::Mixed,
+                others,
+            };
+        }
+        let words = || pieces::spread(&foreign).flat_map(|&excerpt| pieces::split(excerpt)).take(32);
+        if words().filter(|&piece| utf8::is_convincing_piece(piece, legacy)).count() * 5 >= words().count() {
+            return as_damaged();
+        }
+        let candidates =
+            if has_company { self.rank(&sample.excerpts, Some(DAMAGED - 10.0)) } else { candidates };
+        self.legacy(sample, candidates)
+    }
+
+    fn legacy(&self, sample: &mut Sample<'a>, mut candidates: Vec<Candidate>) -> Verdict {
+        let Some(best) = candidates.first() else {
+            return Verdict::certain(self.question.hints.only[0], Basis::Language);
+        };
+        // One byte that the sample missed may be all that tells two code pages apart.
+        let is_open = best.encoding.is_single_byte() && (best.confidence < 0.999 || !best.alike.is_empty());
+        if let (true, Reach::Everywhere(progress)) = (is_open && sample.is_partial, self.question.reach)
+            && sample.add_unseen(self.question.bytes, self.start, progress)
+        {
+            let (sound, foreign): (Vec<_>, Vec<_>) =
+                sample.excerpts.iter().partition(|&&excerpt| utf8::is_convincing(excerpt, best.encoding));
+            candidates = self.rank(&foreign, None);
+            if !sound.is_empty() && self.question.hints.allow(Encoding::UTF_8) {
+                let others = vec![candidates[0].encoding];
+                return Verdict {
+                    candidates: with_first(Encoding::UTF_8, candidates),
+                    basis: Basis::Mixed,
+                    others,
+                };
+            }
+        }
+        let others = self.second_encodings(&sample.excerpts, candidates[0].encoding);
+        if !others.is_empty() {
+            // The words of the other stretches would cast doubt on the main encoding.
+            let main = candidates[0].encoding;
+            let own: Vec<_> = pieces::spread(&sample.excerpts)
+                .take(LINES_SURVEYED)
+                .filter(|&&excerpt| self.second_encoding(excerpt, main).is_none())
+                .copied()
+                .collect();
+            candidates =
+                if own.is_empty() { with_first(others[0], candidates) } else { self.rank(&own, None) };
+        }
+        let others = others.into_iter().filter(|&other| other != candidates[0].encoding).collect();
+        Verdict { candidates, basis: Basis::Language, others }
+    }
+
+    /// The other legacy encodings that some lines are plainly in.
+    fn second_encodings(&self, excerpts: &[Excerpt<'_>], main: Encoding) -> Vec<Encoding> {
+        let mut others = Vec::new();
+        if excerpts.len() > 1 {
+            for &excerpt in pieces::spread(excerpts).take(LINES_SURVEYED) {
+                others.extend(self.second_encoding(excerpt, main).filter(|other| !others.contains(other)));
+            }
+        }
+        others
+    }
+
+    fn second_encoding(&self, excerpt: Excerpt<'_>, main: Encoding) -> Option<Encoding> {
+        let alone = self.priors.emptied().with([(main, 0.0)]);
+        if rank(&judge::first_pieces(excerpt, 24), &alone, &Context::NONE)[0].confidence > 0.9999 {
+            return None;
+        }
+        let mut priors = self.priors.clone();
+        priors.encodings.retain(|&(encoding, _)| encoding != main);
+        let ranking =
+            rank(&judge::first_pieces(excerpt, 96), &priors.with([(main, SECOND_ENCODING)]), &Context::NONE);
+        let is_other =
+            |best: &&Candidate| best.encoding != main && best.faults == 0 && best.confidence > 0.99;
+        ranking.first().filter(is_other).map(|best| best.encoding)
+    }
+
+    /// Names GBK only if no part of the file needs gb18030.
+    fn name_by_whole_file(&self, candidates: &mut [Candidate]) {
+        if let (Some(best), Reach::Everywhere(progress)) = (candidates.first_mut(), self.question.reach)
+            && best.encoding == Encoding::GBK
+            && best.alike.contains(&Encoding::GB18030)
+            && sample::has_four_byte_form(self.question.bytes, progress)
+        {
+            best.encoding = Encoding::GB18030;
+            best.alike.clear();
+        }
+    }
+
+    fn rank(&self, excerpts: &[Excerpt<'_>], utf8_prior: Option<f32>) -> Vec<Candidate> {
+        let priors = self.priors.with(utf8_prior.map(|prior| (Encoding::UTF_8, prior)));
+        rank(&pieces::choose(excerpts), &priors, &Context::of(excerpts))
+    }
+
+    /// UTF-8 as a certainty, and then the other readings if they are wanted.
+    fn utf8_first(&self, excerpts: &[Excerpt<'_>]) -> Vec<Candidate> {
+        let few = &excerpts[..excerpts.len().min(8)];
+        with_first(
+            Encoding::UTF_8,
+            if self.question.in_full { self.rank(few, Some(VALID)) } else { Vec::new() },
+        )
+    }
+}
+
+/// Puts an encoding first as a certainty, and keeps the order of the rest.
+pub fn with_first(encoding: Encoding, mut candidates: Vec<Candidate>) -> Vec<Candidate> {
+    let place = candidates.iter().position(|candidate| candidate.encoding == encoding);
+    let faults = place.map_or(0, |place| candidates.remove(place).faults);
+    for candidate in &mut candidates {
+        candidate.confidence = 0.0;
+    }
+    candidates.insert(0, Candidate { encoding, confidence: 1.0, faults, alike: Vec::new() });
+    candidates
+}

@@ -1,0 +1,130 @@
+//! The words of a sample that tell the encodings apart.
+
+use super::sample::{Excerpt, ascii_len, is_gap};
+use crate::{
+    codec::{Encoding, Fault, Unit, UnitKind},
+    language::{Language, Languages, Tally},
+};
+
+/// A longer run is cut, so that one run cannot use up the allowance.
+const LONGEST: usize = 48;
+/// How many ASCII letters are kept before a word's first non-ASCII byte.
+const LEAD_IN: usize = 16;
+/// This many distinct words are taken as they come; later ones must bring a byte value that is still scarce.
+const TAKEN_FREELY: usize = 16;
+const SCARCE_BELOW: u8 = 3;
+const MOST: usize = 128;
+
+const CONTEXT_WORDS: usize = 12;
+/// The most that the ASCII words can count against a language, in nats.
+const CONTEXT_LIMIT: f32 = 10.0;
+/// Markup, code and labels are English in a file of any language.
+const ENGLISH_CONTEXT: f32 = 2.0;
+
+/// The bytes between two gaps, some of them not ASCII.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Piece<'a> {
+    pub bytes: &'a [u8],
+    /// It may end inside a character.
+    pub is_cut: bool,
+}
+
+impl<'a> Piece<'a> {
+    pub fn units(self, encoding: Encoding) -> impl Iterator<Item = Unit> + 'a {
+        let is_our_cut = move |unit: &Unit| {
+            self.is_cut
+                && unit.span.end == self.bytes.len()
+                && matches!(unit.fault(), Some(Fault::CutShort { .. }))
+        };
+        encoding.units(self.bytes).filter(move |unit| !is_our_cut(unit))
+    }
+
+    /// The text, with U+FFFD for each fault.
+    pub fn chars(self, encoding: Encoding) -> impl Iterator<Item = char> + 'a {
+        self.units(encoding).filter_map(|unit| match unit.kind {
+            UnitKind::Fault(_) => Some(char::REPLACEMENT_CHARACTER),
+            _ => unit.char(),
+        })
+    }
+
+    pub fn non_ascii_len(self) -> usize {
+        self.bytes.iter().filter(|byte| !byte.is_ascii()).count()
+    }
+}
+
+/// Every piece of an excerpt, in order.
+pub fn split(excerpt: Excerpt<'_>) -> impl Iterator<Item = Piece<'_>> {
+    let mut rest = excerpt.bytes;
+    std::iter::from_fn(move || {
+        let hit = Some(ascii_len(rest)).filter(|&hit| hit < rest.len())?;
+        let start = hit - rest[..hit].iter().rev().take(LEAD_IN).take_while(|&&byte| !is_gap(byte)).count();
+        let end = rest[hit..].iter().position(|&byte| is_gap(byte)).map_or(rest.len(), |len| hit + len);
+        let is_cut = end - start > LONGEST || (excerpt.is_cut && end == rest.len());
+        let bytes = &rest[start..end.min(start + LONGEST)];
+        rest = &rest[end..];
+        Some(Piece { bytes, is_cut })
+    })
+}
+
+/// Distinct pieces that between them hold every non-ASCII byte value a few times. A word that recurs is
+/// taken once, since its second use is no new evidence.
+pub fn choose<'a>(excerpts: &[Excerpt<'a>]) -> Vec<Piece<'a>> {
+    let mut uses = [0_u8; 256];
+    uses[..0x80].fill(SCARCE_BELOW);
+    let mut chosen = Vec::new();
+    for piece in spread(excerpts).flat_map(|&excerpt| split(excerpt)) {
+        let is_wanted = chosen.len() < TAKEN_FREELY
+            || piece.bytes.iter().any(|&byte| uses[usize::from(byte)] < SCARCE_BELOW);
+        if is_wanted && !chosen.contains(&piece) {
+            for &byte in piece.bytes {
+                uses[usize::from(byte)] = uses[usize::from(byte)].saturating_add(1);
+            }
+            chosen.push(piece);
+            if chosen.len() == MOST {
+                break;
+            }
+        }
+    }
+    spread(&chosen).copied().collect()
+}
+
+/// Every item, in an order whose first few come from all over. A file's opening is often unlike the rest.
+pub fn spread<T>(items: &[T]) -> impl Iterator<Item = &T> {
+    let stride = items.len().div_ceil(8).max(1);
+    (0..stride).flat_map(move |first| items.iter().skip(first).step_by(stride))
+}
+
+/// What the ASCII words beside the pieces say about the language. They read the same in every encoding.
+pub struct Context(Option<(Tally, f32)>);
+
+impl Context {
+    pub const NONE: Self = Self(None);
+
+    pub fn of(excerpts: &[Excerpt<'_>]) -> Self {
+        let tokens =
+            spread(excerpts).take(32).flat_map(|excerpt| excerpt.bytes.split(u8::is_ascii_whitespace));
+        let words = tokens.map(|token| match token {
+            [word @ .., b'.' | b',' | b':' | b'!' | b'?'] | word => word,
+        });
+        let is_word =
+            |word: &&[u8]| (1..24).contains(&word.len()) && word.iter().all(u8::is_ascii_alphabetic);
+        let mut words = words.filter(is_word).take(CONTEXT_WORDS).peekable();
+        if words.peek().is_none() {
+            return Self::NONE;
+        }
+        let mut tally = Tally::new(Languages::ALL);
+        for word in words {
+            tally.add(word.iter().map(|&byte| char::from(byte)));
+        }
+        let best = Languages::ALL.iter().map(|language| tally.log_prob(language)).fold(f32::MIN, f32::max);
+        Self(Some((tally, best)))
+    }
+
+    /// How much less likely the words are in a language than in the one that suits them best, in nats.
+    pub fn log_odds(&self, language: Language) -> f32 {
+        self.0.as_ref().map_or(0.0, |(tally, best)| {
+            let as_english = tally.log_prob(Language::ENGLISH) - ENGLISH_CONTEXT;
+            (tally.log_prob(language).max(as_english) - best).max(-CONTEXT_LIMIT)
+        })
+    }
+}

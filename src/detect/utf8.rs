@@ -1,0 +1,106 @@
+//! How much like UTF-8 some bytes are. Short legacy text is often valid by chance, and real UTF-8 gets damaged.
+
+use super::{
+    pieces::{self, Piece},
+    sample::{Excerpt, ascii_len},
+};
+use crate::{
+    codec::{Encoding, Fault, UnitKind},
+    language::{Languages, Tally, char_cost},
+};
+
+/// By how many nats bytes must read better as UTF-8 to count as UTF-8 among legacy text.
+const CONVINCING: f32 = 10.0;
+
+pub fn is_sound(excerpt: Excerpt<'_>) -> bool {
+    match simdutf8::compat::from_utf8(excerpt.bytes) {
+        Ok(_) => true,
+        Err(error) => excerpt.is_cut && error.error_len().is_none(),
+    }
+}
+
+/// Whether valid pieces read so well as UTF-8 that no other reading could be far better.
+pub fn reads_well(pieces: &[Piece<'_>]) -> bool {
+    let allowed = |piece: &Piece<'_>| 4.0 + 3.5 * piece.bytes.len() as f32;
+    let mut tally = Tally::generous();
+    for piece in pieces {
+        tally.add(piece.chars(Encoding::UTF_8));
+    }
+    -tally.best().log_prob < pieces.iter().map(allowed).sum()
+}
+
+/// By how many nats the start of an excerpt reads better as UTF-8 than in a legacy encoding.
+pub fn advantage(excerpt: Excerpt<'_>, over: Encoding) -> f32 {
+    let (mut ours, mut theirs) = (Tally::generous(), Tally::new(Languages::of(over)));
+    for piece in pieces::split(excerpt).take(3) {
+        ours.add(piece.chars(Encoding::UTF_8));
+        theirs.add(piece.chars(over));
+    }
+    ours.best().log_prob - theirs.best().log_prob
+}
+
+/// Whether an excerpt is valid UTF-8, and not by chance.
+pub fn is_convincing(excerpt: Excerpt<'_>, over: Encoding) -> bool {
+    is_sound(excerpt) && advantage(excerpt, over) > CONVINCING
+}
+
+/// Whether the first few bytes are valid. Legacy text fails this before the SIMD validator has started.
+pub fn is_sound_start(bytes: &[u8]) -> bool {
+    let start = &bytes[..bytes.len().min(8)];
+    std::str::from_utf8(start).err().is_none_or(|error| error.error_len().is_none())
+}
+
+pub fn is_convincing_piece(piece: Piece<'_>, over: Encoding) -> bool {
+    is_convincing(Excerpt { offset: 0, bytes: piece.bytes, is_cut: piece.is_cut }, over)
+}
+
+/// Whether an excerpt that is not valid is damaged UTF-8, even in a file with no other sign of UTF-8.
+pub fn is_plainly_damaged(excerpt: Excerpt<'_>) -> bool {
+    // Legacy text shows itself in its first few characters, so most lines are not read to their end.
+    let text = &excerpt.bytes[ascii_len(excerpt.bytes)..];
+    let opening = Census::of(&text[..text.len().min(24)]);
+    (opening.faults < 6 || opening.common > 1) && Census::of(text).is_plainly_damage()
+}
+
+/// What a line that is not valid UTF-8 holds, read as UTF-8.
+#[derive(Default)]
+pub struct Census {
+    /// Multi-byte characters that are in common use. Chance gives mostly rare ones.
+    pub common: usize,
+    /// CESU-8's surrogate pairs and Java's two-byte NUL: wrong, but only UTF-8's relatives write them.
+    pub variants: usize,
+    pub faults: usize,
+}
+
+impl Census {
+    pub fn of(bytes: &[u8]) -> Self {
+        let mut census = Self::default();
+        let mut follows_high_half = false;
+        for unit in Encoding::UTF_8.units(bytes) {
+            match unit.kind {
+                UnitKind::Char(c) if !c.is_ascii() => {
+                    census.common += usize::from(char_cost(c) < 6.0 + 2.3 * unit.span.len() as f32);
+                }
+                UnitKind::Fault(Fault::Surrogate(0xDC00..)) if follows_high_half => {
+                    census.variants += 1;
+                    census.faults -= 1;
+                }
+                UnitKind::Fault(Fault::Overlong(0)) => census.variants += 1,
+                UnitKind::Fault(_) => census.faults += 1,
+                _ => {}
+            }
+            follows_high_half = matches!(unit.fault(), Some(Fault::Surrogate(..0xDC00)));
+        }
+        census
+    }
+
+    /// Whether it is damaged UTF-8, even in a file with no other sign of UTF-8.
+    pub fn is_plainly_damage(&self) -> bool {
+        self.common + 4 * self.variants >= 2 * self.faults + 2
+    }
+
+    /// Whether it is damaged UTF-8, given that the file is UTF-8.
+    pub fn is_likely_damage(&self) -> bool {
+        self.common + 4 * self.variants >= self.faults
+    }
+}

@@ -1,0 +1,138 @@
+//! UTF-16 and UTF-32 without a BOM to go by, and where UTF-16 and narrower text meet in one file.
+
+use memchr::memchr2;
+
+use super::pieces::Piece;
+use crate::{
+    codec::{Encoding, Unit},
+    language::{Tally, char_cost, generous},
+    span::{Offset, Span},
+};
+
+/// How far a line is followed to see what it is.
+pub const LINE_REACH: usize = 4096;
+/// How much of it is scored.
+const SCORED: usize = 96;
+/// By how many nats a line must read better as narrow text to end a stretch of UTF-16.
+const MARGIN: f32 = 8.0;
+
+/// What the first units of some bytes are like in one encoding.
+pub struct Texture {
+    units: usize,
+    ascii: usize,
+    junk: usize,
+    cost: f32,
+}
+
+impl Texture {
+    pub fn of(bytes: &[u8], encoding: Encoding) -> Self {
+        const MOST: usize = 256;
+        let mut texture = Self { units: 0, ascii: 0, junk: 0, cost: 0.0 };
+        let piece = Piece { bytes, is_cut: true };
+        for unit in piece.units(encoding).take(MOST) {
+            texture.units += 1;
+            texture.ascii += usize::from(unit.char().is_some_and(|c| c.is_ascii()) && !is_junk(unit));
+            texture.junk += usize::from(is_junk(unit));
+            texture.cost += unit.char().map_or(20.0, char_cost);
+        }
+        texture
+    }
+
+    /// Whether it is worth scoring. ASCII among the units vouches for a script that has no model.
+    pub fn may_be_text(&self) -> bool {
+        let is_cheap = self.cost < 11.5 * self.units as f32 || self.ascii * 12 >= self.units;
+        self.units > 0 && self.junk * 16 <= self.units && is_cheap
+    }
+
+    pub fn is_clean(&self) -> bool {
+        self.junk == 0 && self.ascii * 12 >= self.units
+    }
+
+    /// Whether it belies even a BOM.
+    pub fn is_noise(&self) -> bool {
+        self.units >= 16 && self.ascii * 12 < self.units && self.junk * 12 > self.units
+    }
+}
+
+fn is_junk(unit: Unit) -> bool {
+    match unit.char() {
+        Some('\t'..='\r' | '\x1A' | '\x1B' | '\u{85}') => false,
+        Some(c) => {
+            c.is_control()
+                || matches!(c, '\u{E000}'..='\u{F8FF}' | '\u{FFF0}'..='\u{FFFB}' | '\u{FFFE}'..='\u{FFFF}' | '\u{40000}'..='\u{DFFFF}' | '\u{F0000}'..)
+        }
+        None => true,
+    }
+}
+
+/// Whether the line that starts `bytes` is narrow text, where `wide` text was expected.
+pub fn starts_narrow(bytes: &[u8], wide: Encoding) -> bool {
+    let window = &bytes[..bytes.len().min(LINE_REACH)];
+    let line = match memchr2(0, b'\n', window) {
+        Some(end) if window[end] == b'\n' && (end % 2 == 1 || bytes.get(end + 1) != Some(&0)) => {
+            &window[..=end]
+        }
+        None if window.len() == bytes.len() => window,
+        _ => return false,
+    };
+    line.len() > 1 && reads_better_narrow(line, wide)
+}
+
+fn reads_better_narrow(line: &[u8], wide: Encoding) -> bool {
+    let scored = &line[..line.len().min(SCORED)];
+    let as_wide = || log_prob(scored, wide) - if scored.len() % 2 == 1 { 8.0 } else { 0.0 };
+    if std::str::from_utf8(line).is_ok() {
+        log_prob(scored, Encoding::UTF_8) > as_wide() + MARGIN
+    } else {
+        // Its encoding is not yet known, but UTF-16 all but never holds these two bytes in a row.
+        line.ends_with(b"\r\n") && as_wide() < -6.0 * scored.len() as f32
+    }
+}
+
+fn log_prob(bytes: &[u8], encoding: Encoding) -> f32 {
+    let mut tally = Tally::generous();
+    tally.add(Piece { bytes, is_cut: true }.chars(encoding));
+    tally.best().log_prob
+}
+
+/// Where the `wide` text that starts at `start` gives way to narrow text or ends.
+pub fn stretch_end(bytes: &[u8], start: Offset, wide: Encoding) -> Offset {
+    let stretch = &bytes[start..];
+    let line_starts = wide.line_ends(stretch, Span::new(0, stretch.len())).map(|line_end| line_end.end);
+    let mut starts = Some(wide.bom_len(stretch)).filter(|&len| len > 0).into_iter().chain(line_starts);
+    start + starts.find(|&at| starts_narrow(&stretch[at..], wide)).unwrap_or(stretch.len())
+}
+
+/// The stretch of UTF-16 that explains the NUL at `nul`, if one starts in the narrow line at `line`.
+pub fn stretch_at(bytes: &[u8], line: Offset, nul: Offset) -> Option<(Span, Encoding)> {
+    let mut starts = vec![(line, Encoding::UTF_16LE), (line, Encoding::UTF_16BE)];
+    // Text that is appended to a file with no final newline starts in the middle of a line.
+    if nul > line + 1 && memchr2(b'\n', b'\r', &bytes[line..nul - 1]).is_none() {
+        let bom = if bytes[line..nul - 1].ends_with(b"\xFF\xFE") { 2 } else { 0 };
+        starts.push((nul - 1 - bom, Encoding::UTF_16LE));
+    }
+    let (start, wide) =
+        starts.into_iter().find(|&(start, wide)| starts_wide(&bytes[start..], nul - start, wide))?;
+    Some((Span::new(start, stretch_end(bytes, start, wide)), wide))
+}
+
+fn starts_wide(bytes: &[u8], first_nul: usize, wide: Encoding) -> bool {
+    let window = &bytes[..bytes.len().min(LINE_REACH)];
+    let line_end = wide.line_ends(window, Span::new(0, window.len())).next();
+    let line = &window[..line_end.map_or(window.len(), |end| end.end)];
+    if first_nul >= line.len() || (line_end.is_none() && line.len() < 8) {
+        return false;
+    }
+    let texture = Texture::of(&line[..line.len().min(SCORED)], wide);
+    if texture.junk > 0 || texture.ascii == texture.units {
+        return texture.junk == 0;
+    }
+    let text = wide.decode_lossy(&line[wide.bom_len(line)..line.len().min(SCORED) & !1]);
+    let lead_in = &line[..first_nul];
+    // Where the bytes before the NUL hold a narrow line end, they alone are in question.
+    let doubtful =
+        memchr::memchr(b'\n', lead_in).filter(|&end| end + 1 < first_nul).map(|end| &lead_in[..=end]);
+    generous(&text) > -10.0 - 8.5 * texture.units as f32
+        && doubtful.is_none_or(|line| log_prob(line, wide) > -10.0 - 4.5 * line.len() as f32)
+        && (lead_in.len() < 3 || !reads_better_narrow(lead_in, wide))
+}
