@@ -1,10 +1,186 @@
-//! `mojiscope explain`.
+//! `mojiscope explain`: the best reading of pasted text, bytes or code points.
 
-use super::Status;
+mod report;
+
+use std::{
+    ffi::OsString,
+    io::{self, IsTerminal, Read, Write},
+};
+
+use anyhow::{Context, anyhow, bail};
+use itertools::Itertools;
+use serde_json::json;
+
+use super::{
+    Status,
+    guess::GuessArgs,
+    options::{Format, FormatArg},
+    output,
+};
+use crate::{
+    codec::Requested,
+    detect::Hints,
+    layout::{hex, write_ansi},
+    recover::{self, Explanation, MAX_LEN},
+    typed::parse_hex,
+    unicode::Facts,
+};
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Examples:
+  mojiscope explain '浣犲ソ'
+  mojiscope explain '/search?q=%CC%EC%C6%F8'
+  mojiscope explain --hex 'B3 6F AF 5A A4 F5 A8 AE'
+  mojiscope explain U+1F004")]
+pub struct Args {
+    /// Garbled or escaped text, or code points such as U+1F004 [default: standard input]
+    #[arg(value_name = "TEXT")]
+    words: Vec<OsString>,
 
-pub fn run(_: &Args) -> anyhow::Result<Status> {
-    anyhow::bail!("explain is not built yet")
+    /// Bytes in place of text, such as 'C4 E3 BA C3'
+    #[arg(long, value_name = "BYTES", conflicts_with = "words")]
+    hex: Option<String>,
+
+    /// The encoding of the bytes, raw or escaped, in place of a guess
+    #[arg(short, long, value_name = "ENC")]
+    encoding: Option<Requested>,
+
+    #[command(flatten)]
+    guess: GuessArgs,
+
+    #[command(flatten)]
+    format: FormatArg,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Status> {
+    let (input, explanation) = explain(args)?;
+    let mut out = output::stdout();
+    match args.format.format {
+        Format::Json => output::json_line(&mut out, &record(&input, &explanation))?,
+        Format::Text => {
+            report::lines(&input, &explanation).iter().try_for_each(|line| write_ansi(&mut out, line))?;
+        }
+    }
+    out.flush()?;
+    Ok(Status::Fine)
+}
+
+/// The input as it is echoed, and its explanation.
+fn explain(args: &Args) -> anyhow::Result<(String, Explanation)> {
+    let hints =
+        |bytes: &[u8]| -> Hints { args.guess.hints(args.encoding.map(|named| named.for_reading(bytes))) };
+    if let Some(typed) = &args.hex {
+        let bytes = parse_hex(typed).map_err(|reason| anyhow!("--hex: {reason}"))?;
+        return Ok((typed.clone(), recover::explain_bytes(&bytes, &hints(&bytes))?));
+    }
+    let is_piped = args.words.is_empty() || args.words == ["-"];
+    let bytes = if is_piped {
+        read_stdin(args.words.is_empty())?
+    } else {
+        args.words.join(" ".as_ref()).into_encoded_bytes()
+    };
+
+    // Piped bytes may be UTF-16 or ISO-2022-JP and still be valid UTF-8. An argument was text in the terminal.
+    let is_text = |text: &&str| {
+        !is_piped || (!text.contains(['\0', '\x1B']) && (args.encoding.is_none() || text.is_ascii()))
+    };
+    let Some(text) = str::from_utf8(&bytes).ok().filter(is_text) else {
+        let explanation = recover::explain_bytes(&bytes, &hints(&bytes))?;
+        return Ok((hex(&bytes), explanation));
+    };
+    // The line end that `echo` adds is no part of the question.
+    let line =
+        text.strip_suffix('\n').filter(|_| is_piped).map(|line| line.strip_suffix('\r').unwrap_or(line));
+    let text = line.unwrap_or(text);
+    let explanation = match code_points(text).filter(|_| text.len() <= MAX_LEN) {
+        Some(codes) => Explanation { text: characters(&codes)?, confidence: 1.0, ..Explanation::default() },
+        None => recover::explain(text, &hints(&bytes))?,
+    };
+    Ok((text.to_owned(), explanation))
+}
+
+/// Reads just past the limit, so that an endless pipe is refused at once.
+fn read_stdin(is_implied: bool) -> anyhow::Result<Vec<u8>> {
+    if is_implied && io::stdin().is_terminal() {
+        bail!("give some text, a code point or --hex bytes, or pipe text in; --help has examples");
+    }
+    let mut bytes = Vec::new();
+    io::stdin()
+        .take((MAX_LEN + "\r\n".len() + 1) as u64)
+        .read_to_end(&mut bytes)
+        .context("standard input")?;
+    Ok(bytes)
+}
+
+/// The numbers in `U+4E2D U+6587`, if the text is nothing else.
+fn code_points(text: &str) -> Option<Vec<u32>> {
+    let words = text.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty());
+    let codes = words.map(|word| {
+        let digits = word.strip_prefix("U+").or_else(|| word.strip_prefix("u+"))?;
+        u32::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))
+    });
+    codes.collect::<Option<Vec<_>>>().filter(|codes| !codes.is_empty())
+}
+
+/// Two surrogates in a row are taken as the pair that they make.
+fn characters(codes: &[u32]) -> anyhow::Result<String> {
+    let mut units = Vec::new();
+    for &code in codes {
+        match (u16::try_from(code), char::from_u32(code)) {
+            (Ok(unit), _) => units.push(unit),
+            (_, Some(c)) => units.extend_from_slice(c.encode_utf16(&mut [0; 2])),
+            _ => bail!("U+{code:X} is past U+10FFFF, the last code point"),
+        }
+    }
+    char::decode_utf16(units).try_collect().map_err(|error| {
+        let half = error.unpaired_surrogate();
+        let (which, partner) = if half < 0xDC00 { ("high", "U+DC00 to U+DFFF after") } else { ("low", "U+D800 to U+DBFF before") };
+        anyhow!("U+{half:04X} is a {which} surrogate, half of a UTF-16 pair and no character; it needs one of {partner} it")
+    })
+}
+
+fn record<'a>(input: &'a str, explanation: &'a Explanation) -> impl serde::Serialize {
+    #[derive(serde::Serialize)]
+    struct Record<'a> {
+        input: &'a str,
+        text: &'a str,
+        steps: Vec<serde_json::Value>,
+        confidence: f64,
+        alternatives: Vec<serde_json::Value>,
+        losses: &'a [String],
+        characters: Vec<serde_json::Value>,
+    }
+    let rounded = |confidence: f32| (f64::from(confidence) * 1e4).round() / 1e4;
+    let steps = explanation
+        .steps
+        .iter()
+        .map(|step| json!({"description": step.description, "bytes": hex(&step.bytes), "text": step.text}));
+    let alternatives = explanation.alternatives.iter().map(|other| {
+        json!({"text": other.text, "description": other.description, "confidence": rounded(other.confidence)})
+    });
+    let characters = report::listed(&explanation.text).into_iter().map(|c| {
+        let facts = Facts::of(c);
+        json!({
+            "character": c,
+            "code_point": format!("U+{:04X}", u32::from(c)),
+            "name": facts.name,
+            "plane": facts.plane,
+            "block": facts.block,
+            "script": facts.script,
+            "category": facts.category,
+            "width": facts.width.to_string(),
+            "utf8": report::utf8(c),
+            "utf16": report::utf16(c),
+        })
+    });
+    Record {
+        input,
+        text: &explanation.text,
+        steps: steps.collect(),
+        confidence: rounded(explanation.confidence),
+        alternatives: alternatives.collect(),
+        losses: &explanation.losses,
+        characters: characters.collect(),
+    }
 }

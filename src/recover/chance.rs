@@ -1,0 +1,130 @@
+//! The ways in which healthy text passes for mojibake by chance, priced in nats.
+
+use icu_properties::{CodePointMapData, props::GeneralCategory};
+use itertools::Itertools;
+
+use super::{
+    propose::Repair,
+    reader::{Code, Reader},
+    shape::Class,
+    undo::HOLE,
+};
+use crate::span::Span;
+
+/// The cost of the characters that a repair changes, as a list, a table or a drawing.
+///
+/// Such text is so unlikely as language that nearly any change improves it. A repair must beat this too.
+pub(super) fn list_cost(text: &str, reader: Reader, is_kept: impl Fn(char) -> bool) -> f32 {
+    const BEING_A_LIST: f32 = 8.0;
+    const REPEATED: f32 = 0.7;
+    const NEXT_IN_ORDER: f32 = 2.0;
+    const DRAWN_AGAIN: f32 = 4.0;
+    const ONE_OF_A_PAGE: f32 = 5.0;
+    /// Lists keep to one kind of character for long stretches.
+    const OTHER_CLASS: f32 = 2.0;
+    const ONE_OF_THOUSANDS: f32 = 10.0;
+    const NEVER_LISTED: f32 = 12.0;
+    const INSIDE_WORD: f32 = 4.0;
+
+    let mut previous = ' ';
+    let costs = text.char_indices().filter(|&(_, c)| !is_kept(c) && c != HOLE).map(|(at, c)| {
+        let previous = std::mem::replace(&mut previous, c);
+        let is_same_class = previous == ' ' || Class::of(previous) == Class::of(c);
+        match c {
+            ..='\u{9F}' => 1.5 * NEVER_LISTED,
+            _ if c == previous => REPEATED,
+            _ if follows(previous, c, reader) => NEXT_IN_ORDER,
+            '─'..='▓' if text[..at].contains(c) => DRAWN_AGAIN,
+            '\u{E000}'..='\u{F8FF}' => NEVER_LISTED,
+            'ぁ'..='ㆎ' if is_same_class => ONE_OF_A_PAGE,
+            '\u{3000}'..='\u{FAFF}' | '！'..='～' => ONE_OF_THOUSANDS,
+            '\u{370}'..
+                if CodePointMapData::<GeneralCategory>::new().get(c) == GeneralCategory::Unassigned =>
+            {
+                2.0 * NEVER_LISTED
+            }
+            '\u{10000}'.. => ONE_OF_THOUSANDS,
+            _ if is_same_class => ONE_OF_A_PAGE,
+            _ => ONE_OF_A_PAGE + OTHER_CLASS,
+        }
+    });
+    let touches = |&(a, b): &(char, char)| {
+        (a.is_ascii_lowercase() && !is_kept(b)) || (b.is_ascii_lowercase() && !is_kept(a))
+    };
+    BEING_A_LIST
+        + costs.sum::<f32>()
+        + INSIDE_WORD * text.chars().tuple_windows().filter(touches).unique().count() as f32
+}
+
+/// Whether `c` comes next in Unicode's order or in the reader's, or is the capital of the letter before.
+fn follows(previous: char, c: char, reader: Reader) -> bool {
+    let is_near = |first: u32, second: u32| second.wrapping_sub(first) <= 2;
+    is_near(previous.into(), c.into())
+        || (c.is_uppercase() && c.to_lowercase().eq([previous]))
+        || (c >= '\u{3000}'
+            && matches!((reader.code(previous), reader.code(c)), (Code::Two(first), Code::Two(second))
+                if is_near(u16::from_be_bytes(first).into(), u16::from_be_bytes(second).into())))
+}
+
+/// What it would cost a list to be valid UTF-8 by chance, beyond the one sequence that any list may hold.
+///
+/// Drawings get no such bill: many of their corners and joints pair up as UTF-8.
+pub(super) fn structure(garbled: &str, repair: &Repair) -> f32 {
+    const EACH_CONTINUATION: f32 = 5.0;
+    /// Of all the letters that a list may put before a sign, these are the two that Latin-1 begins with.
+    const TELLTALE_LEAD: f32 = 4.0;
+    if !repair.chain.iter().all(|layer| layer.is_utf8_as_page())
+        || garbled.contains(|c| matches!(c, '─'..='▓'))
+    {
+        return 0.0;
+    }
+    let continuations: usize = repair.text.chars().filter(|&c| c != HOLE).map(|c| c.len_utf8() - 1).sum();
+    EACH_CONTINUATION * continuations.saturating_sub(1) as f32
+        + if garbled.contains(['Â', 'Ã']) { TELLTALE_LEAD } else { 0.0 }
+}
+
+/// The share of these letters' evidence that is independent.
+///
+/// A letter that the model does not know gains from the same wrong repair each time that it occurs, and
+/// that proves little more than once.
+pub(super) fn independent_share(mut letters: Vec<char>) -> f32 {
+    letters.sort_unstable();
+    let independent: f32 = letters.chunk_by(char::eq).map(|same| (same.len() as f32).powf(0.6)).sum();
+    if letters.is_empty() { 1.0 } else { independent / letters.len() as f32 }
+}
+
+/// Whether all that is outside ASCII is a sign or two, and no word is broken by one: `°C`, `¤ 0.00`.
+pub(super) fn is_lone_sign(text: &str) -> bool {
+    let signs = text.chars().filter(|c| !c.is_ascii());
+    signs.clone().all(|c| !c.is_alphabetic() && !c.is_control())
+        && signs.unique().nth(2).is_none()
+        && !text
+            .chars()
+            .tuple_windows()
+            .any(|(a, c, b)| a.is_ascii_alphabetic() && !c.is_ascii() && b.is_ascii_lowercase())
+}
+
+/// Whether the text is two characters that touch no word, as in an emoticon or a formula: `¬ó`, `√π`.
+pub(super) fn is_lone_pair(text: &str) -> bool {
+    text.chars().count() == 2 && !text.contains(|c: char| c.is_ascii() || matches!(c, 'Â' | 'Ã'))
+}
+
+/// Whether the text is words in a sound letter case, some with a closing mark after them, or a product like `2×½`.
+///
+/// An accented letter and such a mark are often valid UTF-8 by chance.
+pub(super) fn reads_as_words(line: &str, span: Span) -> bool {
+    let text = &line[span.range()];
+    let joins = |c: char| "\u{A0}’´–—".contains(c);
+    let closes = |c: char| joins(c) || "…”“»«›™®©°²³".contains(c);
+    let (before, after) = (line[..span.start].chars().next_back(), line[span.end..].chars().next());
+    let padded = [before.unwrap_or(' ')].into_iter().chain(text.chars()).chain([after.unwrap_or(' ')]);
+    text.contains(|c| closes(c) || c == '×')
+        && padded.tuple_windows().all(|(previous, c, next)| match c {
+            _ if c.is_ascii() || previous == '×' => true,
+            '×' => previous.is_ascii_digit(),
+            // No word ends in these, short of shouted Portuguese.
+            'Â' | 'Ã' | 'â' if !previous.is_uppercase() && next != '’' => false,
+            _ if closes(c) => previous != ' ' && (joins(c) || !next.is_alphabetic()),
+            _ => c.is_lowercase() || (c.is_uppercase() && !previous.is_lowercase()),
+        })
+}

@@ -1,0 +1,142 @@
+//! From escapes to text: finding the charset of escaped bytes, and joining surrogate pairs.
+
+use super::{Escape, Peeled, Value};
+use crate::{
+    codec::{Encoding, UnitKind},
+    detect::{self, Hints},
+    span::Span,
+};
+
+/// Stands in the byte stream for text that is no byte. No encoding takes it as a trail byte.
+const GAP: u8 = b'\n';
+const ESC: u8 = 0x1B;
+
+/// The input as one stream of bytes. Bare ASCII is part of it, because encoders leave trail bytes
+/// such as the `e` of Shift_JIS `%83e` unescaped.
+#[derive(Default)]
+struct Stream {
+    bytes: Vec<u8>,
+    cells: Vec<Cell>,
+}
+
+/// Where one byte of the stream came from.
+enum Cell {
+    Typed(Span),
+    Text(String),
+}
+
+impl Stream {
+    fn push(&mut self, byte: u8, cell: Cell) {
+        self.bytes.push(byte);
+        self.cells.push(cell);
+    }
+
+    fn push_literal(&mut self, text: &str, span: Span) {
+        for (at, c) in text[span.range()].char_indices() {
+            match u8::try_from(c) {
+                Ok(byte) if byte.is_ascii() => self.push(byte, Cell::Typed(Span::at(span.start + at, 1))),
+                _ => self.push(GAP, Cell::Text(c.into())),
+            }
+        }
+    }
+
+    fn new(text: &str, escapes: &[Escape]) -> Self {
+        let mut stream = Self::default();
+        let mut end = 0;
+        let mut escapes = escapes.iter().peekable();
+        while let Some(escape) = escapes.next() {
+            stream.push_literal(text, Span::new(end, escape.span.start));
+            end = escape.span.end;
+            match &escape.value {
+                Value::Byte(byte) => stream.push(*byte, Cell::Typed(escape.span)),
+                Value::Text(value) => stream.push(GAP, Cell::Text(value.clone())),
+                Value::Code(code) => {
+                    let pair = escapes.next_if_map(|next| match next.value {
+                        Value::Code(low) if next.span.start == end => {
+                            join_surrogates(*code, low).map(|c| (c, next.span.end)).ok_or(next)
+                        }
+                        _ => Err(next),
+                    });
+                    end = pair.map_or(end, |(_, end)| end);
+                    let value = pair.map(|(c, _)| c).or(char::from_u32(*code));
+                    let value = value.map_or_else(|| text[escape.span.range()].into(), String::from);
+                    stream.push(GAP, Cell::Text(value));
+                }
+            }
+        }
+        stream.push_literal(text, Span::new(end, text.len()));
+        stream
+    }
+
+    /// Bytes that are no character in `charset` stay as they were typed.
+    fn decode(&self, text: &str, charset: Encoding) -> String {
+        let mut decoded = String::new();
+        for unit in charset.units(&self.bytes) {
+            match (unit.kind, &self.cells[unit.span.range()]) {
+                (UnitKind::Fault(_), cells) | (_, cells @ [Cell::Text(_)]) => {
+                    decoded.extend(cells.iter().map(|cell| match cell {
+                        Cell::Typed(span) => &text[span.range()],
+                        Cell::Text(value) => value,
+                    }));
+                }
+                (UnitKind::Char(c), _) => decoded.push(c),
+                (UnitKind::Pair(first, second), _) => decoded.extend([first, second]),
+                (UnitKind::Shift(_), _) => {}
+            }
+        }
+        decoded
+    }
+}
+
+fn join_surrogates(high: u32, low: u32) -> Option<char> {
+    let units = [u16::try_from(high).ok()?, u16::try_from(low).ok()?];
+    char::decode_utf16(units).next()?.ok().filter(|c| c.len_utf16() == 2)
+}
+
+/// The charsets that escaped bytes may be in, with their confidences: the best first, and never none.
+pub(super) fn charsets_of(bytes: &[u8], hints: &Hints) -> Vec<(Encoding, f32)> {
+    if let Some(named) = hints.encoding.filter(|named| named.code_unit_len() == 1) {
+        return vec![(named, 1.0)];
+    }
+    let is_utf8 = match str::from_utf8(bytes) {
+        Ok(_) => !bytes.contains(&ESC),
+        // Logs and address bars cut long URLs short, often inside a character.
+        Err(error) => {
+            error.error_len().is_none() && bytes.len() - error.valid_up_to() > 1 && {
+                let whole = &bytes[..error.valid_up_to()];
+                whole.is_ascii() || whole.iter().any(|&byte| byte >= 0xE0)
+            }
+        }
+    };
+    if is_utf8 && hints.only.is_empty() {
+        return vec![(Encoding::UTF_8, 1.0)];
+    }
+    let candidates = detect::glance(bytes, hints).candidates;
+    let mut ranked: Vec<_> =
+        candidates.iter().map(|candidate| (candidate.encoding, candidate.confidence)).collect();
+    ranked.retain(|(encoding, _)| encoding.is_ascii_compatible() || *encoding == Encoding::ISO_2022_JP);
+    if ranked.is_empty() { vec![(Encoding::UTF_8, 1.0)] } else { ranked }
+}
+
+/// Replaces `escapes`, which are in order and do not overlap.
+pub(super) fn resolve(layer: &'static str, text: &str, escapes: &[Escape], hints: &Hints) -> Peeled {
+    let stream = Stream::new(text, escapes);
+    let mut other_charsets = charsets_of(&stream.bytes, hints);
+    let (charset, confidence) = other_charsets.remove(0);
+    let mut bytes = Vec::new();
+    for unit in charset.units(&stream.bytes) {
+        let is_escape = |cell: &Cell| matches!(cell, Cell::Typed(span) if span.len() > 1);
+        if stream.cells[unit.span.range()].iter().any(is_escape) {
+            bytes.extend(unit.span.of(&stream.bytes));
+        }
+    }
+    Peeled {
+        layer,
+        text: stream.decode(text, charset),
+        charset: (!bytes.is_ascii() || bytes.contains(&ESC)).then_some(charset),
+        bytes,
+        confidence,
+        other_charsets,
+        ..Peeled::default()
+    }
+}

@@ -1,0 +1,265 @@
+//! The whole story of a pasted text: its escape layers, its misreadings and what is lost.
+
+use itertools::Itertools;
+
+use super::{
+    chain::{Misreading, in_words},
+    escapes::{self, Peeled},
+    finder::{Finder, WINDOW},
+    lost::{Cause, lost_text},
+    propose::Repair,
+    search::{Found, Outcome},
+    undo::{HOLE, Unread},
+};
+use crate::{
+    codec::Encoding,
+    detect::{self, Hints},
+};
+
+/// The most bytes that are explained.
+pub const MAX_LEN: usize = 64 << 10;
+/// The most escape layers that are peeled.
+pub const MAX_NESTING: usize = 8;
+
+const MAX_ALTERNATIVES: usize = 4;
+/// Runners-up less likely than this are noise.
+const WORTH_SHOWING: f32 = 1e-4;
+
+/// The best reading of a text, and how it was reached.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Explanation {
+    /// The input itself when nothing is wrong. U+FFFD marks each hole.
+    pub text: String,
+    /// What was undone, outermost first.
+    pub steps: Vec<Step>,
+    pub confidence: f32,
+    /// The runners-up, best first.
+    pub alternatives: Vec<Alternative>,
+    /// What cannot come back, and why: one sentence for each cause.
+    pub losses: Vec<String>,
+}
+
+/// One layer taken off.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    /// Such as "UTF-8 was read as GBK".
+    pub description: String,
+    /// The bytes behind the part that changed. Empty for escapes that name characters.
+    pub bytes: Vec<u8>,
+    /// The whole text after this step.
+    pub text: String,
+}
+
+/// Another reading of the whole input.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Alternative {
+    pub text: String,
+    pub description: String,
+    pub confidence: f32,
+}
+
+/// Input past a limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    #[error("explain takes at most {} KiB; for a file use `mojiscope check` and `mojiscope fix`", MAX_LEN >> 10)]
+    TooLong,
+    #[error(
+        "escapes are nested more than {MAX_NESTING} deep; for a file use `mojiscope check` and `mojiscope fix`"
+    )]
+    TooDeep,
+}
+
+/// Explains text. `hints.encoding` names the charset of escaped bytes.
+pub fn explain(input: &str, hints: &Hints) -> Result<Explanation, Refusal> {
+    if input.len() > MAX_LEN {
+        return Err(Refusal::TooLong);
+    }
+    Explanation { text: input.to_owned(), confidence: 1.0, ..Explanation::default() }.completed(hints)
+}
+
+/// Explains bytes, which are first decoded as `hints.encoding` or as detection says.
+pub fn explain_bytes(bytes: &[u8], hints: &Hints) -> Result<Explanation, Refusal> {
+    if bytes.len() > MAX_LEN {
+        return Err(Refusal::TooLong);
+    }
+    let detection = detect::glance(bytes, hints);
+    let encoding = hints.encoding.or(detection.encoding).unwrap_or(Encoding::UTF_8);
+    let text = encoding.decode_lossy(bytes);
+    let describe = |encoding: Encoding| format!("the bytes are {encoding}");
+    let mut explanation = Explanation { text: text.clone(), confidence: 1.0, ..Explanation::default() };
+    if hints.encoding.is_none() {
+        explanation.confidence = detection.confidence;
+        let others = detection.candidates.iter().map(|candidate| Alternative {
+            text: candidate.encoding.decode_lossy(bytes),
+            description: describe(candidate.encoding),
+            confidence: candidate.confidence,
+        });
+        explanation.alternatives = others.filter(|other| other.text != text).collect();
+    }
+    if let Some(unit) = encoding.first_fault(bytes)
+        && let Some(fault) = unit.fault()
+    {
+        explanation.losses.push(format!(
+            "U+FFFD marks bytes that are not {encoding}, first at offset {}: {fault}",
+            unit.span.start
+        ));
+    }
+    let description = match detection.encoding.or(hints.encoding) {
+        Some(_) => describe(encoding),
+        None => "the bytes are not text in any encoding; shown as UTF-8".to_owned(),
+    };
+    explanation.steps.push(Step { description, bytes: bytes.to_vec(), text });
+    explanation.completed(&Hints { encoding: None, ..hints.clone() })
+}
+
+impl Explanation {
+    fn completed(mut self, hints: &Hints) -> Result<Self, Refusal> {
+        self.peel(hints)?;
+        self.undo_misreadings(hints);
+        let is_explained = !self.losses.is_empty();
+        let causes = lost_text(&self.text).map(|loss| loss.cause);
+        let causes = causes.filter(|&cause| !(is_explained && cause == Cause::Replaced));
+        self.losses.extend(causes.map(|cause| cause.to_string()).unique());
+
+        self.alternatives.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
+        self.alternatives = std::mem::take(&mut self.alternatives)
+            .into_iter()
+            .filter(|other| other.text != self.text && other.confidence >= WORTH_SHOWING)
+            .unique_by(|other| other.text.clone())
+            .take(MAX_ALTERNATIVES)
+            .collect();
+        Ok(self)
+    }
+
+    fn peel(&mut self, hints: &Hints) -> Result<(), Refusal> {
+        let (mut depth, mut may_have_plus) = (0, true);
+        while let Some(peeled) = escapes::peel(&self.text, hints)
+            .or_else(|| may_have_plus.then(|| escapes::peel_plus_signs(&self.text, hints))?)
+        {
+            depth += 1;
+            if depth > MAX_NESTING {
+                return Err(Refusal::TooDeep);
+            }
+            may_have_plus &= !peeled.is_of_url;
+            self.add_other_charsets(&peeled, hints);
+            let charset = peeled.charset.map(|charset| format!(" of {charset} bytes")).unwrap_or_default();
+            let remark = peeled.remark.map(|remark| format!("; {remark}")).unwrap_or_default();
+            self.confidence *= peeled.confidence;
+            self.text.clone_from(&peeled.text);
+            let description = format!("{}{charset}{remark}", peeled.layer);
+            self.steps.push(Step { description, bytes: peeled.bytes, text: peeled.text });
+        }
+        Ok(())
+    }
+
+    /// The runners-up when the charset of escaped bytes was a guess.
+    fn add_other_charsets(&mut self, peeled: &Peeled, hints: &Hints) {
+        for &(charset, confidence) in peeled.other_charsets.iter().take(MAX_ALTERNATIVES) {
+            if let Some(other) =
+                escapes::peel(&self.text, &Hints { encoding: Some(charset), ..hints.clone() })
+            {
+                let description = format!("{} of {charset} bytes", other.layer);
+                self.alternatives.push(Alternative { text: other.text, description, confidence });
+            }
+        }
+    }
+
+    fn undo_misreadings(&mut self, hints: &Hints) {
+        let input = self.text.clone();
+        let Outcome { mut found, rejected } = search(&input, hints);
+        // 锟斤拷 says more than the two holes that it would become.
+        found.retain(|Found { repair, .. }| {
+            repair.chain[0].reader.encoding().is_single_byte() || repair.recovers_something()
+        });
+        let repairs = found.iter().map(|found| &found.repair).collect_vec();
+        let alternative = |repairs: &[&Repair], changed: &Repair, confidence: f32| Alternative {
+            text: apply(&input, repairs.iter().map(|repair| (*repair, repair.text.as_str()))),
+            description: in_words(&changed.chain),
+            confidence: confidence * self.confidence,
+        };
+        let Some(least_sure) = found.iter().map(|found| found.confidence).reduce(f32::min) else {
+            if let Some((repair, confidence)) = rejected.filter(|&(_, confidence)| confidence >= 0.02) {
+                self.alternatives.push(alternative(&[&repair], &repair, confidence));
+                self.confidence *= 1.0 - confidence;
+            }
+            return;
+        };
+        for (index, found) in found.iter().enumerate() {
+            for (rival, confidence) in &found.rivals {
+                let mut others = repairs.clone();
+                others[index] = rival;
+                others.retain(|other| {
+                    std::ptr::eq(*other, rival)
+                        || other.span.end <= rival.span.start
+                        || rival.span.end <= other.span.start
+                });
+                others.sort_by_key(|other| other.span);
+                self.alternatives.push(alternative(&others, rival, *confidence));
+            }
+        }
+        self.confidence *= least_sure;
+        self.add_steps(&input, &repairs);
+
+        let holes: usize = repairs.iter().map(|repair| repair.text.matches(HOLE).count()).sum();
+        if holes > 0 {
+            let marks = format!("{holes} holes");
+            self.losses.push(format!("U+FFFD marks {marks}: a decoder replaced or dropped bytes that it could not read, and they were never saved"));
+        }
+    }
+
+    /// One step for each layer of each chain. Runs with the same chain share their steps.
+    fn add_steps(&mut self, input: &str, repairs: &[&Repair]) {
+        let mut stages = repairs.iter().map(|repair| input[repair.span.range()].to_owned()).collect_vec();
+        for chain in repairs.iter().map(|repair| &repair.chain).unique() {
+            for (layer, misreading) in chain.iter().enumerate() {
+                let mut bytes = Vec::new();
+                for (repair, stage) in
+                    repairs.iter().zip(&mut stages).filter(|(repair, _)| repair.chain == *chain)
+                {
+                    let (behind, undone) = undo_layer(stage, *misreading);
+                    bytes.extend(behind);
+                    *stage = if layer + 1 == chain.len() { repair.text.clone() } else { undone };
+                }
+                self.text = apply(input, repairs.iter().copied().zip(stages.iter().map(String::as_str)));
+                self.steps.push(Step { description: misreading.to_string(), bytes, text: self.text.clone() });
+            }
+        }
+    }
+}
+
+/// One line that fits a window gets the full search, however healthy it looks.
+fn search(text: &str, hints: &Hints) -> Outcome {
+    let mut finder = Finder::asked(hints);
+    if text.len() <= WINDOW && !text.is_ascii() {
+        return finder.search_fully(text);
+    }
+    let (mut found, mut start) = (Vec::new(), 0);
+    for line in text.split_inclusive('\n') {
+        found.extend(
+            finder
+                .find(line)
+                .into_iter()
+                .update(|found| found.repair.span = found.repair.span.shifted(start)),
+        );
+        start += line.len();
+    }
+    Outcome { found, rejected: None }
+}
+
+/// The bytes behind `text`, and what they should have been read as.
+fn undo_layer(text: &str, misreading: Misreading) -> (Vec<u8>, String) {
+    Unread::new(text, misreading.reader).map_or_else(
+        || (Vec::new(), text.to_owned()),
+        |unread| (unread.surviving(), unread.undo(text, misreading.writer).text),
+    )
+}
+
+/// `input` with the span of each repair replaced.
+fn apply<'a>(input: &str, edits: impl Iterator<Item = (&'a Repair, &'a str)>) -> String {
+    let (mut text, mut end) = (String::new(), 0);
+    for (repair, replacement) in edits {
+        text.extend([&input[end..repair.span.start], replacement]);
+        end = repair.span.end;
+    }
+    text + &input[end..]
+}

@@ -1,0 +1,239 @@
+//! Garbled runs in text of any length, in time that grows with the length and no faster.
+//!
+//! Text is searched a window at a time. The misreadings that worked before are tried first, and the
+//! search through all of them is rationed.
+
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+
+use super::{
+    chain::{Chain, Misreading, in_words},
+    gate::is_odd,
+    propose::{Repair, all_misreadings},
+    reader::Code,
+    search::{Found, Outcome, Search},
+    shape::Class,
+    undo::{HOLE, Unread},
+};
+use crate::{
+    detect::Hints,
+    span::{Offset, Span},
+};
+
+/// The most bytes that are searched at once.
+pub(super) const WINDOW: usize = 768;
+/// How many misreadings are remembered.
+const MEMORY: usize = 12;
+/// The evidence, in nats, at which a remembered misreading is taken without trying the others.
+const CONVINCING: f32 = 12.0;
+/// Nobody has said of a file, as of pasted text, that something in it is garbled.
+const UNASKED: f32 = 3.0;
+/// Below this a run is reported but not offered as a fix.
+const SURE: f32 = 0.85;
+/// How many bytes may get the full search at first, and how many bytes of text earn one more.
+const RATION: usize = 48 << 10;
+const EARNED_BY: usize = 64;
+
+/// A stretch of a line that was misread and saved.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Run {
+    pub span: Span,
+    /// What it should be. U+FFFD marks each hole. A BOM that was garbled is left out.
+    pub text: String,
+    /// How it broke, in plain words.
+    pub chain: String,
+    /// Whether `text` can replace the span: it has no holes, no close rival and no garbled remains beside it.
+    pub whole: bool,
+    pub confidence: f32,
+}
+
+/// Finds garbled runs. Keep one for a file or a chunk: it learns from each line.
+pub struct Finder {
+    hints: Hints,
+    caution: f32,
+    /// The misreadings that worked, the latest first.
+    seen: Vec<Misreading>,
+    latest: Chain,
+    /// Bytes of full search left, times [`EARNED_BY`].
+    credit: usize,
+}
+
+impl Default for Finder {
+    fn default() -> Self {
+        Self::new(&Hints::default())
+    }
+}
+
+impl Finder {
+    pub fn new(hints: &Hints) -> Self {
+        Self {
+            hints: hints.clone(),
+            caution: UNASKED,
+            seen: Vec::new(),
+            latest: Chain::new(),
+            credit: RATION * EARNED_BY,
+        }
+    }
+
+    /// For text that someone has asked about.
+    pub(super) fn asked(hints: &Hints) -> Self {
+        Self { caution: 0.0, ..Self::new(hints) }
+    }
+
+    /// The garbled runs of a line, in order. No escapes are peeled.
+    ///
+    /// A run with nothing in it but holes is left to [`lost_text`](super::lost_text).
+    pub fn garbled_runs(&mut self, line: &str) -> Vec<Run> {
+        let found = self.find(line).into_iter().filter(|found| found.repair.recovers_something());
+        found
+            .map(|Found { repair, confidence, .. }| Run {
+                span: repair.span,
+                chain: in_words(&repair.chain),
+                whole: confidence >= SURE && is_whole(line, &repair),
+                text: repair.text.strip_prefix('\u{FEFF}').map(str::to_owned).unwrap_or(repair.text),
+                confidence,
+            })
+            .collect()
+    }
+
+    /// The repairs of a line of any length.
+    pub(super) fn find(&mut self, line: &str) -> Vec<Found> {
+        let mut all: Vec<Found> = Vec::new();
+        let mut start = 0;
+        while start < line.len() {
+            let (len, found) = self.next_window(&line[start..]);
+            for (index, mut found) in found.into_iter().enumerate() {
+                found.repair.span = found.repair.span.shifted(start);
+                found.rivals.clear();
+                match all.last_mut() {
+                    Some(last) if index == 0 && continues(line, &last.repair, &found.repair) => {
+                        join(line, last, &found);
+                    }
+                    _ => all.push(found),
+                }
+            }
+            start += len;
+        }
+        all
+    }
+
+    /// Searches the front of `text`, and says how much of it that was.
+    fn next_window(&mut self, text: &str) -> (usize, Vec<Found>) {
+        if let Some(len) = safe_cut(text) {
+            return (len, self.search(&text[..len]));
+        }
+        // Where a character ends in unbroken mojibake depends on the chain, which may have to be learnt first.
+        let window = &text[..text.floor_char_boundary(WINDOW)];
+        let cut = |chain: &Chain| {
+            piece_ends(window, chain)
+                .into_iter()
+                .rfind(|&end| end + 16 < window.len())
+                .filter(|&end| end > WINDOW / 2)
+        };
+        let assumed = self.latest.clone();
+        let len = cut(&assumed).unwrap_or(window.len());
+        let found = self.search(&text[..len]);
+        match (self.latest != assumed).then(|| cut(&self.latest)).flatten() {
+            Some(len) => (len, self.search(&text[..len])),
+            None => (len, found),
+        }
+    }
+
+    fn search(&mut self, window: &str) -> Vec<Found> {
+        self.credit = (self.credit + window.len()).min(RATION * EARNED_BY);
+        if !is_odd(window) {
+            return Vec::new();
+        }
+        let found = self.recall(window).unwrap_or_else(|| {
+            // Even a short line costs a pass through every misreading.
+            let price = (window.len() + 32) * EARNED_BY;
+            if let Some(left) = self.credit.checked_sub(price) {
+                self.credit = left;
+                return self.search_fully(window).found;
+            }
+            let likely =
+                self.seen.iter().copied().chain([Misreading::UTF_8_AS_WESTERN]).unique().collect_vec();
+            // With its rivals untried, only a convincing repair can be trusted.
+            let mut found = self.search_for(window, &likely).found;
+            found.retain(|found| found.evidence >= CONVINCING);
+            found
+        });
+        for Found { repair, .. } in &found {
+            self.seen = repair.chain.iter().chain(&self.seen).copied().unique().take(MEMORY).collect();
+            self.latest.clone_from(&repair.chain);
+        }
+        found
+    }
+
+    /// The repair by the latest chain, if it takes the whole window and leaves nothing to doubt.
+    fn recall(&self, window: &str) -> Option<Vec<Found>> {
+        let wanted = self.latest.iter().copied().unique().collect_vec();
+        let found = (!wanted.is_empty()).then(|| self.search_for(window, &wanted).found)?;
+        let [Found { repair, evidence, .. }] = &found[..] else { return None };
+        let is_all = window[..repair.span.start].is_ascii() && window[repair.span.end..].is_ascii();
+        (is_all && *evidence >= CONVINCING && !is_odd(&repair.text)).then_some(found)
+    }
+
+    pub(super) fn search_fully(&self, window: &str) -> Outcome {
+        static ALL: LazyLock<Vec<Misreading>> = LazyLock::new(|| all_misreadings().collect());
+        let only = &self.hints.only;
+        if only.is_empty() {
+            return self.search_for(window, &ALL);
+        }
+        self.search_for(
+            window,
+            &ALL.iter().copied().filter(|m| only.contains(&m.writer.encoding())).collect_vec(),
+        )
+    }
+
+    fn search_for(&self, window: &str, wanted: &[Misreading]) -> Outcome {
+        Search { hints: &self.hints, wanted, seen: &self.seen, caution: self.caution }.run(window)
+    }
+}
+
+/// The length of a window that cannot end inside a garbled character, if there is one of a useful size.
+fn safe_cut(text: &str) -> Option<usize> {
+    if text.len() <= WINDOW {
+        return Some(text.len());
+    }
+    // One ASCII character may be a trail byte, a space for A0 or a ? for a lost byte.
+    let is_safe = |&end: &usize| text.as_bytes()[end - 2..=end].is_ascii();
+    let ends = (WINDOW / 4..WINDOW).rev().filter(is_safe);
+    ends.clone().find(|&end| !text.as_bytes()[end - 1].is_ascii_alphabetic()).or(ends.clone().next())
+}
+
+/// The offsets in `text` at which a character ends in every layer of the chain.
+fn piece_ends(text: &str, chain: &[Misreading]) -> Vec<Offset> {
+    let Some((outer, inner)) = chain.split_first() else { return Vec::new() };
+    let Some(unread) = Unread::new(text, outer.reader) else { return Vec::new() };
+    let undone = unread.undo(text, outer.writer);
+    let inner_ends = piece_ends(&undone.text, inner);
+    let pieces = undone
+        .pieces
+        .iter()
+        .filter(|piece| inner.is_empty() || inner_ends.binary_search(&piece.undone.end).is_ok());
+    pieces.map(|piece| piece.garbled.end).collect()
+}
+
+fn continues(line: &str, last: &Repair, next: &Repair) -> bool {
+    let gap = &line[last.span.end..next.span.start];
+    last.chain == next.chain && gap.len() < WINDOW / 4 && gap.is_ascii()
+}
+
+fn join(line: &str, last: &mut Found, next: &Found) {
+    last.repair.text += &line[last.repair.span.end..next.repair.span.start];
+    last.repair.text += &next.repair.text;
+    last.repair.span.end = next.repair.span.end;
+    last.repair.is_doubtful |= next.repair.is_doubtful;
+    last.confidence = last.confidence.min(next.confidence);
+}
+
+fn is_whole(line: &str, repair: &Repair) -> bool {
+    // A neighbour that the reader could have given may belong to the run, and then its edge is a guess.
+    let is_remnant = |c: char| !Class::of(c).is_ordinary() && repair.chain[0].reader.code(c) != Code::Foreign;
+    !repair.is_doubtful
+        && !repair.text.contains(HOLE)
+        && !line[..repair.span.start].ends_with(is_remnant)
+        && !line[repair.span.end..].starts_with(is_remnant)
+}

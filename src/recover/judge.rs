@@ -1,0 +1,211 @@
+//! Whether a repair is right, by the language model.
+//!
+//! Every figure is in nats. A repair must make the text likelier by more than its chain, its holes and
+//! its place in the line cost. The text as it stands gets every benefit of the doubt: it may be in any
+//! language, or be a mere list of characters.
+
+use std::collections::HashMap;
+
+use super::{
+    chain::{Misreading, Writer},
+    chance::{independent_share, is_lone_pair, is_lone_sign, list_cost, reads_as_words, structure},
+    gate::is_odd,
+    plausibility,
+    propose::Repair,
+    undo::HOLE,
+};
+use crate::{
+    detect::Hints,
+    language::{self, Languages},
+    span::Span,
+};
+
+/// What any repair must gain, since most text is healthy.
+const ANY_REPAIR: f32 = 5.0;
+const EXTRA_LAYER: f32 = 1.0;
+/// A second accident of another kind is rarer than the same one twice.
+const OTHER_KIND: f32 = 3.0;
+const EACH_HOLE: f32 = 2.0;
+
+/// Mojibake usually takes all of a line, and nearly always all of a word.
+const PART_OF_LINE: f32 = 2.0;
+const PART_OF_WORD: f32 = 8.0;
+/// The same in Chinese and Japanese, where the cut may well be between words.
+const PART_OF_PHRASE: f32 = 4.0;
+/// How much cheaper a misreading is once it has been found nearby.
+const SEEN_NEARBY: f32 = 3.0;
+/// For a legacy encoding's text that is not in one of that encoding's languages.
+const UNUSUAL_LANGUAGE: f32 = 6.0;
+
+/// With this much [`structure`] the text is UTF-8 whatever it says, and it too may be a list or a drawing.
+const PROVEN: f32 = 10.0;
+
+/// Below this a repair is not even a runner-up, and the dearer tests are skipped.
+const HOPELESS: f32 = -8.0;
+
+/// A repair with its verdict.
+#[derive(Clone)]
+pub(super) struct Judged {
+    pub repair: Repair,
+    /// How much likelier the line gets, less all costs. It ranks rivals.
+    pub gain: f32,
+    /// The part of that which chance cannot explain. The repair stands if this is positive.
+    pub evidence: f32,
+    /// The costs that `gain` is net of.
+    pub cost: f32,
+}
+
+/// Judges repairs of one text.
+pub(super) struct Judge<'a> {
+    text: &'a str,
+    hints: &'a Hints,
+    /// The score of each stretch as it stands, which rivals share.
+    standing: HashMap<Span, f32>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(text: &'a str, hints: &'a Hints) -> Self {
+        Self { text, hints, standing: HashMap::new() }
+    }
+
+    pub fn weigh(&mut self, repair: Repair, seen: &[Misreading]) -> Judged {
+        let (before, after) = context(self.text, repair.span);
+        let garbled = &self.text[repair.span.range()];
+        let standing = *self
+            .standing
+            .entry(repair.span)
+            .or_insert_with(|| plausibility(&scored([before, garbled, after]), self.hints));
+        let mut repaired =
+            self.score(&scored([before, &repair.text, after]), repair.chain[repair.chain.len() - 1].writer);
+        let cost = self.cost(&repair, seen);
+        let structure = structure(garbled, &repair);
+        let mut evidence = repaired - standing - cost;
+        let is_proven = structure >= PROVEN && repair.doubt == 0.0;
+        if evidence > HOPELESS || is_proven {
+            let is_kept = |c: char| c.is_ascii() || repair.shared.contains(c);
+            let kept: String = garbled.chars().filter(|&c| is_kept(c)).collect();
+            let kept = language::generous(&scored([before, &kept, after]));
+            let independent = independent_share(repair.text.chars().filter(|&c| !is_kept(c)).collect());
+            if is_proven {
+                repaired = repaired.max(kept - list_cost(&repair.text, repair.chain[0].reader, is_kept));
+            }
+            let as_list = kept - list_cost(garbled, repair.chain[0].reader, is_kept) - structure;
+            evidence = (repaired - standing.max(as_list)) * independent - cost;
+            evidence -= self.innocence(&repair);
+        }
+        let gain = repaired - standing - cost;
+        Judged { repair, gain, evidence, cost }
+    }
+
+    fn score(&self, text: &str, writer: Writer) -> f32 {
+        if writer == Writer::UTF_8 {
+            return plausibility(text, self.hints);
+        }
+        let usual = language::score(text, Languages::of(writer.encoding())).log_prob;
+        usual.max(plausibility(text, self.hints) - UNUSUAL_LANGUAGE)
+    }
+
+    /// The further evidence that is asked for when the text looks right as it stands.
+    fn innocence(&self, repair: &Repair) -> f32 {
+        let garbled = &self.text[repair.span.range()];
+        let writer = repair.chain[0].writer;
+        let is_odd = is_odd(&self.text[repair.span.start..self.text.ceil_char_boundary(repair.span.end + 1)]);
+        let by_shape = match writer.encoding().is_single_byte() {
+            _ if is_odd => 0.0,
+            // One accent for another is what any language that has no model looks like.
+            true => 9.0,
+            false => 5.0,
+        };
+        let by_sense = match reads_as_words(self.text, repair.span) {
+            true if garbled.contains('Ã') => 8.0,
+            true => 12.0,
+            false if writer != Writer::UTF_8 && is_lone_sign(garbled) => 8.0,
+            false if repair.chain[0].reader.encoding().is_single_byte() && is_lone_pair(garbled) => 5.0,
+            false => 0.0,
+        };
+        by_shape + by_sense
+    }
+
+    fn cost(&self, repair: &Repair, seen: &[Misreading]) -> f32 {
+        let mut cost = ANY_REPAIR - EXTRA_LAYER;
+        for (layer, misreading) in repair.chain.iter().enumerate() {
+            cost += EXTRA_LAYER;
+            if !repair.chain[..layer].contains(misreading) {
+                cost += misreading.cost() + if layer > 0 { OTHER_KIND } else { 0.0 };
+                cost -= if seen.contains(misreading) { SEEN_NEARBY } else { 0.0 };
+            }
+        }
+        cost + repair.doubt
+            + EACH_HOLE * repair.text.matches(HOLE).count() as f32
+            + cost_of_place(self.text, repair.span)
+    }
+
+    /// Decides what each space that ended a character was.
+    ///
+    /// It was the byte A0; or A0 and a real space, merged as HTML does; or a real space after a byte that
+    /// was dropped, which leaves a hole.
+    pub fn settle_spaces(&self, repair: &mut Repair) {
+        const REACH: usize = 32;
+        const MERGED: f32 = 1.0;
+        const DROPPED: f32 = 8.0;
+        const CLOSE: f32 = 3.0;
+        let (before, after) = context(self.text, repair.span);
+        for end in std::mem::take(&mut repair.open_spaces).into_iter().rev() {
+            let text = &repair.text;
+            let Some((start, c)) = text[..end].char_indices().next_back() else { continue };
+            let (head, tail) =
+                (text.floor_char_boundary(start.saturating_sub(REACH)), text.ceil_char_boundary(end + REACH));
+            let left = [if head == 0 { before } else { "" }, &text[head..start]].concat();
+            let right = [&text[end..tail], if tail == text.len() { after } else { "" }].concat();
+            if c == HOLE || c.is_whitespace() || right.is_empty() || right.starts_with(' ') {
+                continue;
+            }
+            let mut choices = vec![(c.to_string(), 0.0), (format!("{c} "), MERGED)];
+            // The byte that is dropped most is the last of ”, which leaves the first two of †.
+            if c == '†' {
+                choices.push((format!("{HOLE} "), DROPPED));
+            }
+            for (middle, cost) in &mut choices {
+                *cost -= language::score(&scored([&left, middle, &right]), Languages::ALL).log_prob;
+            }
+            choices.sort_by(|a, b| a.1.total_cmp(&b.1));
+            // The model does not know where Korean puts its spaces.
+            repair.is_doubtful |= choices[1].1 - choices[0].1 < CLOSE || matches!(c, '가'..='힣');
+            repair.text.replace_range(start..end, &choices[0].0);
+        }
+    }
+}
+
+/// What it costs that only `span` of `text` is garbled.
+pub(super) fn cost_of_place(text: &str, span: Span) -> f32 {
+    let (before, after) = (&text[..span.start], &text[span.end..]);
+    let cut = |neighbour: Option<char>| match neighbour {
+        Some(c) if c.is_ascii() || !c.is_alphabetic() => 0.0,
+        Some('\u{3000}'..) => PART_OF_PHRASE,
+        Some(_) => PART_OF_WORD,
+        None => 0.0,
+    };
+    let line = if before.is_ascii() && after.is_ascii() { 0.0 } else { PART_OF_LINE };
+    line + cut(before.chars().next_back()) + cut(after.chars().next())
+}
+
+/// The text that is scored. Holes have their own cost, and a BOM is no part of any language.
+fn scored(parts: [&str; 3]) -> String {
+    let text = parts.concat();
+    if text.contains([HOLE, '\u{FEFF}']) { text.replace([HOLE, '\u{FEFF}'], "") } else { text }
+}
+
+/// The neighbouring words, which tell the language. Another script counts only where it touches.
+fn context(text: &str, span: Span) -> (&str, &str) {
+    const CHARACTERS: usize = 24;
+    let len = |chars: &mut dyn Iterator<Item = char>| {
+        let mut is_touching = true;
+        let is_near = |c: &char| {
+            is_touching &= !c.is_ascii();
+            is_touching || matches!(c, '\0'..='\u{36F}' | '\u{1E00}'..='\u{206F}')
+        };
+        chars.take(CHARACTERS).take_while(is_near).map(char::len_utf8).sum::<usize>()
+    };
+    let (before, after) = (&text[..span.start], &text[span.end..]);
+    (&before[before.len() - len(&mut before.chars().rev())..], &after[..len(&mut after.chars())])
+}

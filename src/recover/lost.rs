@@ -1,0 +1,112 @@
+//! Text that is gone: what stands in its place, and why nothing brings it back.
+
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
+
+use crate::span::Span;
+
+/// A stretch of a line where text was.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Loss {
+    pub span: Span,
+    pub cause: Cause,
+}
+
+/// How text was lost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// U+FFFD.
+    Replaced,
+    /// U+FFFD saved as UTF-8, then read as another encoding.
+    ReplacedThenMisread { mark: &'static str, reader: &'static str },
+    /// Bytes CC.
+    StackFill,
+    /// Bytes CD.
+    HeapFill,
+}
+
+impl std::fmt::Display for Cause {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        const GONE: &str = "the bytes that it replaced were never saved";
+        const NEVER: &str = "no text was ever stored there";
+        match self {
+            Self::Replaced => {
+                write!(f, "U+FFFD stands where a decoder met bytes that it could not read; {GONE}")
+            }
+            Self::ReplacedThenMisread { mark, reader } => {
+                write!(f, "{mark} is U+FFFD, saved as UTF-8 and then read as {reader}; {GONE}")
+            }
+            Self::StackFill => {
+                write!(f, "烫烫烫 is bytes CC read as GBK, MSVC's debug fill for unset stack memory; {NEVER}")
+            }
+            Self::HeapFill => {
+                write!(f, "屯屯屯 is bytes CD read as GBK, MSVC's debug fill for unset heap memory; {NEVER}")
+            }
+        }
+    }
+}
+
+const fn misread(mark: &'static str, reader: &'static str) -> (&'static str, Cause) {
+    (mark, Cause::ReplacedThenMisread { mark, reader })
+}
+
+const MARKS: [(&str, Cause); 8] = [
+    ("\u{FFFD}", Cause::Replaced),
+    misread("锟斤拷", "GBK"),
+    misread("嚙踝蕭", "Big5"),
+    misread("占쏙옙", "EUC-KR"),
+    misread("ï¿½", "windows-1252"),
+    misread("пїЅ", "windows-1251"),
+    ("烫烫烫", Cause::StackFill),
+    ("屯屯屯", Cause::HeapFill),
+];
+
+/// Marks this close together are one loss: stray characters survive between them by chance.
+const NEAR: usize = 16;
+
+/// Whether `c` alone is reason to look for a mark. The other marks look odd as they are.
+pub(super) fn is_mark(c: char) -> bool {
+    matches!(c, '\u{FFFD}' | '锟' | '嚙' | '옙')
+}
+
+pub(super) fn is_fill(c: char) -> bool {
+    matches!(c, '烫' | '屯')
+}
+
+/// The places in `line` where text was lost, in order.
+pub fn lost_text(line: &str) -> impl Iterator<Item = Loss> {
+    static FINDER: LazyLock<AhoCorasick> =
+        LazyLock::new(|| AhoCorasick::new(MARKS.map(|(mark, _)| mark)).expect("a few short patterns"));
+    let mut marks = FINDER
+        .find_iter(line)
+        .map(|found| Loss { span: Span::new(found.start(), found.end()), cause: MARKS[found.pattern()].1 })
+        .peekable();
+    std::iter::from_fn(move || {
+        let mut loss = marks.next()?;
+        while let Some(next) =
+            marks.next_if(|next| next.cause == loss.cause && next.span.start <= loss.span.end + NEAR)
+        {
+            loss.span.end = next.span.end;
+        }
+        // A fill need not be a multiple of three long.
+        let rest = &line[loss.span.end..];
+        let fill = line[..loss.span.end].chars().next_back().filter(|&c| is_fill(c));
+        loss.span.end += fill.map_or(0, |fill| rest.len() - rest.trim_start_matches(fill).len());
+        Some(loss)
+    })
+    .filter(|loss| !is_mention(line, loss.span))
+}
+
+/// Whether the text speaks of U+FFFD, as code and manuals about encodings do, and has lost nothing.
+fn is_mention(line: &str, span: Span) -> bool {
+    const REACH: usize = 120;
+    let (before, after) = (&line[..span.start], &line[span.end..]);
+    let is_quoted = [('\'', '\''), ('"', '"'), ('`', '`'), ('(', ')'), ('[', ']'), ('‘', '’'), ('“', '”')]
+        .iter()
+        .any(|&(open, close)| before.ends_with(open) && after.starts_with(close));
+    let around = &line.as_bytes()[span.start.saturating_sub(REACH)..line.len().min(span.end + REACH)];
+    let names =
+        |name: &str| around.windows(name.len()).any(|word| word.eq_ignore_ascii_case(name.as_bytes()));
+    (is_quoted && &line[span.range()] == "\u{FFFD}") || names("fffd") || names("replacement char")
+}

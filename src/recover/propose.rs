@@ -1,0 +1,248 @@
+//! Repairs worth judging: each misreading undone, and the stretches that a cheap cost says it improves.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use super::{
+    chain::{Chain, Misreading, Writer},
+    chance::reads_as_words,
+    reader::Reader,
+    shape::{self, Class},
+    undo::{HOLE, Piece, Unread},
+};
+use crate::{
+    codec::Encoding,
+    language,
+    span::{Offset, Span},
+};
+
+/// New text for one stretch of a line.
+#[derive(Clone)]
+pub(super) struct Repair {
+    pub span: Span,
+    pub text: String,
+    pub chain: Chain,
+    /// The gain in nats by the cheap cost, less the chain's own cost. It only ranks the shortlist.
+    pub estimate: f32,
+    /// Where in `text` a character ends that was made with a space for its last byte.
+    pub open_spaces: Vec<Offset>,
+    /// What the liberties that were taken cost, in nats: holes, spaces for A0, layers that fit only in part.
+    pub doubt: f32,
+    /// The characters that both encodings share, which say nothing either way.
+    pub shared: String,
+    /// Whether the text rests on a close choice about such a space.
+    pub is_doubtful: bool,
+}
+
+impl Repair {
+    /// Whether it gives more than holes.
+    pub fn recovers_something(&self) -> bool {
+        !self.text.contains(HOLE) || self.text.contains(|c: char| !c.is_ascii() && c != HOLE)
+    }
+}
+
+/// The cheap cost of a hole, besides its doubt.
+const HOLE_COST: f32 = 3.0;
+/// The most that a character costs when the pattern of its bytes vouches for it.
+const VOUCHED_FOR: f32 = 7.0;
+const SPACES_FOR_A0: f32 = 4.0;
+const SPACES_ALONE: f32 = 12.0;
+/// How much of a word's ASCII is taken into a repair, so that reports show whole words.
+const WORD_REACH: usize = 24;
+
+/// Every repair within `range` of `text` by the misreadings that `wanted` lets through.
+pub(super) fn propose(text: &str, range: Span, wanted: &[Misreading]) -> Vec<Repair> {
+    let part = &text[range.range()];
+    let costs = running_costs(part);
+    let mut repairs = Vec::new();
+    let mut tried: Vec<(Unread, &[Misreading])> = Vec::new();
+    for group in wanted.chunk_by(|a, b| a.reader == b.reader) {
+        let reader = group[0].reader;
+        let Some(unread) = is_distinct(reader, part).then(|| Unread::new(part, reader)).flatten() else {
+            continue;
+        };
+        let twins: Vec<&[Misreading]> =
+            tried.iter().filter(|(other, _)| other.bytes == unread.bytes).map(|&(_, group)| group).collect();
+        for &misreading in group {
+            // Readers that give the same bytes give the same repair, and the cheapest speaks for all.
+            let is_cheaper =
+                |other: &Misreading| other.writer == misreading.writer && other.cost() <= misreading.cost();
+            if twins.iter().any(|twin| twin.iter().any(is_cheaper)) {
+                continue;
+            }
+            let undone = unread.undo(part, misreading.writer);
+            let dearest = if misreading.is_utf8_as_page() { VOUCHED_FOR } else { f32::INFINITY };
+            for stretch in undone.pieces.chunk_by(|_, next| !next.after_obstacle) {
+                let gains: Vec<f32> =
+                    stretch.iter().map(|piece| gain(&costs, &undone.text, piece, dearest)).collect();
+                for chosen in choose(part, stretch, &gains, misreading)
+                    .into_iter()
+                    .flat_map(|range| trimmed(part, stretch, range))
+                {
+                    let estimate = gains[chosen.clone()].iter().sum::<f32>() - misreading.cost();
+                    let mut repair = cut_out(part, &undone.text, &stretch[chosen], misreading);
+                    (repair.span, repair.estimate) = (repair.span.shifted(range.start), estimate);
+                    if repair.text != text[repair.span.range()] {
+                        repairs.push(repair);
+                    }
+                }
+            }
+        }
+        tried.push((unread, group));
+    }
+    repairs
+}
+
+/// Every misreading, grouped by reader as [`propose`] wants them.
+pub(super) fn all_misreadings() -> impl Iterator<Item = Misreading> {
+    let pairs =
+        Reader::all().flat_map(|reader| Writer::all().map(move |writer| Misreading { writer, reader }));
+    pairs.filter(|misreading| misreading.is_possible())
+}
+
+/// Whether the reader is worth telling from the others on this text.
+fn is_distinct(reader: Reader, text: &str) -> bool {
+    match reader.encoding() {
+        // It differs from windows-1252 only by controls where that has letters and signs.
+        Encoding::ISO_8859_1 => text.contains(|c| {
+            matches!(c, '\u{80}'..='\u{9F}')
+                && !matches!(c, '\u{81}' | '\u{8D}' | '\u{8F}' | '\u{90}' | '\u{9D}')
+        }),
+        // What survives between U+FFFD is chance, and out of step.
+        Encoding::UTF_8 => !text.contains(HOLE),
+        _ => true,
+    }
+}
+
+fn cost(previous: Class, c: char, class: Class) -> f32 {
+    match c {
+        HOLE => HOLE_COST,
+        '\u{FEFF}' => 0.0,
+        _ => language::char_cost(c) + 0.5 * f32::from(shape::weight(previous, class).max(0)),
+    }
+}
+
+/// The cheap cost of the text before each offset.
+fn running_costs(text: &str) -> Vec<f32> {
+    let mut costs = Vec::with_capacity(text.len() + 1);
+    let (mut total, mut previous) = (0.0, Class::Space);
+    for c in text.chars() {
+        costs.extend(std::iter::repeat_n(total, c.len_utf8()));
+        let class = Class::of(c);
+        total += cost(previous, c, class);
+        previous = class;
+    }
+    costs.push(total);
+    costs
+}
+
+/// How much cheaper the piece gets, together with the ASCII character after it, if there is one.
+fn gain(costs: &[f32], undone: &str, piece: &Piece, dearest: f32) -> f32 {
+    let after = usize::from(undone.as_bytes().get(piece.undone.end).is_some_and(u8::is_ascii));
+    let garbled_end = (piece.garbled.end + after).min(costs.len() - 1);
+    let mut gain = costs[garbled_end] - costs[piece.garbled.start] - piece.doubt;
+    let mut previous = undone[..piece.undone.start].chars().next_back().map_or(Class::Space, Class::of);
+    for c in undone[piece.undone.start..piece.undone.end + after].chars() {
+        let class = Class::of(c);
+        gain -= cost(previous, c, class).min(dearest);
+        previous = class;
+    }
+    gain
+}
+
+/// The ranges of a stretch to offer: the best way to convert some pieces and keep others, where each
+/// change between the two has a price, and the whole stretch if that is a fair rival.
+fn choose(text: &str, pieces: &[Piece], gains: &[f32], misreading: Misreading) -> Vec<Range<usize>> {
+    const BETWEEN_WORDS: f32 = 5.0;
+    const INSIDE_WORD: f32 = 12.0;
+    /// The cheap cost knows no words, so a stretch that it mildly dislikes may still be right.
+    const HOPELESS: f32 = -4.0;
+
+    let (mut kept, mut converted) = (0.0f32, 0.0f32);
+    // For each piece, whether the best way to keep it, and to convert it, has a change just before it.
+    let mut changes = Vec::with_capacity(pieces.len());
+    for (index, gain) in gains.iter().enumerate() {
+        let price = index.checked_sub(1).map_or(0.0, |before| {
+            let gap = &text[pieces[before].garbled.end..pieces[index].garbled.start];
+            // Chinese and Japanese have no spaces to change at.
+            let is_wide = text[pieces[index].garbled.start..].starts_with(|c| c >= '\u{3000}');
+            if is_wide || gap.contains(|c: char| !c.is_alphabetic()) { BETWEEN_WORDS } else { INSIDE_WORD }
+        });
+        changes.push([converted - price > kept, kept - price > converted]);
+        (kept, converted) = (kept.max(converted - price), converted.max(kept - price) + gain);
+    }
+    let mut ranges = Vec::new();
+    let (mut is_converted, mut end) = (converted > kept, pieces.len());
+    for (index, change) in changes.iter().enumerate().rev() {
+        if change[usize::from(is_converted)] || index == 0 {
+            if is_converted {
+                ranges.push(index..end);
+            }
+            (is_converted, end) = (!is_converted, index);
+        }
+    }
+    let whole = 0..pieces.len();
+    if ranges.len() <= 1
+        && !ranges.contains(&whole)
+        && (misreading.is_shuffle() || gains.iter().sum::<f32>() > HOPELESS)
+    {
+        ranges.push(whole);
+    }
+    ranges
+}
+
+/// The range, and the same without an outermost piece that may well be the end of a healthy word.
+fn trimmed(text: &str, pieces: &[Piece], range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let is_shaky = |piece: &Piece, other: &Piece| {
+        let is_apart = piece.ends_in_space
+            || !(piece.garbled.end == other.garbled.start || other.garbled.end == piece.garbled.start);
+
+        is_apart && (piece.doubt > 0.0 || reads_as_words(text, piece.garbled))
+    };
+    let (mut start, mut end) = (range.start, range.end);
+    if range.len() > 1 {
+        start += usize::from(is_shaky(&pieces[range.start], &pieces[range.start + 1]));
+        end -= usize::from(is_shaky(&pieces[range.end - 1], &pieces[range.end - 2]));
+    }
+    let ranges = [range.clone(), start..range.end, range.start..end, start..end];
+    ranges.into_iter().filter(|range| !range.is_empty()).unique()
+}
+
+fn cut_out(text: &str, undone: &str, pieces: &[Piece], misreading: Misreading) -> Repair {
+    let (first, last) = (pieces[0], pieces[pieces.len() - 1]);
+    // Letters that are the same in both texts: one that is a trail byte in either belongs to a piece.
+    let shared = |pairs: &mut dyn Iterator<Item = (u8, u8)>| {
+        pairs.take(WORD_REACH).take_while(|(a, b)| a == b && a.is_ascii_alphabetic()).count()
+    };
+    let before = shared(
+        &mut text[..first.garbled.start].bytes().rev().zip(undone[..first.undone.start].bytes().rev()),
+    );
+    let after = shared(&mut text[last.garbled.end..].bytes().zip(undone[last.undone.end..].bytes()));
+    let start = first.undone.start - before;
+    let open_spaces: Vec<Offset> =
+        pieces.iter().filter(|piece| piece.ends_in_space).map(|piece| piece.undone.end - start).collect();
+    let span = Span::new(first.garbled.start - before, last.garbled.end + after);
+    let repaired = &undone[start..last.undone.end + after];
+    let took_space = |piece: &Piece| text[piece.garbled.range()].contains(' ');
+    let spaces = match pieces.iter().filter(|piece| took_space(piece)).count() {
+        0 => 0.0,
+        // Any letter may stand before a space. Only à and the no-break space are common enough to go on alone.
+        all if all == pieces.len() && !text[first.garbled.range()].starts_with(['Â', 'Ã']) => SPACES_ALONE,
+        _ => SPACES_FOR_A0,
+    };
+    Repair {
+        span,
+        text: repaired.to_owned(),
+        chain: [misreading].into_iter().collect(),
+        estimate: 0.0,
+        open_spaces,
+        doubt: pieces.iter().map(|piece| piece.doubt).sum::<f32>() + spaces,
+        shared: pieces
+            .iter()
+            .map(|piece| (&text[piece.garbled.range()], &undone[piece.undone.range()]))
+            .filter_map(|(a, b)| (a == b).then_some(a))
+            .collect(),
+        is_doubtful: false,
+    }
+}

@@ -1,0 +1,183 @@
+//! The search over a short text: shortlist, go deeper, judge, take the best, and look at what is left.
+
+use super::{
+    chain::{MAX_LAYERS, Misreading, Writer},
+    gate::is_odd,
+    judge::{Judge, Judged, cost_of_place},
+    propose::{Repair, propose},
+};
+use crate::{codec::Encoding, detect::Hints, span::Span};
+
+/// How many repairs of a stretch the language model sees.
+const SHORTLIST: usize = 12;
+
+/// The model is surer than it has a right to be; dividing by this gives honest confidences.
+const TEMPERATURE: f32 = 2.0;
+
+/// The repair that won a stretch.
+pub(super) struct Found {
+    pub repair: Repair,
+    pub evidence: f32,
+    pub confidence: f32,
+    /// The other readings of the stretch, best first, with their confidences.
+    pub rivals: Vec<(Repair, f32)>,
+}
+
+/// What a search came to.
+#[derive(Default)]
+pub(super) struct Outcome {
+    /// In the order of the text.
+    pub found: Vec<Found>,
+    /// The best repair that fell short, with its confidence.
+    pub rejected: Option<(Repair, f32)>,
+}
+
+pub(super) struct Search<'a> {
+    pub hints: &'a Hints,
+    /// The misreadings to try, grouped by reader.
+    pub wanted: &'a [Misreading],
+    /// Those that were found nearby.
+    pub seen: &'a [Misreading],
+    /// Evidence asked for beyond the judge's own.
+    pub caution: f32,
+}
+
+impl Search<'_> {
+    pub fn run(&self, text: &str) -> Outcome {
+        let mut judge = Judge::new(text, self.hints);
+        let mut outcome = Outcome::default();
+        let mut seen = self.seen.to_vec();
+        let mut open = vec![Span::at(0, text.len())];
+        while let Some(range) = open.pop() {
+            let mut judged = self.judge_range(&mut judge, text, range, &seen);
+            let Some(best) = judged.iter().position(|judged| judged.evidence > 0.0) else {
+                let nearest = judged.into_iter().max_by(|a, b| a.evidence.total_cmp(&b.evidence));
+                outcome.rejected = nearest.map(|near| (near.repair, logistic(near.evidence)));
+                continue;
+            };
+            let found = weigh_rivals(judged.remove(best), judged);
+            let span = found.repair.span;
+            seen.extend(found.repair.chain.iter());
+            let sides = [Span::new(range.start, span.start), Span::new(span.end, range.end)];
+            open.extend(sides.into_iter().filter(|side| !text[side.range()].is_ascii()));
+            outcome.found.push(found);
+        }
+        outcome.found.sort_by_key(|found| found.repair.span);
+        outcome
+    }
+
+    /// The best first, and each text once.
+    fn judge_range(&self, judge: &mut Judge, text: &str, range: Span, seen: &[Misreading]) -> Vec<Judged> {
+        let proposed = propose(text, range, self.wanted);
+        let shuffles = proposed.iter().filter(|repair| repair.chain[0].is_shuffle());
+        let mut deeper: Vec<Repair> =
+            shuffles.flat_map(|outer| self.beneath(outer, Misreading::is_shuffle)).collect();
+        let mut repairs = shortlist(proposed, SHORTLIST);
+        let first_utf8 = repairs.iter().position(|repair| repair.chain[0].writer == Writer::UTF_8);
+        for (rank, repair) in repairs.iter_mut().enumerate() {
+            judge.settle_spaces(repair);
+            deeper.extend(self.deepen(repair, Some(rank) == first_utf8));
+        }
+        repairs.extend(shortlist(deeper, SHORTLIST));
+
+        let mut judged: Vec<Judged> = repairs.into_iter().map(|repair| judge.weigh(repair, seen)).collect();
+        for judged in &mut judged {
+            judged.evidence -= self.caution;
+        }
+        judged.sort_by(|a, b| b.gain.total_cmp(&a.gain));
+        judged
+    }
+
+    /// The repairs that undo further layers beneath this one.
+    ///
+    /// Only UTF-8 proves itself well enough to build on: legacy text shows no gain until its last layer is off.
+    fn deepen(&self, outer: &Repair, is_promising: bool) -> Vec<Repair> {
+        let is_utf8 = |repair: &&Repair| repair.chain.iter().all(|layer| layer.writer == Writer::UTF_8);
+        let mut deeper = Vec::new();
+        let mut next = Some(outer).filter(is_utf8).cloned();
+        while let Some(outer) = next.filter(|outer| outer.chain.len() < MAX_LAYERS) {
+            let is_open = is_promising && is_odd(&outer.text);
+            let beneath = self.beneath(&outer, |inner| is_open || inner.writer == Writer::UTF_8);
+            next = beneath.iter().find(is_utf8).cloned();
+            deeper.extend(beneath);
+        }
+        deeper
+    }
+
+    /// The repairs that undo one more layer, best first.
+    fn beneath(&self, outer: &Repair, is_wanted: impl Fn(Misreading) -> bool) -> Vec<Repair> {
+        let wanted: Vec<Misreading> = self.wanted.iter().copied().filter(|&inner| is_wanted(inner)).collect();
+        let mut inner = propose(&outer.text, Span::at(0, outer.text.len()), &wanted);
+        inner.retain(|inner| {
+            inner.estimate > 0.0 && (inner.recovers_something() || outer.chain.contains(&inner.chain[0]))
+        });
+        let mut judge = Judge::new(&outer.text, self.hints);
+        let stack = |mut inner: Repair| {
+            judge.settle_spaces(&mut inner);
+            // A layer must be one that would be taken off on its own, or be more of the same beneath it.
+            let is_more = inner.chain[0].is_utf8_as_page()
+                && outer.chain.contains(&inner.chain[0])
+                && is_odd(&inner.text);
+            if !is_more && judge.weigh(inner.clone(), &outer.chain).evidence <= 0.0 {
+                return None;
+            }
+            let place = cost_of_place(&outer.text, inner.span);
+            let mut both = outer.clone();
+            both.text.replace_range(inner.span.range(), &inner.text);
+            both.chain.push(inner.chain[0]);
+            both.estimate += inner.estimate - place;
+            both.doubt += inner.doubt + place;
+            both.is_doubtful |= inner.is_doubtful;
+            Some(both)
+        };
+        shortlist(inner, SHORTLIST).into_iter().filter_map(stack).collect()
+    }
+}
+
+/// The `len` best by their estimates, each text once.
+fn shortlist(mut repairs: Vec<Repair>, len: usize) -> Vec<Repair> {
+    repairs.sort_by(|a, b| b.estimate.total_cmp(&a.estimate));
+    let mut best: Vec<Repair> = Vec::new();
+    for repair in repairs {
+        if best.len() == len {
+            break;
+        }
+        match best.iter_mut().find(|better| better.span == repair.span && better.text == repair.text) {
+            // Other pages have some of its letters and signs at the same bytes, which is no reason to name them.
+            Some(same)
+                if repair.chain[0].writer.encoding() == Encoding::WINDOWS_1252
+                    && same.chain[0].writer != Writer::UTF_8
+                    && same.chain[0].writer != repair.chain[0].writer =>
+            {
+                *same = repair;
+            }
+            Some(_) => {}
+            None => best.push(repair),
+        }
+    }
+    best
+}
+
+/// Shares the belief that the stretch is garbled among the readings of it.
+fn weigh_rivals(best: Judged, others: Vec<Judged>) -> Found {
+    let span = best.repair.span;
+    let mut rivals: Vec<(Repair, f32)> = Vec::new();
+    for Judged { repair, gain, cost, .. } in others {
+        let is_same = |other: &Repair| other.span == repair.span && other.text == repair.text;
+        let overlaps = repair.span.start < span.end && span.start < repair.span.end;
+        if overlaps && !is_same(&best.repair) && !rivals.iter().any(|(rival, _)| is_same(rival)) {
+            let by_model = (gain + cost - best.gain - best.cost) / TEMPERATURE;
+            rivals.push((repair, (by_model + best.cost - cost).min(0.0).exp()));
+        }
+    }
+    let confidence = logistic(best.evidence) / (1.0 + rivals.iter().map(|(_, odds)| odds).sum::<f32>());
+    for (_, odds) in &mut rivals {
+        *odds *= confidence;
+    }
+    Found { repair: best.repair, evidence: best.evidence, confidence, rivals }
+}
+
+fn logistic(evidence: f32) -> f32 {
+    // A model is never certain.
+    0.999 / (1.0 + (-evidence / TEMPERATURE).exp())
+}

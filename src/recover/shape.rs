@@ -1,0 +1,337 @@
+//! How odd two neighbouring characters look: the cheap sign of mojibake.
+//!
+//! Each character has a [`Class`], and each pair of classes a weight. Healthy pairs weigh less than
+//! nothing, and the pairs that misreading leaves behind weigh more. The weights only choose what is
+//! worth a search; the language model decides.
+
+use std::sync::{
+    LazyLock,
+    atomic::{AtomicU8, Ordering::Relaxed},
+};
+
+use icu_properties::{
+    CodePointMapData,
+    props::{GeneralCategory, GeneralCategoryGroup},
+};
+
+use super::lost;
+use crate::{codec::Encoding, language};
+
+/// The summed weight at which text is worth a search.
+pub(super) const ODD: i8 = 12;
+
+macro_rules! classes {
+    ($($(#[$doc:meta])* $name:ident,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(super) enum Class { $($(#[$doc])* $name,)* }
+        const CLASSES: &[Class] = &[$(Class::$name,)*];
+    };
+}
+
+classes! {
+    /// Not yet worked out. It weighs enough to stop the gate, which then asks for the real class.
+    Unknown,
+    AsciiLower, AsciiUpper, Space, Question, AsciiOther,
+    /// Â, Ã and Ă: the lead bytes of Latin-1's characters in UTF-8.
+    LatinLead,
+    LatinUpper, LatinLower,
+    /// Cyrillic and Greek.
+    OtherUpper, OtherLower,
+    /// A letter or mark of a script without case.
+    Caseless,
+    /// เ and ธ, which UTF-8 Thai read as windows-874 repeats.
+    ThaiLead, ThaiSecond,
+    /// Quotes, dashes and the like, which may touch a letter.
+    Punctuation,
+    NoBreakSpace,
+    /// A sign that some code page holds, and that seldom touches a letter.
+    Symbol,
+    /// ─ and │, and their doubles.
+    Rule, Upright,
+    /// The rest of the box drawings, and the shades.
+    Corner,
+    Private,
+    /// Odd wherever it stands: C1 controls, the marks of lost text, and twins that no text uses.
+    Damage,
+    /// One of the debug fills.
+    Fill,
+    Kana, HalfKana, Bopomofo, WidePunctuation,
+    /// Ideographs from the commonest to the rarest. Those named `Hanzi` are not in Japanese.
+    Han1, Han2, Han3, Han4, Han5, Han6,
+    Hanzi1, Hanzi2, Hanzi3, Hanzi4,
+    Hangul1, Hangul2, Hangul3, Hangul4,
+    /// An ideograph or syllable whose two bytes are a common Latin letter in UTF-8, as 茅 is é.
+    Twin,
+    /// Emoji, and all else that no code page would give.
+    Neutral,
+}
+
+#[allow(clippy::enum_glob_use)]
+use Class::*;
+
+impl Class {
+    pub(super) fn of(c: char) -> Self {
+        let mut bytes = [0; 4];
+        c.encode_utf8(&mut bytes);
+        let slot = slot(bytes[0], [bytes[1], bytes[2]]);
+        match CLASSES[usize::from(slot.load(Relaxed))] {
+            Unknown => {
+                let class = Self::work_out(c);
+                slot.store(class as u8, Relaxed);
+                class
+            }
+            known => known,
+        }
+    }
+
+    fn work_out(c: char) -> Self {
+        match c {
+            'a'..='z' => AsciiLower,
+            'A'..='Z' => AsciiUpper,
+            ' ' => Space,
+            '?' => Question,
+            '\0'..='\x7F' => AsciiOther,
+            '\u{80}'..='\u{9F}' => Damage,
+            '\u{10000}'.. => Neutral,
+            _ if lost::is_mark(c) => Damage,
+            _ if lost::is_fill(c) => Fill,
+            'Â' | 'Ã' | 'Ă' => LatinLead,
+            '\u{A0}' => NoBreakSpace,
+            '¡' | '«' | '\u{AD}' | '·' | '»' | '¿' | '–' | '—' | '‘' | '’' | '“' | '”' | '„' | '•' | '…'
+            | '‹' | '›' => Punctuation,
+            '\u{A1}'..='\u{BF}'
+            | '×'
+            | '÷'
+            | 'ƒ'
+            | 'ˆ'
+            | 'ˇ'
+            | '˘'..='˝'
+            | '΄'
+            | '΅'
+            | '‚'
+            | '†'
+            | '‡'
+            | '‰'
+            | '⁄'
+            | 'ⁿ'
+            | '₧'
+            | '€'
+            | '№'
+            | '™'
+            | '∂'..='≥'
+            | '⌐'
+            | '⌠'
+            | '⌡'
+            | '■'
+            | '◊'
+            | '〖'
+            | 'ﬁ'
+            | 'ﬂ' => Symbol,
+            'เ' => ThaiLead,
+            'ธ' => ThaiSecond,
+            '─' | '═' => Rule,
+            '│' | '║' => Upright,
+            '─'..='▓' => Corner,
+            '\u{3000}'..='〕' | '！'..='～' => WidePunctuation,
+            'ぁ'..='ヿ' => Kana,
+            'ㄅ'..='ㆎ' => Bopomofo,
+            '｡'..='ﾟ' => HalfKana,
+            '\u{E000}'..='\u{F8FF}' => Private,
+            '㐀'..='鿿' | '가'..='힣' | '\u{F900}'..='\u{FAFF}' => Self::by_frequency(c),
+            _ => Self::of_letter(c),
+        }
+    }
+
+    fn by_frequency(c: char) -> Self {
+        if TWINS.contains(c) {
+            return if language::char_cost(c) > 13.0 { Damage } else { Twin };
+        }
+        let rank = |bounds: &[f32]| bounds.partition_point(|&bound| bound < language::char_cost(c));
+        if ('가'..='힣').contains(&c) {
+            return [Hangul1, Hangul2, Hangul3, Hangul4][rank(&[7.5, 9.5, 11.5])];
+        }
+        let rank = rank(&[7.0, 8.3, 9.3, 10.5, 12.0]);
+        match [Hanzi1, Hanzi2, Hanzi3, Hanzi4].get(rank) {
+            Some(&hanzi) if Encoding::SHIFT_JIS.encode_char(c).is_none() => hanzi,
+            _ => [Han1, Han2, Han3, Han4, Han5, Han6][rank],
+        }
+    }
+
+    fn of_letter(c: char) -> Self {
+        let category = CodePointMapData::<GeneralCategory>::new().get(c);
+        match (c, c.is_uppercase()) {
+            (..='ſ', true) => LatinUpper,
+            (..='ſ', false) => LatinLower,
+            ('Ά'..='ӿ', true) => OtherUpper,
+            ('Ά'..='ӿ', false) if c.is_lowercase() => OtherLower,
+            ('\u{590}'..='\u{6FF}' | 'ก'..='๛', _)
+                if !GeneralCategoryGroup::Punctuation.contains(category) =>
+            {
+                Caseless
+            }
+            ('׳' | '׀' | '׃', _) => Caseless,
+            _ => Neutral,
+        }
+    }
+
+    fn is_ascii(self) -> bool {
+        matches!(self, AsciiLower | AsciiUpper | Space | Question | AsciiOther)
+    }
+
+    fn is_ascii_letter(self) -> bool {
+        matches!(self, AsciiLower | AsciiUpper)
+    }
+
+    fn is_latin(self) -> bool {
+        matches!(self, LatinLead | LatinUpper | LatinLower)
+    }
+
+    fn is_other_letter(self) -> bool {
+        matches!(self, OtherUpper | OtherLower | Caseless | ThaiLead | ThaiSecond)
+    }
+
+    fn is_letter(self) -> bool {
+        self.is_latin() || self.is_other_letter()
+    }
+
+    fn is_hanzi(self) -> bool {
+        matches!(self, Hanzi1 | Hanzi2 | Hanzi3 | Hanzi4)
+    }
+
+    fn is_han(self) -> bool {
+        self.is_hanzi() || matches!(self, Han1 | Han2 | Han3 | Han4 | Han5 | Han6 | Fill)
+    }
+
+    fn is_hangul(self) -> bool {
+        matches!(self, Hangul1 | Hangul2 | Hangul3 | Hangul4)
+    }
+
+    fn is_wide(self) -> bool {
+        self.is_han() || self.is_hangul() || matches!(self, Kana | Twin | HalfKana | Bopomofo)
+    }
+
+    /// Whether this makes a clean edge for a garbled run.
+    pub(super) fn is_ordinary(self) -> bool {
+        self.is_ascii() || matches!(self, Punctuation | NoBreakSpace | WidePunctuation)
+    }
+
+    fn own_weight(self) -> i8 {
+        match self {
+            Damage => ODD,
+            Private => 7,
+            Han6 | Hangul4 => 6,
+            Han5 => 5,
+            Han4 | Hanzi4 | Hangul3 | HalfKana | Bopomofo | Fill => 3,
+            Han3 | Hanzi3 => 1,
+            Kana => -1,
+            Han2 | Hanzi2 | Hangul2 => -2,
+            Han1 | Hanzi1 | Hangul1 | Neutral | WidePunctuation => -4,
+            _ => 0,
+        }
+    }
+}
+
+/// What the pair adds to the weight of its second character.
+#[allow(clippy::match_same_arms, reason = "one arm for each kind of damage")]
+fn pair_weight(first: Class, second: Class) -> i8 {
+    let either = |test: fn(Class, Class) -> bool| test(first, second) || test(second, first);
+    if first.is_wide() || second.is_wide() {
+        return match () {
+            () if (first, second) == (Fill, Fill) => ODD,
+            () if either(|a, b| a == Twin && b.is_ascii_letter()) => ODD,
+            () if either(|a, b| matches!(a, Han5 | Han6 | Hangul4 | HalfKana) && b.is_ascii_letter()) => 6,
+            () if matches!(first, Han5 | Han6 | Hangul4) && second == Question => 6,
+            () if either(|a, b| a == Kana && b.is_hanzi()) => ODD,
+            () if either(|a, b| a == Kana && b == Symbol) => 8,
+            () if either(|a, b| a.is_han() && (b.is_hangul() || matches!(b, HalfKana | Bopomofo))) => 5,
+            () if either(|a, _| a.is_letter() || matches!(a, Corner | Private)) => 5,
+            () if either(|a, b| a == Kana && matches!(b, Han4 | Han5 | Han6)) => 3,
+            // Korean has spaces between words, and keeps them when it is read as Chinese.
+            () if first.is_han() && second == Space => 2,
+            () => 0,
+        };
+    }
+    match (first, second) {
+        (LatinLead, Space) => ODD,
+        (LatinLead, Question) => 6,
+        (AsciiLower | LatinLower | OtherLower, LatinLead | LatinUpper | OtherUpper)
+        | (LatinLead | LatinUpper, Punctuation | NoBreakSpace)
+        | (LatinLead, LatinUpper | LatinLower) => ODD,
+        (LatinUpper, LatinUpper | LatinLead) => 6,
+        (LatinUpper | LatinLower, LatinLower) | (ThaiLead, ThaiSecond) => 5,
+        (OtherUpper, OtherUpper) => 2,
+        (OtherUpper, Punctuation | NoBreakSpace) => 8,
+        (LatinLower, Punctuation) => 7,
+        (Punctuation, LatinLead | LatinUpper | LatinLower) => 5,
+        (Punctuation, Punctuation) => 7,
+        (Symbol, Symbol) | (Rule, LatinLead | LatinUpper | LatinLower) | (Corner, Symbol | Punctuation) => {
+            ODD
+        }
+        (Symbol, Rule | Corner | Punctuation) | (Rule | Punctuation, Symbol) | (Rule, Punctuation) => 8,
+        (Corner, Corner | Upright) | (AsciiLower, Rule) => 4,
+        (Rule, Rule) => -6,
+        (AsciiLower, Symbol) | (Symbol, AsciiLower) => 6,
+        _ if either(|a, b| a.is_letter() && matches!(b, Symbol | Corner)) => ODD,
+        _ if either(|a, b| a.is_letter() && matches!(b, Rule | Upright)) => 6,
+        _ if either(|a, b| a.is_ascii_letter() && b == Corner) => 8,
+        _ if either(|a, b| a.is_latin() && b.is_other_letter()) => ODD,
+        _ if either(|a, b| a == AsciiLower && b.is_other_letter()) => 7,
+        _ if first.is_ascii() && second.is_ascii() => -6,
+        _ if either(|a, b| a.is_ascii_letter() && b.is_latin()) => -2,
+        _ if first.is_other_letter() && second.is_other_letter() => -1,
+        _ => 0,
+    }
+}
+
+/// A power of two, so that the gate's look-ups need no bounds check.
+pub(super) const MOST_CLASSES: usize = 64;
+
+/// The weights by class number.
+pub(super) static WEIGHTS: LazyLock<[[i8; MOST_CLASSES]; MOST_CLASSES]> = LazyLock::new(|| {
+    let mut weights = [[0; MOST_CLASSES]; MOST_CLASSES];
+    for &first in CLASSES {
+        for &second in CLASSES {
+            weights[first as usize][second as usize] =
+                if second == Unknown { i8::MAX } else { second.own_weight() + pair_weight(first, second) };
+        }
+    }
+    weights
+});
+
+pub(super) fn weight(first: Class, second: Class) -> i8 {
+    WEIGHTS[first as usize][second as usize]
+}
+
+static TWINS: LazyLock<String> = LazyLock::new(|| {
+    let letters: String = ('À'..='ž').filter(|&c| c.is_lowercase() && language::char_cost(c) < 7.0).collect();
+    [Encoding::GBK, Encoding::BIG5, Encoding::EUC_KR, Encoding::EUC_JP]
+        .map(|reader| reader.decode_lossy(letters.as_bytes()))
+        .concat()
+});
+
+/// Class numbers, filled in as characters are met, so that a short run pays for no table.
+static SLOTS: [AtomicU8; 1 << 17] = [const { AtomicU8::new(Unknown as u8) }; 1 << 17];
+
+/// For each first byte of UTF-8: where its characters' slots begin, and which bits of the next two
+/// bytes tell them apart. All characters above U+FFFF share a few slots.
+static ROWS: [(u32, u32); 256] = {
+    let mut rows = [(0, 0); 256];
+    let mut byte = 0u32;
+    while byte < 256 {
+        rows[byte as usize] = match byte {
+            // The lead's four bits fill the gaps that the mask leaves, which keeps the table dense.
+            0xE0..=0xEF => ((byte & 0b0011) << 6 | (byte & 0b1100) << 12, 0x3F3F),
+            0xC0..=0xDF => (0x1_0100 + (byte & 31) * 64, 0x3F),
+            _ => (0x1_0000 + byte, 0),
+        };
+        byte += 1;
+    }
+    rows
+};
+
+/// Where the class of the character that begins with these bytes is kept. It takes no branch.
+#[inline]
+pub(super) fn slot(lead: u8, next: [u8; 2]) -> &'static AtomicU8 {
+    let (start, mask) = ROWS[usize::from(lead)];
+    &SLOTS[(start + (u32::from(u16::from_le_bytes(next)) & mask)) as usize % SLOTS.len()]
+}

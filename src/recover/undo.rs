@@ -1,0 +1,244 @@
+//! Undoing one misreading: text back to the reader's bytes, and those bytes read as the writer meant.
+//!
+//! The result comes in pieces, so that a garbled run can be cut out of healthy text. Nothing here judges.
+
+use super::{
+    chain::Writer,
+    reader::{Code, Reader},
+};
+use crate::{
+    codec::{Encoding, UnitKind},
+    span::{Offset, Span},
+};
+
+/// Marks a place where bytes are missing.
+pub(super) const HOLE: char = char::REPLACEMENT_CHARACTER;
+
+/// Placeholders among the bytes. No encoding takes them as trail bytes.
+const LOST: u8 = 0x1A;
+const FOREIGN: u8 = 0x00;
+
+/// A hole explains nothing, so it pays in nats for each byte that it takes away.
+const EACH_SWALLOWED_BYTE: f32 = 3.5;
+const UNMARKED_LOSS: f32 = 10.0;
+
+/// A text as the bytes that a reader got.
+#[derive(Default)]
+pub(super) struct Unread {
+    pub bytes: Vec<u8>,
+    /// For each byte, and for the end, where its character starts in the text.
+    origins: Vec<Offset>,
+    /// The first byte of each character outside ASCII.
+    starts: Vec<usize>,
+    is_single_byte: bool,
+}
+
+/// The shortest stretch of garbled text that stands for whole characters.
+#[derive(Clone, Copy)]
+pub(super) struct Piece {
+    pub garbled: Span,
+    /// Its place in [`Undone::text`].
+    pub undone: Span,
+    /// Whether a character that this misreading cannot have made lies between it and the piece before.
+    pub after_obstacle: bool,
+    /// What its holes cost, in nats.
+    pub doubt: f32,
+    /// Whether its last byte is a space taken for A0.
+    pub ends_in_space: bool,
+}
+
+/// The text with every piece undone, and all else as it was.
+#[derive(Default)]
+pub(super) struct Undone {
+    pub text: String,
+    pub pieces: Vec<Piece>,
+}
+
+/// What some bytes turn out to be.
+enum Token {
+    Char(char),
+    Hole,
+    /// A character whose last bytes are missing, with nothing in their place.
+    Cut,
+}
+
+impl Unread {
+    /// `None` when the reader cannot have given any character of the text.
+    pub fn new(text: &str, reader: Reader) -> Option<Self> {
+        let is_code = |c: char| !c.is_ascii() && matches!(reader.code(c), Code::One(_) | Code::Two(_));
+        if !text.chars().any(is_code) {
+            return None;
+        }
+        let mut unread = Self {
+            bytes: Vec::with_capacity(text.len()),
+            origins: Vec::with_capacity(text.len() + 1),
+            starts: Vec::with_capacity(text.len() / 2),
+            is_single_byte: reader.encoding().is_single_byte(),
+        };
+        for (at, c) in text.char_indices() {
+            if c.is_ascii() {
+                unread.bytes.push(c as u8);
+            } else {
+                unread.starts.push(unread.bytes.len());
+                match reader.code(c) {
+                    Code::One(byte) => unread.bytes.push(byte),
+                    Code::Two(bytes) => {
+                        unread.bytes.extend(bytes);
+                        unread.origins.push(at);
+                    }
+                    Code::Lost => unread.bytes.push(LOST),
+                    Code::Foreign => unread.bytes.push(FOREIGN),
+                }
+            }
+            unread.origins.push(at);
+        }
+        unread.origins.push(text.len());
+        Some(unread)
+    }
+
+    /// The bytes that were not lost.
+    pub fn surviving(&self) -> Vec<u8> {
+        self.bytes.iter().copied().filter(|byte| !matches!(*byte, LOST | FOREIGN)).collect()
+    }
+
+    /// `text` is what these bytes were made from.
+    pub fn undo(&self, text: &str, writer: Writer) -> Undone {
+        let mut undone = Undone { text: String::with_capacity(text.len()), pieces: Vec::new() };
+        let (mut next, mut after_obstacle) = (0, false);
+        for &start in &self.starts {
+            if start < next {
+                continue;
+            }
+            undone.text += &text[self.origins[next]..self.origins[start]];
+            let mark = undone.text.len();
+            if let Some((end, doubt)) = self.read_piece(start, writer.encoding(), &mut undone.text) {
+                undone.pieces.push(Piece {
+                    garbled: Span::new(self.origins[start], self.origins[end]),
+                    undone: Span::new(mark, undone.text.len()),
+                    after_obstacle: std::mem::take(&mut after_obstacle),
+                    doubt,
+                    ends_in_space: self.is_single_byte && self.bytes[end - 1] == b' ',
+                });
+                next = end;
+            } else {
+                undone.text.truncate(mark);
+                (next, after_obstacle) = (start, true);
+            }
+        }
+        undone.text += &text[self.origins[next]..];
+        undone
+    }
+
+    /// Reads characters until one ends where a garbled character ends. Gives that end and the doubt.
+    fn read_piece(&self, start: usize, writer: Encoding, text: &mut String) -> Option<(usize, f32)> {
+        let (mut at, mut doubt) = (start, 0.0);
+        loop {
+            let bytes = &self.bytes[at..];
+            let (token, len) = match (bytes[0], writer) {
+                (FOREIGN, _) => return None,
+                (_, Encoding::UTF_8) => self.read_utf8(bytes)?,
+                _ => self.read_legacy(bytes, writer)?,
+            };
+            let surviving = bytes[..len].iter().filter(|&&byte| byte != LOST).count() as f32;
+            let (c, cost) = match token {
+                Token::Char(c) => (c, 0.0),
+                Token::Hole => (HOLE, EACH_SWALLOWED_BYTE * surviving),
+                Token::Cut => (HOLE, EACH_SWALLOWED_BYTE * surviving + UNMARKED_LOSS),
+            };
+            doubt += cost;
+            text.push(c);
+            at += len;
+            if self.origins[at] != self.origins[at - 1] {
+                return Some((at, doubt));
+            }
+        }
+    }
+
+    fn read_legacy(&self, bytes: &[u8], writer: Encoding) -> Option<(Token, usize)> {
+        if bytes[0] == LOST {
+            // The bytes that Windows' pages leave unassigned are all lead bytes in CJK.
+            let took_trail = self.is_single_byte
+                && !writer.is_single_byte()
+                && bytes.get(1).is_some_and(|&next| next >= 0x40 || next == LOST);
+            return Some((Token::Hole, 1 + usize::from(took_trail)));
+        }
+        let unit = writer.units(bytes).next()?;
+        match unit.kind {
+            UnitKind::Char('\u{80}'..='\u{9F}') => None,
+            UnitKind::Char(c) => Some((Token::Char(c), unit.span.len())),
+            _ if !writer.is_single_byte() && matches!(bytes.get(1), Some(&(LOST | b'?'))) => {
+                Some((Token::Hole, 2))
+            }
+            _ => None,
+        }
+    }
+
+    fn read_utf8(&self, bytes: &[u8]) -> Option<(Token, usize)> {
+        let is_continuation = |byte: u8| byte & 0xC0 == 0x80;
+        let orphans = |from: usize| bytes[from..].iter().take(3).take_while(|&&b| is_continuation(b)).count();
+        let len = match bytes[0] {
+            // No page loses lead bytes, but a double-byte reader does.
+            LOST | b'?' if !self.is_single_byte && orphans(1) > 0 => {
+                return Some((Token::Hole, 1 + orphans(1)));
+            }
+            LOST => return Some((Token::Hole, 1)),
+            byte @ ..0x80 => return Some((Token::Char(byte.into()), 1)),
+            // Java writes NUL this way.
+            0xC0 if bytes.get(1) == Some(&0x80) => return Some((Token::Char('\0'), 2)),
+            0xC2..=0xDF => 2,
+            0xE0..=0xEF => 3,
+            0xF0..=0xF4 => 4,
+            _ => return None,
+        };
+        let mut code = [bytes[0]; 4];
+        let (mut is_whole, mut real) = (true, 1);
+        for (at, byte) in code.iter_mut().enumerate().take(len).skip(1) {
+            *byte = match bytes.get(at) {
+                Some(&byte) if is_continuation(byte) => {
+                    real += 1;
+                    byte
+                }
+                // HTML and much else turns a no-break space into a space. Twice in a character is too much.
+                Some(b' ') if self.is_single_byte && real == at => 0xA0,
+                Some(&(LOST | b'?')) if self.is_single_byte => {
+                    is_whole = false;
+                    0xA0
+                }
+                // A double-byte reader loses one byte or two, so the next character may have lost its lead.
+                Some(&(LOST | b'?')) => {
+                    let orphans = orphans(at + 1);
+                    return Some((Token::Hole, if at + 1 + orphans <= len { at + 1 + orphans } else { at }));
+                }
+                // Some software drops what it cannot read. Where a byte is a character, a short sequence
+                // is more often chance, unless it opens as punctuation and emoji do.
+                _ if real == at
+                    && (!self.is_single_byte || matches!(bytes, [0xE2, 0x80, ..] | [0xF0, 0x9F, ..])) =>
+                {
+                    return Some((Token::Cut, at));
+                }
+                _ => return None,
+            };
+        }
+        if !is_whole {
+            return Some((Token::Hole, len));
+        }
+        match str::from_utf8(&code[..len]) {
+            Ok(c) => c.chars().next().map(|c| (Token::Char(c), len)),
+            Err(_) => cesu8(bytes).map(|c| (Token::Char(c), 6)),
+        }
+    }
+}
+
+/// A surrogate pair written as two three-byte sequences, as Java and old MySQL do.
+fn cesu8(bytes: &[u8]) -> Option<char> {
+    let half = |at: usize| {
+        let &[0xED, second, third] = bytes.get(at..at + 3)? else { return None };
+        let bits = |byte: u8| match byte {
+            b' ' => Some(0x20),
+            0x80..=0xBF => Some(u16::from(byte & 0x3F)),
+            _ => None,
+        };
+        Some(0xD000 | bits(second)? << 6 | bits(third)?)
+    };
+    char::decode_utf16([half(0)?, half(3)?]).next()?.ok()
+}
