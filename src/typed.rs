@@ -1,4 +1,4 @@
-//! Numbers and bytes as people type them.
+//! Numbers and bytes as people type and read them.
 
 /// Reads a size or an offset: `4096`, `0x1000` or `4KiB`.
 pub fn parse_size(text: &str) -> Result<usize, String> {
@@ -17,6 +17,11 @@ pub fn parse_hex(text: &str) -> Result<Vec<u8>, String> {
     let groups = digits.split(|c: char| c.is_whitespace() || matches!(c, ',' | ':' | '-'));
     let bytes = groups.map(hex::decode).collect::<Result<Vec<_>, _>>();
     bytes.map(|groups| groups.concat()).map_err(|_| "expected pairs of hex digits, such as EF BB BF".into())
+}
+
+/// `1 file`, `12 files`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ mod dump;
 mod encodings;
 mod explain;
 mod fix;
+mod generate;
 mod guess;
 mod input;
 mod options;
@@ -20,9 +21,18 @@ use clap::{ColorChoice, Parser, Subcommand};
 
 use status::Status;
 
+const AFTER_HELP: &str = "\
+Examples:
+  mojiscope ep01.srt --compare gbk,big5,utf-8
+  mojiscope check .
+  mojiscope explain 'cafÃ©'
+  mojiscope convert old.txt -o new.txt
+
+Exit status: 0 fine; 1 faults found or a conversion refused; 2 could not run.";
+
 /// What a file's bytes are, how they read under any encoding, and what is wrong with them
 #[derive(Parser)]
-#[command(version, args_conflicts_with_subcommands = true)]
+#[command(version, args_conflicts_with_subcommands = true, max_term_width = 110, after_help = AFTER_HELP)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -53,6 +63,8 @@ enum Command {
     Fix(fix::Args),
     /// List the encodings, with their aliases and code page numbers
     Encodings(encodings::Args),
+    /// Print shell completions or the man page
+    Generate(generate::Args),
 }
 
 /// Runs the command that the process was given.
@@ -73,5 +85,6 @@ pub fn run() -> ExitCode {
         Command::Convert(args) => convert::run(&args),
         Command::Fix(args) => fix::run(&args),
         Command::Encodings(args) => encodings::run(&args),
+        Command::Generate(args) => generate::run(&args),
     })
 }

@@ -44,6 +44,20 @@ impl<'a> Units<'a> {
         Faults(self)
     }
 
+    /// The rest of the text, with one U+FFFD for each fault.
+    pub fn into_text(self) -> String {
+        let mut text = String::with_capacity(self.rest().len() * 3 / 2);
+        for unit in self {
+            match unit.kind {
+                UnitKind::Char(c) => text.push(c),
+                UnitKind::Pair(letter, accent) => text.extend([letter, accent]),
+                UnitKind::Shift(_) => {}
+                UnitKind::Fault(_) => text.push(char::REPLACEMENT_CHARACTER),
+            }
+        }
+        text
+    }
+
     fn rest(&self) -> &'a [u8] {
         self.bytes.get(self.next.offset..).unwrap_or_default()
     }
@@ -131,15 +145,6 @@ impl Encoding {
 
     /// The text, with one U+FFFD for each fault.
     pub fn decode_lossy(self, bytes: &[u8]) -> String {
-        let mut text = String::with_capacity(bytes.len() + bytes.len() / 2);
-        for unit in self.units(bytes) {
-            match unit.kind {
-                UnitKind::Char(c) => text.push(c),
-                UnitKind::Pair(letter, accent) => text.extend([letter, accent]),
-                UnitKind::Shift(_) => {}
-                UnitKind::Fault(_) => text.push(char::REPLACEMENT_CHARACTER),
-            }
-        }
-        text
+        self.units(bytes).into_text()
     }
 }

@@ -9,7 +9,7 @@ use std::{
 
 use crate::{
     codec::{Boundary, Encoding},
-    span::Span,
+    span::{Offset, Span},
 };
 
 /// Whole characters, and whole lines unless a line is longer than a chunk.
@@ -31,11 +31,22 @@ pub fn split(
         let start = Some(next).filter(|start| start.offset < bytes.len())?;
         let ahead =
             Span::new((start.offset + size).min(bytes.len()), (start.offset + 2 * size).min(bytes.len()));
-        let cut = encoding.line_ends(bytes, ahead).next().map_or(ahead.end, |line_end| line_end.end);
+        let cut = after_line_end(bytes, encoding, ahead).unwrap_or(ahead.end);
         next = (encoding.boundary_near(bytes, cut, cut - start.offset + 1))
             .unwrap_or_else(|| encoding.boundary_after(bytes, start, cut));
         Some(Chunk { start, span: Span::new(start.offset, next.offset) })
     })
+}
+
+fn after_line_end(bytes: &[u8], encoding: Encoding, within: Span) -> Option<Offset> {
+    const NEAR: usize = 256;
+    let after = encoding.line_ends(bytes, within).next()?.end;
+    let around = &bytes[after.saturating_sub(NEAR)..bytes.len().min(after + NEAR)];
+    if encoding.code_unit_len() > 1 || !around.contains(&0) {
+        return Some(after);
+    }
+    // UTF-16LE was appended here, and its line feed is two bytes long.
+    Some(memchr::memmem::find(within.of(bytes), b"\n\0").map_or(after, |at| within.start + at + 2))
 }
 
 /// Runs `work` on every item, on all cores, and hands the results to `sink` in the items' order.

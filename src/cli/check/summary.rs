@@ -1,0 +1,89 @@
+//! The last line of a check: what was found, and what was not looked at.
+
+use std::io::{self, Write};
+
+use itertools::Itertools;
+
+use crate::{cli::Status, findings::Severity, scan::tree::Outcome, typed::counted};
+
+#[derive(Default)]
+pub struct Summary {
+    checked: usize,
+    with_findings: usize,
+    errors: usize,
+    warnings: usize,
+    notes: usize,
+    binary: usize,
+    special: usize,
+    ignored: usize,
+    ignored_with_errors: usize,
+    failed: usize,
+}
+
+impl Summary {
+    pub fn add(&mut self, outcome: &Outcome) {
+        match outcome {
+            Outcome::Checked(checked) if checked.report.findings.is_empty() => {
+                match checked.report.encoding {
+                    Some(_) => self.checked += 1,
+                    None => self.binary += 1,
+                }
+            }
+            Outcome::Checked(checked) => {
+                self.checked += 1;
+                self.with_findings += 1;
+                self.errors += checked.report.total(Severity::Error);
+                self.warnings += checked.report.total(Severity::Warning);
+                self.notes += checked.report.total(Severity::Note);
+            }
+            Outcome::Ignored(found) => {
+                self.ignored += 1;
+                self.ignored_with_errors += usize::from(found.is_some());
+            }
+            Outcome::Skipped => self.special += 1,
+            Outcome::Failed(_) => self.failed += 1,
+        }
+    }
+
+    pub fn status(&self) -> Status {
+        match (self.failed, self.errors + self.warnings) {
+            (0, 0) => Status::Fine,
+            (0, _) => Status::Found,
+            _ => Status::Failed,
+        }
+    }
+
+    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        let list = |counts: &[(usize, &str)]| {
+            counts
+                .iter()
+                .filter(|(count, _)| *count > 0)
+                .map(|&(count, noun)| counted(count, noun))
+                .join(", ")
+        };
+        let files = counted(self.checked, "file");
+        match list(&[(self.errors, "error"), (self.warnings, "warning"), (self.notes, "note")]) {
+            found if found.is_empty() => write!(out, "No faults in {files}.")?,
+            found if self.checked == 1 => write!(out, "{found} in {files}.")?,
+            found => write!(out, "{found} in {} of {files}.", self.with_findings)?,
+        }
+        let skipped = list(&[(self.binary, "binary file"), (self.special, "link or special file")]);
+        if !skipped.is_empty() {
+            write!(out, " Skipped {}.", skipped.replace("link or special files", "links or special files"))?;
+        }
+        if self.ignored > 0 {
+            let found = Some(self.ignored_with_errors)
+                .filter(|&count| count > 0)
+                .map_or("none".into(), |count| count.to_string());
+            write!(
+                out,
+                " Searched {} only for BOM errors: {found} found.",
+                counted(self.ignored, "ignored file")
+            )?;
+        }
+        if self.failed > 0 {
+            write!(out, " Could not read {}.", counted(self.failed, "path"))?;
+        }
+        writeln!(out)
+    }
+}

@@ -1,0 +1,182 @@
+//! Declared encodings that disagree with the bytes or with each other, or that no reader will find.
+
+use super::{Code, Finding, Quoting, examiner::File};
+use crate::{
+    codec::{Encoding, Unit},
+    detect::declarations::{self, Declaration, Kind, PRESCAN_LEN, Ruling},
+    span::Span,
+    unicode::visible,
+};
+
+/// Labels that name a vendor's superset, though we read them with the same table as the plain standard.
+const VENDOR_MARKS: [&str; 7] = ["cp", "windows", "ms", "hkscs", "uhc", "5601", "9"];
+
+pub fn all(file: &File) -> Vec<Finding> {
+    let declared = &file.detection.declarations;
+    let ruling = declarations::obeyed(declared);
+    let metas = || declared.iter().filter(|declaration| declaration.kind == Kind::Meta);
+    let mut found: Vec<_> =
+        declared.iter().filter(|declaration| declaration.is_unknown()).map(|d| unknown(file, d)).collect();
+    if let Some(ruling) = ruling {
+        found.extend(too_narrow(file, ruling.declaration).or_else(|| contradicted(file, ruling)));
+        found.extend(declared.iter().filter_map(|loser| overruled(file, loser, ruling)));
+    }
+    // With a BOM or a header, a browser never needs the <meta>.
+    if ruling.is_none_or(|ruling| ruling.declaration.kind > Kind::Header) {
+        found.extend(metas().next().filter(|meta| meta.late).map(late));
+    }
+    found.extend(metas().nth(1).map(repeated));
+    if declared.is_empty() && file.subject.notes && declarations::is_html_document(file.subject.bytes) {
+        let problem = "The page declares no encoding: unless the server sends one, browsers guess.";
+        let remedy = format!("Put <meta charset=\"{}\"> first in <head>.", file.encoding);
+        found.push(Finding::plain(Code::DeclarationMissing, Span::at(0, 0), problem, remedy));
+    }
+    found
+}
+
+/// "The <meta> says "gbk"", with the label withheld where contents are.
+fn says(declaration: &Declaration) -> impl Fn(Quoting) -> String + use<> {
+    let (kind, label) = (declaration.kind, declaration.label.clone());
+    move |quoting| {
+        if kind == Kind::Bom {
+            format!("BOM says {label}")
+        } else {
+            format!("{kind} says {}", quoting.text(&label))
+        }
+    }
+}
+
+fn unknown(file: &File, declaration: &Declaration) -> Finding {
+    let says = says(declaration);
+    let meant = declaration.label.parse::<Encoding>().map_or_else(|error| error.suggestion, Some);
+    let consequence = match declaration.kind {
+        Kind::Header | Kind::Meta | Kind::Css => {
+            "browsers do not know that name, so they ignore it and guess"
+        }
+        _ => "that is no encoding, so its reader stops",
+    };
+    let remedy = match meant {
+        Some(meant) => format!("Did you mean {meant}?"),
+        None => format!("The file reads as {}; say that.", file.encoding),
+    };
+    Finding::new(
+        Code::DeclarationUnknown,
+        declaration.label_span,
+        move |q| format!("The {}: {consequence}.", says(q)),
+        remedy,
+    )
+}
+
+/// The declaration that wins, against the bytes.
+fn contradicted(file: &File, Ruling { declaration, reason }: Ruling) -> Option<Finding> {
+    let (actual, obeyed) = (file.encoding, declaration.encoding?);
+    let named = declaration.named.unwrap_or(obeyed);
+    // A browser reads "utf-16" in a <meta> as UTF-8, which saves the page but is not what it says.
+    let is_saved = file.first_misread_by(obeyed).is_none();
+    if is_saved && named.code_unit_len() == actual.code_unit_len() {
+        return None;
+    }
+    let says = says(declaration);
+    let consequence = match obeyed {
+        _ if is_saved => "browsers ignore the label, and other readers fail".to_owned(),
+        _ if obeyed.code_unit_len() != actual.code_unit_len() => "a strict reader stops at once".to_owned(),
+        _ => format!("it is obeyed, because {reason}, so the text comes out garbled"),
+    };
+    let remedy = match declaration.kind {
+        Kind::Bom => "Remove the BOM, or convert the text to match it.".to_owned(),
+        Kind::Header => format!("Have the server send charset={actual}, or convert the file to {named}."),
+        _ => format!("Declare {actual}, or convert the file to {named}."),
+    };
+    let problem = move |quoting| format!("The {}, but the bytes are {actual}: {consequence}.", says(quoting));
+    Some(Finding::new(Code::DeclarationMismatch, declaration.label_span, problem, remedy))
+}
+
+/// A declaration that loses to one of another kind, and says something else.
+fn overruled(
+    file: &File,
+    loser: &Declaration,
+    Ruling { declaration: winner, reason }: Ruling,
+) -> Option<Finding> {
+    let widest = |encoding: Encoding| std::iter::successors(Some(encoding), |narrow| narrow.wider()).last();
+    let (lost, won) = (loser.encoding?, winner.encoding?);
+    let is_byte_order_only = lost.code_unit_len() > 1 && lost.code_unit_len() == won.code_unit_len();
+    // If the winner is the wrong one, it has the finding.
+    if loser.kind == winner.kind
+        || widest(lost) == widest(won)
+        || is_byte_order_only
+        || file.first_misread_by(won).is_some()
+    {
+        return None;
+    }
+    let (loser_says, winner_says, kind) = (says(loser), says(winner), winner.kind);
+    let problem = move |quoting| {
+        let claims = format!("The {} and the {}", loser_says(quoting), winner_says(quoting));
+        format!(
+            "{claims}: the {kind} wins, because {reason}, but a reader that sees only the other misreads the file."
+        )
+    };
+    Some(Finding::new(Code::DeclarationMismatch, loser.label_span, problem, format!("Make both say {won}.")))
+}
+
+/// The first character that the declared standard lacks and its wider relative has, with that relative's name.
+fn first_outside(file: &File, declaration: &Declaration) -> Option<(char, &'static str)> {
+    let (bytes, named) = (file.subject.bytes, declaration.named?);
+    let relatives = || std::iter::successors(named.wider(), |narrow| narrow.wider());
+    let needed =
+        relatives().find(|&wide| wide.first_fault(bytes).is_none() && file.first_misread_by(wide).is_none());
+    if let Some(needed) = needed {
+        let mut pairs = needed.units(bytes).zip(named.units(bytes));
+        return Some((pairs.find(|(wide, narrow)| wide != narrow)?.0.char()?, needed.name()));
+    }
+    let label = declaration.label.to_ascii_lowercase();
+    if named != file.encoding
+        || named.wider().is_some()
+        || VENDOR_MARKS.iter().any(|mark| label.contains(mark))
+    {
+        return None;
+    }
+    let outside = |unit: Unit| Some((unit.char()?, named.zone(unit.span.of(bytes))?.extension?.needs));
+    [Encoding::SHIFT_JIS, Encoding::EUC_JP, Encoding::EUC_KR, Encoding::BIG5, Encoding::ISO_2022_JP]
+        .contains(&named)
+        .then(|| named.units(bytes).find_map(outside))?
+}
+
+fn too_narrow(file: &File, declaration: &Declaration) -> Option<Finding> {
+    let (c, needs) = first_outside(file, declaration)?;
+    let says = says(declaration);
+    let consequence = match declaration.kind {
+        Kind::Header | Kind::Meta | Kind::Css => {
+            "browsers cope, but strict decoders stop at it or misread it"
+        }
+        _ => "strict decoders stop at it or misread it",
+    };
+    let problem = move |quoting: Quoting| {
+        let what =
+            quoting.choose(format!("{} (U+{:04X})", visible(&c.to_string()), u32::from(c)), "a character");
+        format!("The {}, but {what} needs {needs}: {consequence}.", says(quoting))
+    };
+    // Browsers have no label for most vendor supersets.
+    let is_declarable = declaration.kind > Kind::Meta || Encoding::for_web_label(needs.as_bytes()).is_some();
+    let remedy = if is_declarable {
+        format!("Declare {needs}, or convert the file to UTF-8.")
+    } else {
+        "Convert the file to UTF-8.".into()
+    };
+    Some(Finding::new(Code::DeclarationTooNarrow, declaration.label_span, problem, remedy))
+}
+
+fn late(meta: &Declaration) -> Finding {
+    let problem = format!(
+        "The <meta> charset ends at byte {}, past the first {PRESCAN_LEN}: browsers guess until then, and may keep the guess.",
+        meta.span.end
+    );
+    Finding::plain(Code::DeclarationLate, meta.span, problem, "Move it to the start of <head>.")
+}
+
+fn repeated(second: &Declaration) -> Finding {
+    let says = says(second);
+    let problem = move |quoting| {
+        format!("A second {}: the first one wins, so changing this one does nothing.", says(quoting))
+    };
+    Finding::new(Code::DeclarationRepeated, second.span, problem, "Keep only the right one.")
+}

@@ -1,0 +1,66 @@
+//! The change that mends a finding.
+
+use std::{
+    fmt,
+    io::{self, Write},
+};
+
+use crate::{codec::Encoding, span::Span};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix {
+    pub certainty: Certainty,
+    pub edit: Edit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Certainty {
+    /// Follows from the bytes.
+    Certain,
+    /// Rests on the language model or on intent.
+    Guess,
+    /// Safe for the bytes, but only the user knows who reads the file: its code must be selected by name.
+    OnRequest,
+}
+
+impl fmt::Display for Certainty {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Certain => "certain",
+            Self::Guess => "guess",
+            Self::OnRequest => "on-request",
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    pub span: Span,
+    pub replacement: Replacement,
+}
+
+/// What takes the place of an edit's span. Those that may be as long as the file are described, not held.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Replacement {
+    Bytes(Vec<u8>),
+    /// The same bytes with no CR.
+    WithoutReturns,
+    /// The same text in UTF-8, less a leading BOM. The span is sound in this encoding.
+    Utf8From(Encoding),
+}
+
+impl Edit {
+    /// Writes the replacement. `bytes` is the whole file.
+    pub fn write(&self, bytes: &[u8], out: &mut impl Write) -> io::Result<()> {
+        let old = self.span.of(bytes);
+        match self.replacement {
+            Replacement::Bytes(ref new) => out.write_all(new),
+            Replacement::WithoutReturns => {
+                old.split(|&byte| byte == b'\r').try_for_each(|line| out.write_all(line))
+            }
+            Replacement::Utf8From(encoding) => (encoding.units(&old[encoding.bom_len(old)..]))
+                .flat_map(crate::codec::Unit::chars)
+                .try_for_each(|c| out.write_all(c.encode_utf8(&mut [0; 4]).as_bytes())),
+        }
+    }
+}

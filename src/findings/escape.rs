@@ -1,0 +1,84 @@
+//! Backslash escapes that go wrong: one hidden in a character, and half of a surrogate pair.
+
+use memchr::memmem;
+
+use super::{Code, Finding, Quoting, examiner::File};
+use crate::{
+    codec::{Boundary, Unit},
+    span::{Offset, Span},
+};
+
+/// A character whose second byte is 5C, where a reader of bytes would see an escape: Shift_JIS 能, Big5 功.
+pub fn backslash_trail_bytes(file: &File, within: Span, found: &mut Vec<Finding>) {
+    let (bytes, encoding) = (file.subject.bytes, file.encoding);
+    let mut units = encoding.units_from(&bytes[..within.end], Boundary::at(within.start)).peekable();
+    let mut quote = None;
+    while let Some(unit) = units.next() {
+        let Some(c) = unit.char() else { continue };
+        match c {
+            '\r' | '\n' => quote = None,
+            '"' | '\'' if quote.is_none_or(|open| open == c) => quote = quote.xor(Some(c)),
+            // Doubling the byte is the usual cure, so an escaped backslash follows.
+            '\\' => _ = units.next_if(|next| matches!(next.char(), Some('"' | '\'' | '\\'))),
+            _ => {}
+        }
+        if !matches!(unit.span.of(bytes), [_, b'\\']) {
+            continue;
+        }
+        let consequence = match units.peek().copied().and_then(Unit::char) {
+            Some('\r' | '\n') => "joins the next line to this one, and a comment swallows it",
+            Some('"' | '\'') => "takes the quote after it as escaped, so the string does not end",
+            Some(next) if next.is_alphabetic() && quote.is_some() => {
+                "takes the next letter as an escape, which changes the string"
+            }
+            Some('\\') => {
+                units.next();
+                continue;
+            }
+            _ => continue,
+        };
+        let problem = move |quoting: Quoting| {
+            let what = quoting.choose(c.to_string(), "A character");
+            format!(
+                "{what} ends in byte 5C, a backslash: a compiler that does not know {encoding} {consequence}."
+            )
+        };
+        found.push(Finding::new(Code::BackslashTrailByte, unit.span, problem, "Convert the file to UTF-8."));
+    }
+}
+
+/// A JSON `\u` escape that is half of a surrogate pair, as when a string was cut inside an emoji.
+pub fn lone_surrogates(file: &File, within: Span, found: &mut Vec<Finding>) {
+    let (bytes, encoding) = (file.subject.bytes, file.encoding);
+    let width = encoding.code_unit_len();
+    let len = r"\uD800".len() * width;
+    let chars_at = |at: Offset| encoding.units_from(bytes, Boundary::at(at)).map_while(Unit::char);
+    let half_at = |at: Offset| {
+        let mut chars = chars_at(at);
+        chars.by_ref().take(2).eq(['\\', 'u']).then_some(())?;
+        let value = (0..4).try_fold(0, |value, _| Some(value << 4 | chars.next()?.to_digit(16)?))?;
+        let backslashes =
+            (0..at).rev().skip(width - 1).step_by(width).take_while(|&at| chars_at(at).next() == Some('\\'));
+        (backslashes.count() % 2 == 0)
+            .then_some(value & 0xFC00)
+            .filter(|half| matches!(half, 0xD800 | 0xDC00))
+    };
+    // An escape that starts in this block may end in the next.
+    let reach = &bytes[within.start..bytes.len().min(within.end + 2 * width)];
+    for prefix in [r"\ud", r"\uD"].iter().filter_map(|prefix| encoding.encode(prefix).ok()) {
+        for at in memmem::find_iter(reach, &prefix).map(|hit| within.start + hit).filter(|at| at % width == 0)
+        {
+            let is_lone = match half_at(at) {
+                Some(0xD800) => half_at(at + len) != Some(0xDC00),
+                Some(_) => at.checked_sub(len).and_then(half_at) != Some(0xD800),
+                None => false,
+            };
+            if is_lone {
+                let problem = "This \\u escape is half of a surrogate pair: the string cannot be written as UTF-8, \
+                               so PostgreSQL and strict JSON readers reject it.";
+                let remedy = "Restore the other half or remove this one, and cut strings at characters.";
+                found.push(Finding::plain(Code::LoneSurrogate, Span::at(at, len), problem, remedy));
+            }
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! Runs the rules: those about the whole file once, and the rest on each chunk.
+
+use super::{
+    Finding, Severity, Subject, bom, damage, declaration, encoding, escape,
+    form::{self, LineEnd},
+    garbled, invisible,
+    role::Role,
+    script,
+    stretch::Stretch,
+};
+use crate::{
+    codec::{Boundary, Encoding, Unit},
+    detect::{self, Detection},
+    recover::Finder,
+    span::{Offset, Span},
+};
+
+/// Enough for a shebang, and for the blank lines before a PHP tag.
+const OPENING_LEN: usize = 1024;
+
+/// What every rule may know.
+pub struct File<'a> {
+    pub subject: Subject<'a>,
+    pub detection: &'a Detection,
+    /// The main encoding; UTF-8 for binary data.
+    pub encoding: Encoding,
+    pub role: Role,
+    /// The first text, after any BOMs.
+    pub opening: String,
+}
+
+impl File<'_> {
+    /// Whether the whole file reads without a fault. This reads every byte.
+    pub fn is_sound(&self) -> bool {
+        self.encoding.first_fault(self.subject.bytes).is_none()
+    }
+}
+
+pub struct Examiner<'a> {
+    file: File<'a>,
+    whole_file: Vec<Finding>,
+    invisible: Vec<invisible::Hit>,
+    usual_line_end: Option<LineEnd>,
+}
+
+impl<'a> Examiner<'a> {
+    pub fn new(subject: Subject<'a>, detection: &'a Detection) -> Self {
+        let bytes = subject.bytes;
+        // ASCII is UTF-8, unless the user asked for it strictly.
+        let is_plain =
+            |&encoding: &Encoding| encoding == Encoding::US_ASCII && subject.hints.encoding.is_none();
+        let encoding = detection.encoding.filter(|encoding| !is_plain(encoding)).unwrap_or(Encoding::UTF_8);
+        let opening = opening(bytes, encoding);
+        let file = File { subject, detection, encoding, role: Role::of(subject.path, &opening), opening };
+        let is_text = detection.encoding.is_some();
+        let mut whole_file = if is_text { about_text(&file) } else { about_binary(&file) };
+        whole_file.retain(|finding| subject.notes || finding.code.severity() > Severity::Note);
+        whole_file.sort_by_key(|finding| finding.span.start);
+        Self {
+            whole_file,
+            invisible: if is_text { invisible::find(&file) } else { Vec::new() },
+            usual_line_end: (is_text && subject.notes).then(|| LineEnd::first_in(&file)).flatten(),
+            file,
+        }
+    }
+
+    /// The findings that need no pass over the file. They are all that binary data has.
+    pub fn whole_file(&self) -> &[Finding] {
+        &self.whole_file
+    }
+
+    /// A reader for one run of chunks. It keeps what it learns about the file's mojibake.
+    pub fn reader(&self) -> Reader<'_> {
+        Reader { examiner: self, finder: Finder::new(self.file.subject.hints), faults: Vec::new() }
+    }
+}
+
+pub struct Reader<'a> {
+    examiner: &'a Examiner<'a>,
+    finder: Finder,
+    faults: Vec<Unit>,
+}
+
+impl Reader<'_> {
+    /// The findings that start from `start` up to `end`, in order. Both are boundaries, at line ends if possible.
+    pub fn examine(&mut self, start: Boundary, end: Offset) -> Vec<Finding> {
+        let Examiner { file, whole_file, invisible, .. } = self.examiner;
+        let chunk = Span::new(start.offset, end);
+        let mut found: Vec<_> =
+            whole_file.iter().filter(|finding| chunk.contains(finding.span.start)).cloned().collect();
+        let first_hit = |offset: Offset| invisible.partition_point(|hit| (hit.offset as usize) < offset);
+        found.extend(invisible::findings(file, &invisible[first_hit(chunk.start)..first_hit(end)]));
+        for mut segment in detect::segments(chunk.of(file.subject.bytes), file.detection, file.subject.hints)
+        {
+            segment.span = segment.span.shifted(chunk.start);
+            if Some(segment.encoding) == file.detection.encoding || segment.encoding == file.encoding {
+                let from =
+                    if segment.span.start == chunk.start { start } else { Boundary::at(segment.span.start) };
+                self.examine_native(from, segment.span.end, &mut found);
+            } else {
+                found.push(encoding::mixed(file, &segment));
+            }
+        }
+        found.sort_by_key(|finding| finding.span.start);
+        found
+    }
+
+    /// Examines a segment in the main encoding.
+    fn examine_native(&mut self, start: Boundary, end: Offset, found: &mut Vec<Finding>) {
+        let Examiner { file, usual_line_end, .. } = self.examiner;
+        let (bytes, segment) = (&file.subject.bytes[..end], Span::new(start.offset, end));
+        found.extend(usual_line_end.and_then(|usual| form::odd_line_end(file, usual, segment)));
+        if file.role == Role::Json {
+            escape::lone_surrogates(file, segment, found);
+        }
+        if file.encoding.is_ascii_compatible() && segment.of(bytes).is_ascii() {
+            return;
+        }
+        if file.encoding.has_ascii_trail_bytes() && file.role.has_backslash_escapes() {
+            escape::backslash_trail_bytes(file, segment, found);
+        }
+        if file.encoding == Encoding::UTF_8
+            && let Ok(text) = simdutf8::basic::from_utf8(segment.of(bytes))
+        {
+            return self.examine_text(&Stretch::verbatim(text, start.offset), found);
+        }
+        let mut faults = std::mem::take(&mut self.faults);
+        faults.clear();
+        faults.extend(file.encoding.units_from(bytes, start).faults());
+        let mut from = start;
+        for gap in faults.iter().map(|fault| fault.span).chain([Span::at(end, 0)]) {
+            if !(file.encoding.is_ascii_compatible() && bytes[from.offset..gap.start].is_ascii()) {
+                self.examine_text(&Stretch::new(&bytes[..gap.start], file.encoding, from), found);
+            }
+            from = match file.encoding {
+                Encoding::ISO_2022_JP => file.encoding.boundary_after(bytes, from, gap.end),
+                _ => Boundary::at(gap.end),
+            };
+        }
+        if file.encoding == Encoding::ISO_2022_JP {
+            damage::unfinished_shifts(file, start, end, &mut faults, found);
+        }
+        damage::invalid_bytes(file, &faults, found);
+        self.faults = faults;
+    }
+
+    fn examine_text(&mut self, stretch: &Stretch, found: &mut Vec<Finding>) {
+        let file = &self.examiner.file;
+        bom::inside(file, stretch, found);
+        garbled::mojibake_and_losses(file, stretch, &mut self.finder, found);
+        if file.subject.notes {
+            form::decomposed(stretch, found);
+        }
+    }
+}
+
+fn opening(bytes: &[u8], encoding: Encoding) -> String {
+    let head = &bytes[..bytes.len().min(OPENING_LEN)];
+    // Rules look only at ASCII here, and a UTF-8 BOM may have been put before text in another encoding.
+    let text = if encoding.is_ascii_compatible() {
+        String::from_utf8_lossy(head)
+    } else {
+        encoding.decode_lossy(head).into()
+    };
+    text.trim_start_matches('\u{FEFF}').to_owned()
+}
+
+fn about_text(file: &File) -> Vec<Finding> {
+    let mut found = declaration::all(file);
+    found.extend(
+        [script::crlf_shebang, script::space_before_php, encoding::unexpected]
+            .iter()
+            .filter_map(|rule| rule(file)),
+    );
+    if let Some(wide) = bom::wide_text(file) {
+        found.push(wide);
+        return found;
+    }
+    found.extend(bom::leading(file));
+    if file.subject.notes {
+        found.extend(encoding::ambiguous(file));
+        let is_explained = file.subject.expect.is_some();
+        found.extend((!is_explained).then(|| encoding::not_utf8(file)).flatten());
+    }
+    found
+}
+
+/// An installer is a script with binary data behind it, and its first line matters all the same.
+fn about_binary(file: &File) -> Vec<Finding> {
+    let bom = bom::leading(file).filter(|finding| finding.code.severity() == Severity::Error);
+    let not_text = file.subject.must_be_text.then(|| encoding::not_text(file)).flatten();
+    [bom, script::crlf_shebang(file), not_text].into_iter().flatten().collect()
+}

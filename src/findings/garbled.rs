@@ -1,0 +1,51 @@
+//! Text that was misread and saved, and text that is gone.
+
+use super::{Certainty, Code, Finding, Quoting, examiner::File, stretch::Stretch};
+use crate::{
+    codec::Encoding,
+    recover::{self, Finder, Run},
+    span::Span,
+};
+
+pub fn mojibake_and_losses(file: &File, stretch: &Stretch, finder: &mut Finder, found: &mut Vec<Finding>) {
+    let (mut place_run, mut place_loss) = (stretch.placer(), stretch.placer());
+    for line in recover::suspects(stretch.text.as_bytes()) {
+        let text = &stretch.text[line.range()];
+        let runs = finder.garbled_runs(text);
+        for loss in recover::lost_text(text) {
+            // A hole in a garbled run has the same cause as the run.
+            let next_run = runs.get(runs.partition_point(|run| run.span.end < loss.span.start));
+            if next_run.is_none_or(|run| run.span.start > loss.span.end) {
+                let problem = move |_| format!("Text was lost here: {}.", loss.cause);
+                let span = place_loss(loss.span.shifted(line.start));
+                found.push(Finding::new(Code::LostText, span, problem, "Restore it from its source."));
+            }
+        }
+        found
+            .extend(runs.into_iter().map(|run| mojibake(file, place_run(run.span.shifted(line.start)), run)));
+    }
+}
+
+fn mojibake(file: &File, span: Span, Run { text, chain, whole, .. }: Run) -> Finding {
+    // The shift state around a span is not known here, so ISO-2022-JP gets no fix.
+    let mended =
+        (whole && file.encoding != Encoding::ISO_2022_JP).then(|| file.encoding.encode(&text).ok()).flatten();
+    let remedy = match (&mended, whole) {
+        (Some(_), _) if text.is_empty() => "Remove it.",
+        (Some(_), _) => "Put the recovered text in its place.",
+        (None, true) => "Convert the file to UTF-8, then fix it.",
+        (None, false) => "The recovery is partial or unsure, so restore the text from its source.",
+    };
+    let problem = move |quoting: Quoting| {
+        if text.is_empty() {
+            format!("A BOM has become visible text: {chain} and saved.")
+        } else {
+            format!("Mojibake for {}: {chain} and saved.", quoting.text(&text))
+        }
+    };
+    let finding = Finding::new(Code::Mojibake, span, problem, remedy);
+    match mended {
+        Some(bytes) => finding.replaced_by(bytes, Certainty::Guess),
+        None => finding,
+    }
+}

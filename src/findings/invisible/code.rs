@@ -1,0 +1,130 @@
+//! Just enough of each programming language to tell code from strings and comments.
+//!
+//! When in doubt it says prose, since a false alarm costs more than a miss.
+
+use memchr::memmem;
+
+use super::Place;
+use crate::findings::role::Role;
+
+pub struct Lexer<'a> {
+    text: &'a [u8],
+    role: Role,
+    /// Everything before this has been read.
+    next: usize,
+    /// What the latest token was.
+    place: Place,
+}
+
+impl<'a> Lexer<'a> {
+    /// `None` for the roles that are lines of settings.
+    pub fn new(text: &'a str, role: Role) -> Option<Self> {
+        use Role::{Dotenv, Git, Ini, Settings, Yaml};
+        let mut lexer = Self { text: text.as_bytes(), role, next: 0, place: Place::Prose };
+        if role == Role::Php {
+            lexer.next = lexer.past(0, b"<?");
+        }
+        (!matches!(role, Yaml | Ini | Dotenv | Settings | Git)).then_some(lexer)
+    }
+
+    /// Offsets must come in rising order.
+    pub fn place_at(&mut self, offset: usize) -> Place {
+        while self.next <= offset {
+            (self.next, self.place) =
+                self.prose_end(self.next).map_or((self.next + 1, Place::Code), |end| (end, Place::Prose));
+        }
+        // Their quoting has too many forms to follow, so only indentation is trusted.
+        if self.role == Role::OtherScript && !self.is_indentation(offset) { Place::Prose } else { self.place }
+    }
+
+    fn is_indentation(&self, offset: usize) -> bool {
+        let earlier = self.text[..offset].iter().rev().take(super::LINE_REACH);
+        earlier.take_while(|&&byte| !matches!(byte, b'\r' | b'\n')).all(|byte| !byte.is_ascii_graphic())
+    }
+
+    /// The end of the string or comment that starts at `at`, if one does.
+    fn prose_end(&self, at: usize) -> Option<usize> {
+        use Role::{
+            Braces, C, Css, Docker, Java, JavaScript, Json, Make, OtherScript, Php, PowerShell, Python, Rust,
+            Shell, Sql, Toml,
+        };
+        let starts_word = || at == 0 || self.text[at - 1].is_ascii_whitespace();
+        Some(match (self.role, &self.text[at..]) {
+            (C | Java | JavaScript | Rust | Css | Braces | Php | Json, [b'/', b'/', ..])
+            | (Php | Python | OtherScript | PowerShell | Make | Toml, [b'#', ..])
+            | (Sql, [b'-', b'-', ..]) => self.line_end(at),
+            (Shell | Docker, [b'#', ..]) if starts_word() => self.line_end(at),
+            (C | Java | JavaScript | Rust | Css | Braces | Php | Json | Sql, [b'/', b'*', ..]) => {
+                self.past(at + 2, b"*/")
+            }
+            (PowerShell, [b'<', b'#', ..]) => self.past(at, b"#>"),
+            (Php, [b'?', b'>', ..]) => self.past(at, b"<?"),
+            (OtherScript, [b'=', b'a'..=b'z', ..]) if starts_word() => self.past(at, b"\n=cut"),
+            (Sql, rest) if rest.starts_with(b"FROM stdin") => self.past(at, b"\n\\."),
+            (Php, [b'<', b'<', b'<', rest @ ..])
+            | (Shell | Docker | OtherScript, [b'<', b'<', rest @ ..]) => self.heredoc_end(at, rest)?,
+            (JavaScript, [b'/', ..]) if self.expects_value(at) => self.quoted_end(at, b"/", false),
+            (Rust, [b'r', b'#' | b'"', ..]) => {
+                let hashes = self.text[at + 1..].iter().take_while(|&&byte| byte == b'#').count();
+                (self.text.get(at + 1 + hashes) == Some(&b'"')).then_some(())?;
+                self.past(at + 2 + hashes, &[b"\"".as_slice(), &self.text[at + 1..=at + hashes]].concat())
+            }
+            // A lifetime, not a character.
+            (Rust, [b'\'', b'a'..=b'z' | b'A'..=b'Z' | b'_', after, ..]) if *after != b'\'' => return None,
+            (C, [b'R', b'"', ..]) => self.past(self.past(at, b")"), b"\""),
+            (Shell | Make | Docker, [b'\\', b'"' | b'\'', ..]) => at + 2,
+            (Python | Toml | Java | Braces, [b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..]) => {
+                self.quoted_end(at, &self.text[at..at + 3], true)
+            }
+            (Shell | Toml | PowerShell, [b'\'', ..]) => self.past(at + 1, b"'"),
+            (Braces, [b'`', ..]) => self.past(at + 1, b"`"),
+            (JavaScript, [b'`', ..]) => self.quoted_end(at, b"`", true),
+            (_, [b'"' | b'\'', ..]) => {
+                let spans_lines = matches!(self.role, Rust | Php | Shell | OtherScript | PowerShell | Sql);
+                self.quoted_end(at, &self.text[at..=at], spans_lines)
+            }
+            _ => return None,
+        })
+    }
+
+    /// Just past the next `closer` from `at`, or the end of the text.
+    fn past(&self, at: usize, closer: &[u8]) -> usize {
+        memmem::find(&self.text[at..], closer).map_or(self.text.len(), |found| at + found + closer.len())
+    }
+
+    fn line_end(&self, at: usize) -> usize {
+        memchr::memchr2(b'\n', b'\r', &self.text[at..]).map_or(self.text.len(), |found| at + found)
+    }
+
+    fn quoted_end(&self, at: usize, quote: &[u8], spans_lines: bool) -> usize {
+        let mut next = at + quote.len();
+        loop {
+            next += match self.text.get(next..).unwrap_or_default() {
+                [] => return self.text.len(),
+                [b'\n' | b'\r', ..] if !spans_lines => return next,
+                [b'\\', b'\r', b'\n', ..] => 3,
+                [b'\\', ..] => 2,
+                rest if rest.starts_with(quote) => return next + quote.len(),
+                _ => 1,
+            };
+        }
+    }
+
+    /// `rest` follows the `<<` at `at`.
+    fn heredoc_end(&self, at: usize, rest: &[u8]) -> Option<usize> {
+        let rest = &rest[rest.iter().take(4).take_while(|byte| b"-~ \"'\\".contains(byte)).count()..];
+        let word =
+            &rest[..rest.iter().take_while(|&&byte| byte.is_ascii_alphabetic() || byte == b'_').count()];
+        let body = (!word.is_empty()).then(|| self.line_end(at))?;
+        let closer = memmem::find_iter(&self.text[body..], word)
+            .map(|found| body + found)
+            .find(|&found| self.is_indentation(found));
+        Some(closer.unwrap_or(self.text.len()))
+    }
+
+    /// Whether a slash here opens a regular expression and does not divide.
+    fn expects_value(&self, at: usize) -> bool {
+        let before = self.text[..at].trim_ascii_end();
+        before.last().is_none_or(|byte| b"(,=:[!&|?{};".contains(byte)) || before.ends_with(b"return")
+    }
+}

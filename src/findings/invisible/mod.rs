@@ -1,0 +1,157 @@
+//! Characters that cannot be seen, where they change what code or configuration means.
+//!
+//! Prose, emoji and scripts such as Persian need them, so one counts only where both the syntax and its ASCII
+//! neighbours say that a program will read it.
+
+mod code;
+mod settings;
+
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
+use icu_properties::props::{BidiClass, EnumeratedProperty};
+
+use super::{Certainty, Code, Finding, examiner::File, role::Role, stretch::Stretch};
+use crate::{codec::Boundary, span::Span, unicode::Facts};
+
+/// A larger file was generated, not typed, and following its syntax would hold up the rest.
+const LARGEST_SOURCE: usize = 8 << 20;
+
+/// How far along a line its neighbours are looked for.
+const LINE_REACH: usize = 512;
+
+const FALSE_SPACES: &str = "\u{A0}\u{2002}\u{2003}\u{2007}\u{2008}\u{2009}\u{200A}\u{202F}\u{205F}\u{3000}";
+const ZERO_WIDTH: &str = "\u{AD}\u{200B}\u{200C}\u{200D}\u{200E}\u{200F}\u{2060}\u{3164}";
+const BIDI_OPENERS: &str = "\u{202A}\u{202B}\u{202D}\u{202E}\u{2066}\u{2067}\u{2068}";
+const BIDI_CLOSERS: &str = "\u{202C}\u{2069}";
+
+fn is_invisible(c: char) -> bool {
+    !c.is_ascii() && [FALSE_SPACES, ZERO_WIDTH, BIDI_OPENERS, BIDI_CLOSERS].iter().any(|set| set.contains(c))
+}
+
+/// What the syntax makes of a place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Place {
+    /// Names, keywords, indentation and separators.
+    Code,
+    /// A value with no spaces, such as a URL or a key, where a pasted zero-width character does harm.
+    Token,
+    /// Strings, comments and sentences.
+    Prose,
+}
+
+/// One harmful character. Kept small, since a file can hold millions.
+#[derive(Clone, Copy)]
+pub struct Hit {
+    pub offset: u32,
+    len: u8,
+    character: char,
+    /// It turns the rest of its line around, whatever the syntax there.
+    reorders: bool,
+}
+
+/// The harmful characters of the whole file, in order.
+pub fn find(file: &File) -> Vec<Hit> {
+    static SEARCH: LazyLock<AhoCorasick> = LazyLock::new(|| {
+        let all = [FALSE_SPACES, ZERO_WIDTH, BIDI_OPENERS, BIDI_CLOSERS].concat();
+        let mut builder = AhoCorasick::builder();
+        let builder = builder.match_kind(aho_corasick::MatchKind::LeftmostFirst);
+        builder.build(all.chars().map(String::from)).expect("a few short patterns")
+    });
+    let bytes = file.subject.bytes;
+    let is_prose = matches!(file.role, Role::Other | Role::Table);
+    if is_prose || bytes.len() > LARGEST_SOURCE || (file.encoding.is_ascii_compatible() && bytes.is_ascii()) {
+        return Vec::new();
+    }
+    let stretch = Stretch::new(bytes, file.encoding, Boundary::at(0));
+    let text = &*stretch.text;
+    let mut place_at: Box<dyn FnMut(usize) -> Place> = match code::Lexer::new(text, file.role) {
+        Some(mut lexer) => Box::new(move |at| lexer.place_at(at)),
+        None => Box::new(settings::places(text, file.role)),
+    };
+    let mut in_file = stretch.placer();
+    let mut run = (0, false);
+    let hits = SEARCH.find_iter(text).filter_map(|found| {
+        let character = text[found.range()].chars().next()?;
+        if found.start() >= run.0 {
+            let after = text[found.start()..].trim_start_matches(is_invisible);
+            run = (text.len() - after.len(), is_among_ascii(&text[..found.start()], after));
+        }
+        let reorders = BIDI_OPENERS.contains(character) && reorders_code(text, found.start());
+        let is_space = FALSE_SPACES.contains(character);
+        let harms = match place_at(found.start()) {
+            Place::Code if is_space => run.1 && !allows_false_spaces(file),
+            Place::Code => run.1,
+            Place::Token => run.1 && !is_space && character != '\u{AD}',
+            Place::Prose => false,
+        };
+        (harms || reorders).then(|| {
+            let span = in_file(Span::new(found.start(), found.end()));
+            Hit { offset: span.start as u32, len: span.len() as u8, character, reorders }
+        })
+    });
+    hits.collect()
+}
+
+/// These languages take any Unicode space for a space.
+fn allows_false_spaces(file: &File) -> bool {
+    matches!(file.role, Role::JavaScript | Role::PowerShell)
+}
+
+fn is_among_ascii(before: &str, after: &str) -> bool {
+    before.chars().next_back().is_none_or(|c| c.is_ascii() || c == '\u{FEFF}')
+        && after.chars().next().is_none_or(|c| c.is_ascii())
+}
+
+/// Whether the bidi control at `at` is left open over ASCII, on a line with no right-to-left text to explain it.
+fn reorders_code(text: &str, at: usize) -> bool {
+    let rest = || text[at..].chars().take(LINE_REACH).take_while(|&c| !matches!(c, '\r' | '\n'));
+    let earlier = text[..at].chars().rev().take(LINE_REACH).take_while(|&c| !matches!(c, '\r' | '\n'));
+    let mut depth = 0;
+    let stays_open = rest().all(|c| {
+        depth += i32::from(!c.is_ascii() && BIDI_OPENERS.contains(c))
+            - i32::from(!c.is_ascii() && BIDI_CLOSERS.contains(c));
+        depth > 0
+    });
+    let is_right_to_left =
+        |c: char| matches!(BidiClass::for_char(c), BidiClass::RightToLeft | BidiClass::ArabicLetter);
+    let stands_alone =
+        ['"', '\''].into_iter().any(|quote| text[..at].ends_with(quote) && rest().nth(1) == Some(quote));
+    stays_open
+        && !stands_alone
+        && rest().any(|c| c.is_ascii_alphabetic())
+        && !rest().chain(earlier).any(is_right_to_left)
+}
+
+/// One finding for each run of the same character.
+pub fn findings<'a>(file: &'a File, hits: &'a [Hit]) -> impl Iterator<Item = Finding> + 'a {
+    let adjacent = |a: &Hit, b: &Hit| a.character == b.character && a.offset + u32::from(a.len) == b.offset;
+    hits.chunk_by(adjacent).map(|run| {
+        let Hit { offset, len, character, reorders } = run[0];
+        let is_space = FALSE_SPACES.contains(character);
+        let consequence = match file.role {
+            _ if reorders => "it reorders the line on screen, so what people read is not what runs",
+            Role::Yaml if is_space => "YAML takes it for part of the key or value, not for a space",
+            Role::Shell | Role::Docker | Role::Make if is_space => {
+                "the shell takes it for part of a word, not for a space"
+            }
+            _ if is_space => "it looks like a space, but the file's reader does not take it for one",
+            _ => "it cannot be seen, but makes this a different name or value",
+        };
+        let problem = move |_| {
+            format!("{} (U+{:04X}): {consequence}.", Facts::of(character).name, u32::from(character))
+        };
+        let (remedy, new) = if is_space {
+            ("Replace it with a space.", " ".repeat(run.len()))
+        } else {
+            ("Remove it.", String::new())
+        };
+        Finding::new(
+            Code::InvisibleCharacter,
+            Span::at(offset as usize, usize::from(len) * run.len()),
+            problem,
+            remedy,
+        )
+        .replaced_by(file.encoding.encode(&new).unwrap_or_default(), Certainty::Guess)
+    })
+}

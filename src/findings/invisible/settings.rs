@@ -1,0 +1,84 @@
+//! Files that are lines of keys and values, where a value may be a sentence.
+
+use super::Place;
+use crate::{codec::Encoding, findings::role::Role, span::Span};
+
+/// A line, and where its parts begin.
+#[derive(Default)]
+struct Line {
+    end: usize,
+    /// Indentation, key and separator end here.
+    code_end: usize,
+    /// The value without the invisible characters at its end, which are code again.
+    value_end: usize,
+    value: Option<Place>,
+}
+
+/// Says what each offset is. Offsets must come in rising order.
+pub fn places(text: &str, role: Role) -> impl FnMut(usize) -> Place {
+    let ends = Encoding::UTF_8.line_ends(text.as_bytes(), Span::at(0, text.len()));
+    let mut ends = ends.chain([Span::at(text.len(), 0)]);
+    let (mut line, mut start) = (Line::default(), 0);
+    // The indentation of the YAML line that opened a block of text.
+    let mut block_parent = None;
+    move |offset| {
+        while line.end <= offset
+            && let Some(end) = ends.next()
+        {
+            let content = &text[start..end.start];
+            let indent = content.len() - content.trim_start_matches(' ').len();
+            block_parent = block_parent.filter(|&parent| indent > parent || indent == content.len());
+            line = if block_parent.is_some() { Line::default() } else { parse(content, start, role) };
+            if role == Role::Yaml && block_parent.is_none() && opens_block(content) {
+                block_parent = Some(indent);
+            }
+            (line.end, start) = (end.end, end.end);
+        }
+        match line.value {
+            Some(_) if offset < line.code_end => Place::Code,
+            Some(Place::Token) if offset >= line.value_end => Place::Code,
+            Some(place) => place,
+            None => Place::Prose,
+        }
+    }
+}
+
+fn opens_block(line: &str) -> bool {
+    let bare = line.trim_end().trim_end_matches(['+', '-', '1', '2', '3', '4']);
+    bare.strip_suffix(['|', '>']).is_some_and(|before| before.ends_with(' '))
+}
+
+fn parse(line: &str, start: usize, role: Role) -> Line {
+    let is_blank = |c: char| c.is_ascii_whitespace() || super::is_invisible(c) || c == '\u{FEFF}';
+    let is_key = |key: &str| {
+        let name = key.trim_matches(is_blank);
+        let name = name.strip_prefix("export").map_or(name, |name| name.trim_matches(is_blank));
+        name.chars().all(|c| {
+            c.is_ascii_graphic() || (super::is_invisible(c) && (role != Role::Yaml || !c.is_whitespace()))
+        })
+    };
+    let body = line.trim_start_matches(is_blank);
+    let value = match role {
+        _ if body.starts_with(['#', ';']) => None,
+        Role::Git => Some(body),
+        Role::Yaml => {
+            let item = body.strip_prefix('-').filter(|rest| rest.starts_with(is_blank));
+            let pair = item.unwrap_or(body).split_once(':');
+            let value = pair.filter(|(key, value)| is_key(key) && value.chars().next().is_none_or(is_blank));
+            value.map(|(_, value)| value).or(item).or(body.is_empty().then_some(body))
+        }
+        _ if body.starts_with('[') => Some(body),
+        _ => body.split_once('=').filter(|(key, _)| is_key(key)).map(|(_, value)| value),
+    };
+    let Some(value) = value.map(|value| value.trim_start_matches(is_blank)) else { return Line::default() };
+    let code_end = start + line.len() - value.len();
+    let value = value.trim_end_matches(is_blank);
+    let is_token =
+        value.chars().all(|c| c.is_ascii_graphic() || (super::is_invisible(c) && !c.is_whitespace()));
+    Line {
+        end: 0,
+        code_end,
+        value_end: code_end + value.len(),
+        value: Some(if is_token { Place::Token } else { Place::Prose }),
+    }
+}

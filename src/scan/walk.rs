@@ -1,0 +1,118 @@
+//! The files under some paths, in a stable order, each with how it was come by.
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
+
+use ignore::{
+    IncrementalIgnore, WalkBuilder,
+    gitignore::{Gitignore, GitignoreBuilder},
+};
+use itertools::Either;
+
+const VERSION_CONTROL: [&str; 4] = [".git", ".hg", ".svn", ".jj"];
+
+#[derive(Debug)]
+pub struct Entry {
+    pub path: PathBuf,
+    pub origin: Origin,
+}
+
+#[derive(Debug)]
+pub enum Origin {
+    /// Given by the user, so it may be anything that can be opened.
+    Named,
+    /// A regular file in a tree.
+    Found,
+    /// A regular file in a tree that an ignore file excludes.
+    Ignored,
+    /// A symbolic link, a FIFO, a socket or a device in a tree. It must not be opened.
+    Special,
+    Unreadable(io::Error),
+}
+
+/// Patterns, as in `.gitignore`, for what a walk leaves out altogether.
+#[derive(Clone, Debug)]
+pub struct Excludes(Gitignore);
+
+impl Excludes {
+    pub fn new(globs: &[String]) -> Result<Self, ignore::Error> {
+        let mut builder = GitignoreBuilder::new("");
+        for glob in globs {
+            builder.add_line(None, glob.strip_prefix("./").unwrap_or(glob))?;
+        }
+        builder.build().map(Self)
+    }
+
+    /// A pattern may count from the tree's root or from the current folder.
+    fn matches(&self, root: &Path, path: &Path, is_folder: bool) -> bool {
+        !self.0.is_empty()
+            && [path, path.strip_prefix(root).unwrap_or(path)]
+                .iter()
+                .any(|path| self.0.matched(path, is_folder).is_ignore())
+    }
+}
+
+impl Default for Excludes {
+    fn default() -> Self {
+        Self(Gitignore::empty())
+    }
+}
+
+/// Dotfiles are included, version control folders are not, and links inside a tree are not followed.
+pub fn walk<'a>(paths: &'a [PathBuf], excludes: &'a Excludes) -> impl Iterator<Item = Entry> + Send + 'a {
+    paths.iter().flat_map(|path| {
+        if path.is_dir() && path.as_os_str() != "-" {
+            Either::Left(tree(path, excludes))
+        } else {
+            Either::Right(std::iter::once(Entry { path: path.clone(), origin: Origin::Named }))
+        }
+    })
+}
+
+/// The ignore files that apply under `root`. Outside a repository, those in the tree itself still do.
+pub(super) fn ignore_rules(root: &Path) -> IncrementalIgnore {
+    let in_repository =
+        root.canonicalize().is_ok_and(|root| root.ancestors().any(|folder| folder.join(".git").exists()));
+    let mut builder = WalkBuilder::new(root);
+    builder.hidden(false).require_git(in_repository).parents(in_repository).git_global(in_repository);
+    builder.build_matchers().swap_remove(0)
+}
+
+fn tree(root: &Path, excludes: &Excludes) -> impl Iterator<Item = Entry> + Send {
+    let mut rules = ignore_rules(root);
+    let (owned_root, excludes) = (root.to_owned(), excludes.clone());
+    let is_wanted = move |entry: &ignore::DirEntry| {
+        let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
+        !VERSION_CONTROL.iter().any(|name| entry.file_name() == *name)
+            && !excludes.matches(&owned_root, entry.path(), is_folder)
+    };
+    let mut builder = WalkBuilder::new(root);
+    builder
+        .standard_filters(false)
+        .filter_entry(is_wanted)
+        .sort_by_file_path(|a, b| a.as_os_str().cmp(b.as_os_str()));
+    builder.build().filter_map(move |found| {
+        let entry = match found {
+            Ok(entry) => entry,
+            Err(error) => return Some(unreadable(root, error)),
+        };
+        let kind = entry.file_type().filter(|kind| !kind.is_dir() && entry.depth() > 0)?;
+        let inside = entry.path().strip_prefix(root).ok()?;
+        let origin = match kind.is_file() {
+            true if rules.matched(inside, false).is_ignore() => Origin::Ignored,
+            true => Origin::Found,
+            false => Origin::Special,
+        };
+        let path = if root.as_os_str() == "." { inside.to_owned() } else { entry.into_path() };
+        Some(Entry { path, origin })
+    })
+}
+
+fn unreadable(root: &Path, error: ignore::Error) -> Entry {
+    let path = if let ignore::Error::WithPath { path, .. } = &error { path.clone() } else { root.to_owned() };
+    // The library's own message repeats the path, and not in a safe form.
+    let kind = error.into_io_error().map_or(io::ErrorKind::Other, |error| error.kind());
+    Entry { path, origin: Origin::Unreadable(kind.into()) }
+}
