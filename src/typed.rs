@@ -21,7 +21,7 @@ pub fn parse_hex(text: &str) -> Result<Vec<u8>, String> {
 
 /// `1 file`, `12 files`.
 pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    format!("{} {noun}{}", indicatif::HumanCount(count as u64), if count == 1 { "" } else { "s" })
 }
 
 #[cfg(test)]

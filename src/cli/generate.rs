@@ -27,7 +27,9 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     // The generators panic on a closed pipe, so they write to memory.
     let mut text = Vec::new();
     match args.product {
-        Product::Completions { shell } => clap_complete::generate(shell, &mut command, "mojiscope", &mut text),
+        Product::Completions { shell } => {
+            clap_complete::generate(shell, &mut command, "mojiscope", &mut text)
+        }
         Product::Man => {
             command.build();
             let page = Man::new(command.clone());
