@@ -1,10 +1,129 @@
 //! `mojiscope convert`.
 
-use super::Status;
+mod account;
+mod destination;
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
+
+use anyhow::Context;
+
+use super::{Status, guess::GuessArgs, input, output::with_progress};
+use crate::{
+    codec::Requested,
+    rewrite::{Conversion, Form, Request, Stop},
+    source::replace::{Backups, ReplaceError, Stamp},
+    unicode::visible_path,
+};
+use account::Account;
+use destination::Destination;
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[allow(clippy::struct_excessive_bools)]
+pub struct Args {
+    /// The file to read; standard input if absent or `-`
+    file: Option<PathBuf>,
 
-pub fn run(_: &Args) -> anyhow::Result<Status> {
-    anyhow::bail!("convert is not built yet")
+    /// The encoding to read, for the whole input [default: detected, stretch by stretch]
+    #[arg(short, long, visible_alias = "from-code", short_alias = 'e', value_name = "ENC")]
+    from: Option<Requested>,
+
+    /// The encoding to write; `utf-16` and `utf-32` are little-endian with a BOM
+    #[arg(short, long, visible_alias = "to-code", value_name = "ENC", default_value = "UTF-8")]
+    to: Requested,
+
+    /// Write this file, whole or not at all; it may be the input
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Start the result with a BOM
+    #[arg(long)]
+    bom: bool,
+
+    /// Apply a Unicode normalization form
+    #[arg(long, value_name = "FORM", ignore_case = true)]
+    normalize: Option<Form>,
+
+    /// Substitute for what cannot be carried over, instead of refusing
+    #[arg(long)]
+    lossy: bool,
+
+    /// Leave the file's <meta>, XML, CSS or coding declaration as it is
+    #[arg(long)]
+    keep_declaration: bool,
+
+    /// Keep no copy of an input that is overwritten
+    #[arg(long)]
+    no_backup: bool,
+
+    #[command(flatten)]
+    guess: GuessArgs,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Status> {
+    let to = args.to.encoding;
+    anyhow::ensure!(!args.bom || to.bom().is_some(), "{to} has no BOM; leave out --bom");
+    let path = input::path_or_stdin(args.file.as_deref())?;
+    let output = args.output.as_deref().filter(|output| !input::is_stdin(output));
+    match convert(args, path, output) {
+        Err(error) if error.downcast_ref().is_some_and(ReplaceError::is_refusal) => {
+            anstream::eprintln!("{error:#}");
+            Ok(Status::Found)
+        }
+        other => other,
+    }
+}
+
+fn convert(args: &Args, path: &Path, output: Option<&Path>) -> anyhow::Result<Status> {
+    let cannot_write = || match output {
+        Some(output) => format!("{}: not written", visible_path(output)),
+        None => "standard output".to_owned(),
+    };
+    // Opened first, so that a file that is both input and output cannot change unnoticed in between.
+    let mut destination = Destination::open(output, args.to.encoding).with_context(cannot_write)?;
+    // What comes through a pipe may well have come from the output file.
+    let overwrites_input =
+        output.is_some_and(|output| !path.is_file() || Stamp::of(path).ok() == Stamp::of(output).ok());
+    let source = input::open(path)?;
+    let bytes = source.bytes();
+    let request = Request {
+        hints: args.guess.hints(args.from.map(|from| from.for_reading(bytes))),
+        to: args.to,
+        bom: args.bom,
+        form: args.normalize,
+        lossy: args.lossy,
+        keep_declaration: args.keep_declaration,
+    };
+
+    let rehearses = destination.needs_rehearsal();
+    let result = with_progress(Some(bytes.len() * (1 + usize::from(rehearses))), |progress, bar| {
+        let conversion = Conversion::plan(bytes, &[path, output.unwrap_or(path)], &request)?;
+        if rehearses {
+            conversion.write(&mut io::sink(), progress)?;
+        }
+        let outcome = match &mut destination {
+            Destination::Terminal(screen) => bar.suspend(|| conversion.write(screen, progress)),
+            other => conversion.write(&mut other.writer(), progress),
+        }?;
+        Ok((conversion, outcome))
+    });
+    source.verify().with_context(|| visible_path(path))?;
+    let account = Account { path, bytes, request: &request };
+    match result {
+        Ok((conversion, outcome)) => {
+            let backups = Backups::default();
+            let backups = Some(&backups).filter(|_| overwrites_input && !args.no_backup);
+            let backup = destination.commit(backups).with_context(cannot_write)?;
+            anstream::eprint!("{}", account.of_success(&conversion, &outcome, backup.as_deref()));
+            Ok(Status::Fine)
+        }
+        Err(Stop::Io(error)) => Err(error).with_context(cannot_write),
+        Err(Stop::Refused(refusal)) => {
+            drop(destination);
+            anstream::eprint!("{}", account.of_refusal(&refusal));
+            Ok(Status::Found)
+        }
+    }
 }

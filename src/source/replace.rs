@@ -12,6 +12,8 @@ use std::{
 use atomic_write_file::AtomicWriteFile;
 pub use backups::Backups;
 
+use super::{Map, Source, Storage};
+
 /// Why a file was left as it is.
 #[derive(Debug, thiserror::Error)]
 pub enum ReplaceError {
@@ -72,17 +74,20 @@ pub struct Replacement {
 }
 
 impl Replacement {
-    /// `read_as` is the state that the new content was made from, if it was made from this file.
-    pub fn begin(path: &Path, read_as: Option<Stamp>) -> Result<Self, ReplaceError> {
+    /// From now on, any other change to the file makes the commit fail.
+    pub fn begin(path: &Path) -> Result<Self, ReplaceError> {
         let target = through_links(path)?;
         let old = stamp_if_present(&target)?;
-        if read_as.is_some() && read_as != old {
-            return Err(ReplaceError::Changed);
-        }
         if old.is_some() {
             Self::check(&target)?;
         }
-        Ok(Self { draft: AtomicWriteFile::open(&target)?, target, old })
+        Ok(Self { draft: AtomicWriteFile::options().read(true).open(&target)?, target, old })
+    }
+
+    /// Like [`Self::begin`], for a file that was read earlier and must still be as it was then.
+    pub fn resume(path: &Path, read_as: Stamp) -> Result<Self, ReplaceError> {
+        let replacement = Self::begin(path)?;
+        if replacement.old == Some(read_as) { Ok(replacement) } else { Err(ReplaceError::Changed) }
     }
 
     /// Whether an existing file may be replaced, as far as can be told without trying.
@@ -104,6 +109,13 @@ impl Replacement {
     /// Where the new content goes.
     pub fn file(&self) -> &File {
         self.draft.as_file()
+    }
+
+    /// What has been written so far.
+    pub fn content(&self) -> io::Result<Source> {
+        let file = self.file().try_clone()?;
+        let len = file.metadata()?.len();
+        Ok(Source(Storage::Mapped(Map::new(file, len)?)))
     }
 
     /// Puts the new content in place, durably. Gives the path of the old content's copy, if one was made.
@@ -134,6 +146,16 @@ impl Replacement {
 
     fn ensure_unchanged(&self) -> Result<(), ReplaceError> {
         if stamp_if_present(&self.target)? == self.old { Ok(()) } else { Err(ReplaceError::Changed) }
+    }
+}
+
+impl io::Write for Replacement {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.draft.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.draft.flush()
     }
 }
 
@@ -203,7 +225,7 @@ mod tests {
     }
 
     fn draft(path: &Path) -> Result<Replacement, ReplaceError> {
-        let replacement = Replacement::begin(path, Stamp::of(path).ok())?;
+        let replacement = Replacement::begin(path)?;
         replacement.file().write_all(b"new")?;
         Ok(replacement)
     }
@@ -242,7 +264,7 @@ mod tests {
         let (stamp, replacement) = (Stamp::of(&path).unwrap(), draft(&path).unwrap());
         fs::write(&path, "edited").unwrap();
         assert!(matches!(replacement.commit(None), Err(ReplaceError::Changed)));
-        assert!(matches!(Replacement::begin(&path, Some(stamp)), Err(ReplaceError::Changed)));
+        assert!(matches!(Replacement::resume(&path, stamp), Err(ReplaceError::Changed)));
         assert_eq!(fs::read(&path).unwrap(), b"edited");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1, "no draft is left behind");
     }

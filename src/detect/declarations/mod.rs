@@ -41,6 +41,13 @@ pub enum Kind {
     Gettext,
 }
 
+impl Kind {
+    /// The label that declares `encoding` in this place, if its reader has one.
+    pub fn label_for(self, encoding: Encoding) -> Option<String> {
+        label::spell(self, "", encoding)
+    }
+}
+
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
@@ -78,7 +85,7 @@ impl Declaration {
         self.encoding.is_none() && !label::is_real_elsewhere(self.kind, &self.label)
     }
 
-    /// The label that would declare `encoding` here, if this kind of reader has one.
+    /// Like [`Kind::label_for`], but keeps what else this label says.
     pub fn label_for(&self, encoding: Encoding) -> Option<String> {
         label::spell(self.kind, &self.label, encoding)
     }

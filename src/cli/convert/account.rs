@@ -1,0 +1,162 @@
+//! What `convert` says on standard error.
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use crate::{
+    codec::{Encoding, Fault},
+    detect,
+    layout::{self, Line, Symbols, Tone},
+    progress::Progress,
+    rewrite::{
+        Cause, Conversion, Loss, Losses, MAX_CLUSTER, Outcome, Refusal, Request, Stretches, replacement,
+    },
+    scan::lines::Locator,
+    span::{Offset, Span},
+    typed::counted,
+    unicode::{visible, visible_path},
+};
+
+pub struct Account<'a> {
+    pub path: &'a Path,
+    pub bytes: &'a [u8],
+    pub request: &'a Request,
+}
+
+impl Account<'_> {
+    pub fn of_success(&self, conversion: &Conversion, outcome: &Outcome, backup: Option<&Path>) -> String {
+        let (name, from, to) = (visible_path(self.path), conversion.source(), self.request.to.encoding);
+        let mut lines = Vec::new();
+        if outcome.stretches.total() > 1 {
+            lines.extend(self.stretches(&outcome.stretches, from));
+        } else if self.request.hints.encoding.is_none() {
+            if ![Encoding::UTF_8, Encoding::US_ASCII].contains(&from) {
+                lines.push(format!("{name}: read as {from}"));
+            }
+        } else if from != Encoding::UTF_8
+            && Encoding::UTF_8.first_fault(self.bytes).is_none()
+            && !self.bytes.is_ascii()
+        {
+            lines.push(format!("{name}: warning: read as {from} as asked, but it is valid UTF-8 already"));
+        }
+        let mut locator = Locator::new(self.bytes, from);
+        for change in conversion.relabels() {
+            let (place, kind, new) = (locator.position(change.span.start), change.kind, &change.new);
+            lines.push(match &change.old {
+                _ if !change.is_readable => {
+                    format!(
+                        "{name}:{place}: warning: the {kind} now says {new}, but its reader cannot read {to}"
+                    )
+                }
+                Some(old) => format!("{name}:{place}: the {kind} said {old} and now says {new}"),
+                None => format!("{name}:{place}: the {kind} that {to} needs was added"),
+            });
+        }
+        lines.extend(self.losses(outcome.losses, from));
+        lines.extend(backup.map(|copy| format!("{name}: the old content is in {}", visible_path(copy))));
+        lines.into_iter().map(|line| line + "\n").collect()
+    }
+
+    pub fn of_refusal(&self, refusal: &Refusal) -> String {
+        match *refusal {
+            Refusal::Binary => format!(
+                "{}: this looks like binary data, not text; if it is text, name its encoding with -f\n",
+                visible_path(self.path)
+            ),
+            Refusal::Ambiguous { span, main } => self.ambiguity(span, main),
+            Refusal::Loss { loss, main } => {
+                format!("{} {}\n", self.place(loss.span.start, main), self.loss(loss))
+            }
+        }
+    }
+
+    fn place(&self, offset: Offset, main: Encoding) -> String {
+        format!("{}:{}:", visible_path(self.path), Locator::new(self.bytes, main).position(offset))
+    }
+
+    fn loss(&self, Loss { span, from, cause }: Loss) -> String {
+        let to = self.request.to.encoding;
+        match cause {
+            Cause::Unmappable(c) => format!("{} has no {to} form; --lossy writes ? instead", named(c)),
+            Cause::Invalid(Fault::Outside { reading, needs }) => {
+                format!("{} is outside {from}; -f {needs} reads it", named(reading))
+            }
+            Cause::Invalid(fault) => format!(
+                "{} is not {from} ({fault}); -f names another encoding, and --lossy writes {} instead",
+                layout::hex(span.of(self.bytes)),
+                replacement(to)
+            ),
+            Cause::EndlessCluster => {
+                format!(
+                    "more than {MAX_CLUSTER} combining marks in a row cannot be normalized; leave out --normalize"
+                )
+            }
+        }
+    }
+
+    fn losses(&self, losses: Losses, main: Encoding) -> Option<String> {
+        let to = self.request.to.encoding;
+        let place = self.place(losses.first?.span.start, main);
+        let kinds = [
+            (losses.invalid, "invalid sequence", format!("became {}", replacement(to))),
+            (losses.unmappable, "character", format!("with no {to} form became ?")),
+        ];
+        let mut counts = kinds
+            .iter()
+            .filter(|(count, ..)| *count > 0)
+            .map(|(count, thing, fate)| format!("{} {fate}", counted(*count, thing)));
+        Some(format!("{place} {}; the first is here", counts.join(" and ")))
+    }
+
+    fn stretches(&self, stretches: &Stretches, main: Encoding) -> Vec<String> {
+        let counts =
+            stretches.counts.iter().map(|(encoding, count)| format!("{count} in {encoding}")).join(", ");
+        let mut lines =
+            vec![format!("{}: read as {} stretches: {counts}", visible_path(self.path), stretches.total())];
+        let mut locator = Locator::new(self.bytes, main);
+        for (span, encoding) in &stretches.listed {
+            let line = locator.position(span.start).line;
+            lines.push(format!("  from line {line}, {} bytes: {encoding}", span.len()));
+        }
+        let unlisted = stretches.total() - stretches.listed.len();
+        lines.extend((unlisted > 0).then(|| format!("  and {unlisted} more")));
+        lines
+    }
+
+    fn ambiguity(&self, span: Span, main: Encoding) -> String {
+        const READINGS: usize = 4;
+        const WIDTH: usize = 50;
+        let bytes = span.of(self.bytes);
+        let is_whole = span.len() == self.bytes.len();
+        let candidates = detect::detect(bytes, &self.request.hints, &Progress::default()).candidates;
+        let first = encoding_rs::Encoding::ascii_valid_up_to(bytes) % bytes.len().max(1);
+        let shown = main.line_around(bytes, first, WIDTH / 3).start;
+        let mut text = format!(
+            "{} these bytes can be read in more than one way:\n",
+            self.place(span.start + first, main)
+        )
+        .into_bytes();
+        for candidate in candidates.iter().take(READINGS) {
+            let reading = layout::preview(bytes, &candidate.encoding.into(), shown, WIDTH);
+            let percent = detect::percent(candidate.confidence);
+            let row = Line::new().label(format!("  {:<14} {percent:>4}  ", candidate.encoding), Tone::Plain);
+            layout::write_ansi(&mut text, &row.append(reading.clipped(WIDTH, Symbols::Unicode)))
+                .expect("a Vec takes any bytes");
+        }
+        let best = candidates.first().map_or(main, |best| best.encoding);
+        String::from_utf8_lossy(&text).into_owned()
+            + &if is_whole {
+                format!("Name the right one, as in -f {best}.\n")
+            } else {
+                format!(
+                    "The rest is {main}. Name both, as in --only {main},{best}; -f reads the whole file as one.\n"
+                )
+            }
+    }
+}
+
+/// Such as `〜 (U+301C)`.
+fn named(c: char) -> String {
+    format!("{} (U+{:04X})", visible(c.encode_utf8(&mut [0; 4])), u32::from(c))
+}

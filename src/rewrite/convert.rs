@@ -1,0 +1,261 @@
+//! Converting a whole input, stretch by stretch, on all cores.
+
+use std::{
+    io::{self, Write},
+    ops::ControlFlow::{Break, Continue},
+    path::Path,
+    sync::Mutex,
+};
+
+use itertools::Either;
+
+use super::{
+    buffer::Buffer,
+    normalize::{Form, MAX_CLUSTER},
+    relabel::{self, Relabel},
+    stretches::Stretches,
+    transcode::{Loss, Losses, Transcoder, mark_after},
+};
+use crate::{
+    codec::{Boundary, Encoding, Mode, Requested},
+    detect::{self, Detection, Hints, Segment},
+    progress::Progress,
+    scan::chunks::{self, Chunk},
+    span::Span,
+};
+
+/// Small enough that a chunk and its conversion stay in a core's own cache.
+const CHUNK: usize = 256 << 10;
+
+/// What the user asks for.
+#[derive(Clone)]
+pub struct Request {
+    /// The source is detected unless this forces one.
+    pub hints: Hints,
+    pub to: Requested,
+    pub bom: bool,
+    pub form: Option<Form>,
+    pub lossy: bool,
+    pub keep_declaration: bool,
+}
+
+/// Why there is no result.
+#[derive(Debug)]
+pub enum Stop {
+    Refused(Refusal),
+    Io(io::Error),
+}
+
+/// Why the input cannot be converted as asked. `main` is its main encoding, in which lines are counted.
+#[derive(Debug)]
+pub enum Refusal {
+    Binary,
+    /// Close readings of these bytes differ.
+    Ambiguous {
+        span: Span,
+        main: Encoding,
+    },
+    Loss {
+        loss: Loss,
+        main: Encoding,
+    },
+}
+
+/// What a finished conversion met.
+#[derive(Debug, Default)]
+pub struct Outcome {
+    pub stretches: Stretches,
+    pub losses: Losses,
+}
+
+/// A conversion that is worked out and ready to write, as often as wanted.
+pub struct Conversion<'a> {
+    bytes: &'a [u8],
+    request: &'a Request,
+    from: Encoding,
+    /// Absent when the source is named, which makes the whole input one stretch.
+    detection: Option<Detection>,
+    relabels: Vec<Relabel>,
+    writes_bom: bool,
+    transcoder: Transcoder,
+}
+
+struct Converted {
+    out: Buffer,
+    stretches: Vec<Segment>,
+    losses: Losses,
+}
+
+impl<'a> Conversion<'a> {
+    /// The `names` of the input and the output tell who will read the result.
+    pub fn plan(bytes: &'a [u8], names: &[&Path], request: &'a Request) -> Result<Self, Stop> {
+        let detection = request
+            .hints
+            .encoding
+            .is_none()
+            .then(|| detect::identify(bytes, &request.hints, &Progress::default()));
+        let from = request
+            .hints
+            .encoding
+            .or_else(|| detection.as_ref()?.encoding)
+            .ok_or(Stop::Refused(Refusal::Binary))?;
+        if detection.as_ref().is_some_and(|detection| detection.ambiguous) {
+            return Err(Stop::Refused(Refusal::Ambiguous { span: Span::new(0, bytes.len()), main: from }));
+        }
+        let to = request.to.encoding;
+        let declared = relabel::declared(bytes, from);
+        let writes_bom =
+            request.bom || request.to.implies_bom || relabel::needs_bom(bytes, names, &declared, from, to);
+        let relabels = if request.keep_declaration {
+            Vec::new()
+        } else {
+            relabel::relabels(bytes, names, &declared, from, to)
+        };
+        let transcoder = Transcoder::new(to, request.form, request.lossy);
+        Ok(Self { bytes, request, from, detection, relabels, writes_bom, transcoder })
+    }
+
+    /// The input's main encoding.
+    pub const fn source(&self) -> Encoding {
+        self.from
+    }
+
+    pub fn relabels(&self) -> &[Relabel] {
+        &self.relabels
+    }
+
+    /// Writes the result. After a [`Stop`], what was written is only a part.
+    pub fn write(&self, out: &mut dyn Write, progress: &Progress) -> Result<Outcome, Stop> {
+        let to = self.request.to.encoding;
+        let mut joint = Joint { out, is_stateful: to == Encoding::ISO_2022_JP, owes_return: false };
+        joint.write(to.bom().filter(|_| self.writes_bom).unwrap_or_default()).map_err(Stop::Io)?;
+        let mut outcome = Outcome::default();
+        let spare_buffers = Mutex::new(Vec::new());
+        let spare = || spare_buffers.lock().expect("pushing and popping do not panic");
+        let work = |chunk: Chunk| {
+            let buffer = spare().pop().unwrap_or_default();
+            progress.advance(chunk.span.len());
+            self.convert(chunk, buffer)
+        };
+        let mut deliver = |converted: Result<Converted, Refusal>| {
+            let Converted { mut out, stretches, losses } = converted.map_err(Stop::Refused)?;
+            joint.write(out.bytes()).map_err(Stop::Io)?;
+            for stretch in stretches {
+                outcome.stretches.add(stretch.span, stretch.encoding);
+            }
+            outcome.losses.add(losses);
+            out.truncate(0);
+            spare().push(out);
+            Ok(())
+        };
+        let flow = chunks::map_in_order(self.chunks(), work, |converted| {
+            deliver(converted).map_or_else(Break, Continue)
+        });
+        flow.break_value().map_or(Ok(()), Err)?;
+        joint.finish().map_err(Stop::Io)?;
+        Ok(outcome)
+    }
+
+    fn chunks(&self) -> impl Iterator<Item = Chunk> + Send {
+        let mut next = Boundary::at(self.from.bom_len(self.bytes));
+        std::iter::from_fn(move || {
+            let Chunk { start, span } = chunks::split(self.bytes, self.from, next, CHUNK).next()?;
+            next = self.past_marks(self.boundary(start, span.end));
+            Some(Chunk { start, span: Span::new(span.start, next.offset) })
+        })
+    }
+
+    /// Moves a cut past the marks that must be normalized together with the character before it.
+    fn past_marks(&self, cut: Boundary) -> Boundary {
+        let Some(form) = self.request.form else { return cut };
+        let marks = std::iter::successors(Some(self.from.units_from(self.bytes, cut)), |units| {
+            mark_after(units.clone(), form).map(|(_, after)| after)
+        });
+        marks.take(MAX_CLUSTER + 1).last().map_or(cut, |units| units.boundary())
+    }
+
+    /// The shift mode at `offset`, a unit's start in the main encoding at or after `known`.
+    fn boundary(&self, known: Boundary, offset: usize) -> Boundary {
+        if self.from != Encoding::ISO_2022_JP {
+            return Boundary::at(offset);
+        }
+        let near = self.from.boundary_near(self.bytes, offset, offset - known.offset);
+        near.unwrap_or(Boundary { offset, mode: known.mode })
+    }
+
+    fn convert(&self, chunk: Chunk, out: Buffer) -> Result<Converted, Refusal> {
+        let mut done = Converted { out, stretches: Vec::new(), losses: Losses::default() };
+        let stretches = match &self.detection {
+            None => Either::Left(
+                [Segment { span: chunk.span, encoding: self.from, ambiguous: false }].into_iter(),
+            ),
+            Some(detection) => Either::Right(
+                detect::segments(chunk.span.of(self.bytes), detection, &self.request.hints)
+                    .map(|found| Segment { span: found.span.shifted(chunk.span.start), ..found }),
+            ),
+        };
+        for stretch in stretches {
+            if stretch.ambiguous {
+                return Err(Refusal::Ambiguous { span: stretch.span, main: self.from });
+            }
+            self.convert_stretch(chunk.start, &stretch, &mut done)
+                .map_err(|loss| Refusal::Loss { loss, main: self.from })?;
+            done.stretches.push(stretch);
+        }
+        Ok(done)
+    }
+
+    fn convert_stretch(&self, chunk: Boundary, stretch: &Segment, done: &mut Converted) -> Result<(), Loss> {
+        let Segment { span, encoding, .. } = *stretch;
+        let mut put = |bytes: &[u8], encoding, start| {
+            self.transcoder
+                .transcode(bytes, encoding, start, &mut done.out)
+                .map(|losses| done.losses.add(losses))
+        };
+        let is_main = encoding == self.from;
+        let start = |offset| if is_main { self.boundary(chunk, offset) } else { Boundary::at(offset) };
+        // A file that was appended brought its own BOM.
+        let mut at = span.start + if is_main { 0 } else { encoding.bom_len(span.of(self.bytes)) };
+        for relabel in
+            self.relabels.iter().skip_while(|r| r.span.start < span.start && r.span.end <= span.start)
+        {
+            if relabel.span.start >= span.end {
+                break;
+            }
+            // A label that a cut divides is written by the side that has its start.
+            if relabel.span.start >= at {
+                put(&self.bytes[..relabel.span.start], encoding, start(at))?;
+                put(relabel.text.as_bytes(), Encoding::UTF_8, Boundary::at(0))?;
+            }
+            at = relabel.span.end.min(span.end);
+        }
+        put(&self.bytes[..span.end], encoding, start(at))
+    }
+}
+
+/// Joins converted chunks. Each returns to ASCII at its end, and browsers reject two escapes in a row, so
+/// that return is written only if the next chunk does not begin with a shift of its own.
+struct Joint<'a> {
+    out: &'a mut dyn Write,
+    is_stateful: bool,
+    owes_return: bool,
+}
+
+impl Joint<'_> {
+    fn write(&mut self, chunk: &[u8]) -> io::Result<()> {
+        if !self.is_stateful || chunk.is_empty() {
+            return self.out.write_all(chunk);
+        }
+        let to_ascii = Mode::Ascii.escape();
+        if self.owes_return && chunk[0] != to_ascii[0] {
+            self.out.write_all(to_ascii)?;
+        }
+        self.owes_return = chunk.ends_with(to_ascii);
+        self.out.write_all(chunk.strip_suffix(to_ascii).unwrap_or(chunk))
+    }
+
+    fn finish(self) -> io::Result<()> {
+        self.out.write_all(if self.owes_return { Mode::Ascii.escape() } else { &[] })?;
+        self.out.flush()
+    }
+}

@@ -1,0 +1,34 @@
+//! Files whose bytes somebody relies on, faults and all.
+
+use std::path::Path;
+
+use memchr::memmem;
+
+use crate::codec::Encoding;
+
+const FIXTURE_FOLDERS: [&str; 6] = ["testdata", "fixtures", "fixture", "testfixtures", "snapshots", "golden"];
+
+/// Whether `path`, counted from the folder that the user named, is test data.
+pub fn is_fixture(path: &Path) -> bool {
+    let is_fixture_folder = |folder: &std::ffi::OsStr| {
+        let name = folder.to_string_lossy().to_ascii_lowercase().replace(['-', '_'], "");
+        FIXTURE_FOLDERS.contains(&name.as_str())
+    };
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("snap"))
+        || path.parent().is_some_and(|folders| folders.iter().any(is_fixture_folder))
+}
+
+/// Whether the file ends in an Authenticode block, as PowerShell and Windows Script Host sign, or is
+/// clear-signed with PGP.
+pub fn is_signed(bytes: &[u8]) -> bool {
+    /// A block with a whole certificate chain is some tens of kilobytes.
+    const REACH: usize = 1 << 20;
+    const OPENINGS: [&str; 4] = ["# SIG # ", "<!-- SIG # ", "'' SIG '' ", "// SIG // "];
+    let tail = &bytes[bytes.len().saturating_sub(REACH)..];
+    let has_block = |encoding: Encoding| {
+        let mut first_lines = OPENINGS.iter().map(|opening| format!("\n{opening}Begin signature block"));
+        first_lines.any(|line| encoding.encode(&line).is_ok_and(|line| memmem::find(tail, &line).is_some()))
+    };
+    [Encoding::UTF_8, Encoding::UTF_16LE, Encoding::UTF_16BE].into_iter().any(has_block)
+        || bytes[Encoding::UTF_8.bom_len(bytes)..].starts_with(b"-----BEGIN PGP SIGNED MESSAGE-----")
+}

@@ -1,0 +1,136 @@
+//! What a converted file needs so that its reader still reads it right: new labels, and sometimes a BOM.
+
+use std::path::Path;
+
+use crate::{
+    codec::Encoding,
+    detect::declarations::{self, Declaration, Kind},
+    findings,
+    span::{Offset, Span},
+};
+
+/// A change to a declaration, in the offsets of the input.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Relabel {
+    pub kind: Kind,
+    /// Empty where a declaration is added.
+    pub span: Span,
+    pub old: Option<String>,
+    pub new: String,
+    /// What takes the span's place.
+    pub(super) text: String,
+    /// False if this kind of reader cannot read the target under any label.
+    pub is_readable: bool,
+}
+
+/// The file's own declarations, without those that are only an accident of another reading.
+pub fn declared(bytes: &[u8], from: Encoding) -> Vec<Declaration> {
+    let mut found = declarations::read(bytes, None);
+    found.retain(|d| d.kind != Kind::Bom && from.decode_lossy(d.label_span.of(bytes)) == d.label);
+    found
+}
+
+/// The changes that make `declared` name `to`, in the order of their offsets.
+pub fn relabels(
+    bytes: &[u8],
+    names: &[&Path],
+    declared: &[Declaration],
+    from: Encoding,
+    to: Encoding,
+) -> Vec<Relabel> {
+    let stale = declared.iter().filter(|d| d.named != Some(to) || d.encoding.is_none());
+    let mut changes: Vec<_> = stale
+        .map(|declaration| {
+            let label = declaration.label_for(to);
+            let new = label.clone().unwrap_or_else(|| to.to_string());
+            let (kind, span, old) =
+                (declaration.kind, declaration.label_span, Some(declaration.label.clone()));
+            Relabel { kind, span, old, text: new.clone(), new, is_readable: label.is_some() }
+        })
+        .filter(|change| change.old.as_ref() != Some(&change.new))
+        .collect();
+    // XML and Python are UTF-8 unless they say otherwise.
+    let is_ascii = || from.is_ascii_compatible() && to.is_ascii_compatible() && bytes.is_ascii();
+    if to.bom().is_none_or(|_| to == Encoding::GB18030)
+        && declared.iter().all(|d| !matches!(d.kind, Kind::Xml | Kind::Coding))
+    {
+        changes.extend(addition(&Opening::of(bytes, from), names, to).filter(|_| !is_ascii()));
+    }
+    changes.sort_by_key(|change| change.span);
+    changes
+}
+
+/// Whether the converted file's reader could tell its encoding only by a BOM.
+pub fn needs_bom(
+    bytes: &[u8],
+    names: &[&Path],
+    declared: &[Declaration],
+    from: Encoding,
+    to: Encoding,
+) -> bool {
+    let opening = Opening::of(bytes, from).text;
+    let is_powershell = names.iter().any(|name| findings::needs_utf8_bom(name, &opening));
+    let is_undeclared_page =
+        || declared.iter().all(|d| d.kind != Kind::Meta) && declarations::is_html_document(bytes);
+    match to {
+        Encoding::UTF_8 if from.bom_len(bytes) > 0 => is_powershell || is_undeclared_page(),
+        Encoding::UTF_8 => is_powershell && !(from.is_ascii_compatible() && bytes.is_ascii()),
+        _ if to.code_unit_len() > 1 => {
+            let is_markup = declared.iter().any(|d| matches!(d.kind, Kind::Meta | Kind::Xml | Kind::Css));
+            is_powershell || is_markup || opening.starts_with("<?xml") || is_undeclared_page()
+        }
+        _ => false,
+    }
+}
+
+fn addition(opening: &Opening, names: &[&Path], to: Encoding) -> Option<Relabel> {
+    let text = &opening.text;
+    let has_extension = |wanted: &[&str]| {
+        names
+            .iter()
+            .filter_map(|name| name.extension())
+            .any(|found| wanted.iter().any(|name| found.eq_ignore_ascii_case(name)))
+    };
+    let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let shebang =
+        text.split_inclusive('\n').next().filter(|line| line.starts_with("#!") && line.ends_with('\n'));
+    let is_python =
+        has_extension(&["py", "pyw", "pyi"]) || shebang.is_some_and(|line| line.contains("python"));
+    let kind = if is_python { Kind::Coding } else { Kind::Xml };
+    let new = kind.label_for(to)?;
+    let (at, text) = if is_python {
+        (shebang.map_or(0, str::len), format!("# -*- coding: {new} -*-{line_end}"))
+    } else if text.starts_with("<?xml ") {
+        // It must come straight after the version, whose closing quote is the declaration's second.
+        let (quote, _) = text[..text.find("?>")?].match_indices(['"', '\'']).nth(1)?;
+        (quote + 1, format!(" encoding=\"{new}\""))
+    } else if has_extension(&["xml", "svg"]) && text.starts_with('<') {
+        (0, format!("<?xml version=\"1.0\" encoding=\"{new}\"?>{line_end}"))
+    } else {
+        return None;
+    };
+    Some(Relabel {
+        kind,
+        span: Span::at(*opening.offsets.get(at)?, 0),
+        old: None,
+        new,
+        text,
+        is_readable: true,
+    })
+}
+
+/// The first characters after the BOM, with a `?` for each that is not ASCII, and where each starts.
+struct Opening {
+    text: String,
+    offsets: Vec<Offset>,
+}
+
+impl Opening {
+    fn of(bytes: &[u8], from: Encoding) -> Self {
+        const UNITS: usize = 512;
+        let units = from.units(bytes).skip(usize::from(from.bom_len(bytes) > 0)).take(UNITS);
+        let (text, offsets) =
+            units.map(|unit| (unit.char().filter(char::is_ascii).unwrap_or('?'), unit.span.start)).unzip();
+        Self { text, offsets }
+    }
+}

@@ -1,0 +1,225 @@
+//! The bulk path of transcoding: from a character's bytes straight to the target's, by one look-up.
+//!
+//! A table starts empty and knows nothing of any encoding's characters. It stops at whatever it has not
+//! seen, the unit decoder deals with that spot, and the table learns the answer. So it costs little to set
+//! up, and it cannot disagree with the units.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::{
+    block::{
+        BLOCK, Block, EveryNth, NO_KEY, SetBits, Starts, after_leads, is_lead, mask, padded, pair_key,
+        swapped_pair_key, utf8_key, utf32_key,
+    },
+    buffer::{Buffer, WINDOW, Window},
+};
+use crate::codec::{Encoding, Mode};
+
+/// The longest code that an entry holds.
+const MAX_CODE: usize = 4;
+
+/// How many characters are looked up before any is stored.
+const BATCH: usize = 8;
+
+/// Set in every entry that has been learnt.
+const KNOWN: u64 = 1 << 48;
+
+/// Lengths are summed with [`KNOWN`] still on top of them, and this remainder takes it off again.
+const LENGTHS: usize = (KNOWN >> 32) as usize;
+
+/// How to find where characters start, and their keys, without knowing what they are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Shape {
+    OneByte,
+    TwoBytes {
+        big_endian: bool,
+    },
+    FourBytes {
+        big_endian: bool,
+    },
+    /// A byte above 7F takes the next with it, unless it is one of Shift_JIS's one-byte `kana`.
+    LeadAndTrail {
+        kana: bool,
+    },
+    Utf8,
+}
+
+pub struct Table {
+    shape: Shape,
+    copies_ascii: bool,
+    /// A code in the low half and its length in the high half; 0 until learnt. Workers that learn an entry
+    /// at the same time store the same value.
+    entries: Box<[AtomicU64; 1 << 16]>,
+}
+
+impl Table {
+    pub fn new(from: Encoding, mode: Mode, to: Encoding) -> Self {
+        // Keys in code order keep one script's entries together in the cache.
+        let big_endian = from.bom().is_none_or(|bom| bom[0] != 0xFF);
+        let shape = match (from, from.code_unit_len()) {
+            (Encoding::UTF_8, _) => Shape::Utf8,
+            (_, 4) => Shape::FourBytes { big_endian },
+            (_, width) if width == 2 || mode == Mode::TwoByte => Shape::TwoBytes { big_endian },
+            _ if from.is_single_byte() || from == Encoding::ISO_2022_JP => Shape::OneByte,
+            _ => Shape::LeadAndTrail { kana: from == Encoding::SHIFT_JIS },
+        };
+        let entries: Box<[_]> = (0..=u16::MAX).map(|_| AtomicU64::new(0)).collect();
+        Self {
+            shape,
+            copies_ascii: from.is_ascii_compatible() && to.is_ascii_compatible(),
+            entries: entries.try_into().expect("there is an entry for each key"),
+        }
+    }
+
+    /// Remembers that the first `len` bytes of `input` are one character, which is written as `code`.
+    pub fn learn(&self, input: &[u8], len: usize, code: &[u8]) {
+        let block = padded(&input[..input.len().min(4)]);
+        let key = match (self.shape, len) {
+            (Shape::OneByte, 1) => block[0].into(),
+            (Shape::TwoBytes { big_endian: true }, 2) => pair_key(&block, 0),
+            (Shape::TwoBytes { big_endian: false }, 2) => swapped_pair_key(&block, 0),
+            (Shape::FourBytes { big_endian }, 4) => utf32_key(&block, 0, big_endian),
+            (Shape::LeadAndTrail { kana }, _) if len == 1 + usize::from(is_lead(block[0], kana)) => {
+                pair_key(&block, 0)
+            }
+            (Shape::Utf8, _) => utf8_key(&block, 0),
+            _ => return,
+        };
+        let is_astral = key == NO_KEY && matches!(self.shape, Shape::Utf8 | Shape::FourBytes { .. });
+        if code.len() <= MAX_CODE && !is_astral {
+            let mut entry = [0; 8];
+            entry[..code.len()].copy_from_slice(code);
+            entry[MAX_CODE] = code.len() as u8;
+            self.entries[usize::from(key)].store(u64::from_le_bytes(entry) | KNOWN, Relaxed);
+        }
+    }
+
+    /// Transcodes up to the first character that is not in the table, and gives the count of bytes read.
+    ///
+    /// UTF-8 must be valid: its keys do not tell.
+    pub fn run(&self, input: &[u8], out: &mut Buffer) -> usize {
+        match self.shape {
+            Shape::OneByte => self.run_fixed::<1>(input, out, |block, at| block[at].into()),
+            Shape::TwoBytes { big_endian: true } => self.run_fixed::<2>(input, out, pair_key),
+            Shape::TwoBytes { big_endian: false } => self.run_fixed::<2>(input, out, swapped_pair_key),
+            Shape::FourBytes { big_endian } => {
+                self.run_fixed::<4>(input, out, |block, at| utf32_key(block, at, big_endian))
+            }
+            Shape::LeadAndTrail { kana: false } => self.run_varied(input, out, pair_key, |block| {
+                after_leads(mask(block, |byte| is_lead(byte, false)))
+            }),
+            Shape::LeadAndTrail { kana: true } => self.run_varied(input, out, pair_key, |block| {
+                after_leads(mask(block, |byte| is_lead(byte, true)))
+            }),
+            // The next block may begin with continuation bytes, which start nothing there either.
+            Shape::Utf8 => self
+                .run_varied(input, out, utf8_key, |block| (mask(block, |byte| byte & 0xC0 != 0x80), BLOCK)),
+        }
+    }
+
+    fn run_fixed<const WIDTH: usize>(
+        &self,
+        input: &[u8],
+        out: &mut Buffer,
+        key: impl Fn(&Block, usize) -> u16,
+    ) -> usize {
+        self.run_blocks(&input[..input.len() - input.len() % WIDTH], out, |block, len, window| {
+            self.look_up(EveryNth::<WIDTH>(0), len / WIDTH, len, |at| key(block, at), window)
+        })
+    }
+
+    /// `starts` gives a bit for each character that starts in a block, and where the next block begins.
+    /// Walking those bits takes no branch that depends on the script, which would often be mispredicted.
+    fn run_varied(
+        &self,
+        input: &[u8],
+        out: &mut Buffer,
+        key: impl Fn(&Block, usize) -> u16,
+        starts: impl Fn(&Block) -> (u64, usize),
+    ) -> usize {
+        self.run_blocks(input, out, |block, len, window| {
+            let (bits, end) = starts(block);
+            let bits = bits & (u64::MAX >> (BLOCK - len));
+            self.look_up(SetBits(bits), bits.count_ones() as usize, end, |at| key(block, at), window)
+        })
+    }
+
+    fn run_blocks(
+        &self,
+        input: &[u8],
+        out: &mut Buffer,
+        each: impl Fn(&Block, usize, &mut Window) -> Step,
+    ) -> usize {
+        let (mut read, mut last) = (0, None);
+        while let Some(rest @ [_, ..]) = input.get(read..) {
+            let block = rest.first_chunk().unwrap_or_else(|| last.insert(padded(rest)));
+            let (len, window) = (rest.len().min(BLOCK), out.window());
+            let step = if self.copies_ascii && mask(block, |byte| byte >= 0x80) == 0 {
+                window[..BLOCK].copy_from_slice(&block[..BLOCK]);
+                Step { read: len, written: len, is_stuck: false }
+            } else {
+                each(block, len, window)
+            };
+            out.advance(step.written);
+            read += step.read;
+            if step.is_stuck {
+                return read;
+            }
+        }
+        input.len()
+    }
+
+    /// Transcodes some or all of the `count` characters that lie before `end` in a block.
+    ///
+    /// Where to store a code depends on the look-up before it, and a processor that guards against Spectre
+    /// holds every load back until earlier stores have their addresses. Looking up a batch before storing
+    /// any of it pays that wait once.
+    fn look_up(
+        &self,
+        mut starts: impl Starts,
+        count: usize,
+        end: usize,
+        key: impl Fn(usize) -> u16,
+        window: &mut Window,
+    ) -> Step {
+        let (entries, mut written) = (&*self.entries, 0);
+        let entry_at = |at| entries[usize::from(key(at))].load(Relaxed);
+        let mut store = |written: &mut usize, entry: u64| {
+            // The remainder changes nothing, but lets the compiler drop the bounds check.
+            window[*written % WINDOW..][..MAX_CODE].copy_from_slice(&(entry as u32).to_le_bytes());
+            *written += (entry >> 32) as usize;
+        };
+        let mut left = count;
+        while left >= BATCH {
+            let mut ahead = starts;
+            let batch: [u64; BATCH] = std::array::from_fn(|_| entry_at(ahead.take()));
+            if batch.iter().fold(KNOWN, |all, entry| all & entry) == 0 {
+                break;
+            }
+            for entry in batch {
+                store(&mut written, entry);
+            }
+            (starts, left) = (ahead, left - BATCH);
+        }
+        // Less than a batch is left for the next block to start with.
+        if (1..BATCH).contains(&left) && left < count {
+            return Step { read: starts.take(), written: written % LENGTHS, is_stuck: false };
+        }
+        for _ in 0..left {
+            let at = starts.take();
+            match entry_at(at) {
+                0 => return Step { read: at, written: written % LENGTHS, is_stuck: true },
+                entry => store(&mut written, entry),
+            }
+        }
+        Step { read: end, written: written % LENGTHS, is_stuck: false }
+    }
+}
+
+/// What one block came to.
+struct Step {
+    read: usize,
+    written: usize,
+    /// The character after those that were read is not in the table.
+    is_stuck: bool,
+}

@@ -1,0 +1,327 @@
+//! Bytes in one encoding to bytes in another: by table where it can, unit by unit where it must.
+
+use std::sync::OnceLock;
+
+use super::{
+    buffer::Buffer,
+    normalize::{Form, MAX_CLUSTER},
+    table::Table,
+};
+use crate::{
+    codec::{Boundary, Encoder, Encoding, Fault, Mode, Unit, UnitKind, Units},
+    span::{Offset, Span},
+};
+
+/// A spot that cannot be carried over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Loss {
+    pub span: Span,
+    /// What the spot was read as.
+    pub from: Encoding,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    Invalid(Fault),
+    Unmappable(char),
+    /// More than [`MAX_CLUSTER`] characters would have to be normalized together.
+    EndlessCluster,
+}
+
+/// What a lossy conversion replaced.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Losses {
+    pub invalid: usize,
+    pub unmappable: usize,
+    pub first: Option<Loss>,
+}
+
+impl Losses {
+    /// Adds those of a later part of the input.
+    pub fn add(&mut self, later: Self) {
+        self.invalid += later.invalid;
+        self.unmappable += later.unmappable;
+        self.first = self.first.or(later.first);
+    }
+}
+
+/// What stands for invalid bytes in a lossy conversion.
+pub fn replacement(to: Encoding) -> char {
+    if to.bom().is_some() { char::REPLACEMENT_CHARACTER } else { '?' }
+}
+
+/// One target, and the tables that lead to it. Threads share it.
+pub struct Transcoder {
+    to: Encoding,
+    form: Option<Form>,
+    lossy: bool,
+    /// For each encoding, a table for each shift mode.
+    tables: Vec<[OnceLock<Table>; 4]>,
+}
+
+impl Transcoder {
+    pub fn new(to: Encoding, form: Option<Form>, lossy: bool) -> Self {
+        Self { to, form, lossy, tables: Encoding::all().map(|_| Default::default()).collect() }
+    }
+
+    /// Appends the conversion of `bytes` from `start` on, ending outside any shift.
+    pub fn transcode(
+        &self,
+        bytes: &[u8],
+        from: Encoding,
+        start: Boundary,
+        out: &mut Buffer,
+    ) -> Result<Losses, Loss> {
+        let encoder = self.to.encoder();
+        let mut pass = Pass {
+            transcoder: self,
+            bytes,
+            from,
+            out,
+            encoder,
+            losses: Losses::default(),
+            valid_until: 0,
+            cluster: Vec::new(),
+            normal: Vec::new(),
+        };
+        let mut at = start;
+        while at.offset < bytes.len() {
+            at = pass.bulk(at);
+            at = pass.step(at)?;
+        }
+        pass.out.extend(pass.encoder.finish());
+        Ok(pass.losses)
+    }
+
+    /// No table can write ISO-2022-JP, where a character's bytes depend on the one before.
+    fn table(&self, from: Encoding, mode: Mode) -> Option<&Table> {
+        let slot = &self.tables[from.index()][mode as usize];
+        (self.to != Encoding::ISO_2022_JP).then(|| slot.get_or_init(|| Table::new(from, mode, self.to)))
+    }
+}
+
+struct Pass<'a> {
+    transcoder: &'a Transcoder,
+    bytes: &'a [u8],
+    from: Encoding,
+    out: &'a mut Buffer,
+    encoder: Encoder,
+    losses: Losses,
+    /// How far UTF-8 input has been validated.
+    valid_until: Offset,
+    cluster: Vec<char>,
+    normal: Vec<char>,
+}
+
+impl<'a> Pass<'a> {
+    fn units(&self, at: Boundary) -> Units<'a> {
+        self.from.units_from(self.bytes, at)
+    }
+
+    /// Goes as far as no unit needs a look of its own.
+    fn bulk(&mut self, at: Boundary) -> Boundary {
+        let Transcoder { to, form, .. } = *self.transcoder;
+        let mut rest = &self.bytes[at.offset..];
+        if self.from == Encoding::UTF_8 {
+            if self.valid_until <= at.offset {
+                self.valid_until =
+                    self.units(at).faults().next().map_or(self.bytes.len(), |bad| bad.span.start);
+            }
+            rest = &self.bytes[at.offset..self.valid_until];
+            if to == Encoding::UTF_8 && form.is_none() {
+                self.out.extend(rest);
+                return Boundary::at(self.valid_until);
+            }
+        }
+        let Some(table) = self.transcoder.table(self.from, at.mode).filter(|_| !rest.is_empty()) else {
+            return at;
+        };
+        let read = table.run(rest, self.out);
+        let end = Boundary { offset: at.offset + read, ..at };
+        match form {
+            Some(form) if read > 0 && mark_after(self.units(end), form).is_some() => self.take_back(at, end),
+            _ => end,
+        }
+    }
+
+    /// Undoes the last character of a bulk run, because the mark that follows may combine with it.
+    fn take_back(&mut self, start: Boundary, end: Boundary) -> Boundary {
+        let run = &self.bytes[start.offset..end.offset];
+        let last = match self.from {
+            Encoding::ISO_2022_JP => run.len() - if start.mode == Mode::TwoByte { 2 } else { 1 },
+            _ => self.from.boundary_at(run, run.len() - 1).offset,
+        };
+        let last = Boundary { offset: start.offset + last, ..start };
+        let written = self.units(last).next().and_then(|unit| self.transcoder.to.encode_char(unit.char()?));
+        self.out.truncate(self.out.len() - written.map_or(0, |code| code.len()));
+        last
+    }
+
+    /// Deals with one unit, or with one cluster when normalizing, and gives the boundary after it.
+    fn step(&mut self, at: Boundary) -> Result<Boundary, Loss> {
+        let mut units = self.units(at);
+        let Some(unit) = units.next() else { return Ok(at) };
+        match (unit.kind, self.transcoder.form) {
+            (UnitKind::Shift(_), _) => {}
+            (UnitKind::Fault(fault), _) => self.lose(unit.span, Cause::Invalid(fault))?,
+            (UnitKind::Char(c), form)
+                if form.is_none_or(|form| form.keeps(c) && mark_after(units.clone(), form).is_none()) =>
+            {
+                self.put_and_learn(c, unit.span, at.mode)?;
+            }
+            (_, Some(form)) => return self.put_cluster(unit, units, form),
+            (_, None) if self.from == self.transcoder.to => self.out.extend(unit.span.of(self.bytes)),
+            (_, None) => unit.chars().try_for_each(|c| self.put(c, unit.span))?,
+        }
+        Ok(units.boundary())
+    }
+
+    fn put_cluster(&mut self, first: Unit, mut units: Units<'a>, form: Form) -> Result<Boundary, Loss> {
+        self.cluster.clear();
+        self.cluster.extend(first.chars());
+        while let Some((mark, after)) = mark_after(units.clone(), form) {
+            if self.cluster.len() >= MAX_CLUSTER {
+                return Err(Loss { span: first.span, from: self.from, cause: Cause::EndlessCluster });
+            }
+            self.cluster.extend(mark.chars());
+            units = after;
+        }
+        self.normal.clear();
+        form.apply(&self.cluster, &mut self.normal);
+        for index in 0..self.normal.len() {
+            self.put(self.normal[index], first.span)?;
+        }
+        Ok(units.boundary())
+    }
+
+    fn put_and_learn(&mut self, c: char, span: Span, mode: Mode) -> Result<(), Loss> {
+        let Some(table) = self.transcoder.table(self.from, mode) else { return self.put(c, span) };
+        let Ok(encoded) = self.encoder.encode(c) else { return self.lose(span, Cause::Unmappable(c)) };
+        // Some characters have two codes, and text that is already in the target keeps its own.
+        let is_copied = self.from == self.transcoder.to && self.transcoder.form.is_none();
+        let code = if is_copied { span.of(self.bytes) } else { &encoded };
+        table.learn(&self.bytes[span.start..], span.len(), code);
+        self.out.extend(code);
+        Ok(())
+    }
+
+    fn put(&mut self, c: char, span: Span) -> Result<(), Loss> {
+        let Ok(code) = self.encoder.encode(c) else { return self.lose(span, Cause::Unmappable(c)) };
+        self.out.extend(&code);
+        Ok(())
+    }
+
+    fn lose(&mut self, span: Span, cause: Cause) -> Result<(), Loss> {
+        let loss = Loss { span, from: self.from, cause };
+        if !self.transcoder.lossy {
+            return Err(loss);
+        }
+        let is_invalid = matches!(cause, Cause::Invalid(_));
+        self.losses.add(Losses {
+            invalid: is_invalid.into(),
+            unmappable: (!is_invalid).into(),
+            first: Some(loss),
+        });
+        let substitute = if is_invalid { replacement(self.transcoder.to) } else { '?' };
+        self.out.extend(&self.encoder.encode(substitute).map_err(|_| loss)?);
+        Ok(())
+    }
+}
+
+/// The next character, and the units after it, if it belongs to the cluster before it.
+pub fn mark_after(mut units: Units<'_>, form: Form) -> Option<(Unit, Units<'_>)> {
+    let unit = units.find(|unit| !matches!(unit.kind, UnitKind::Shift(_)))?;
+    (!form.opens_cluster(unit.char()?)).then_some((unit, units))
+}
+
+#[cfg(test)]
+mod tests {
+    use unicode_normalization::UnicodeNormalization;
+
+    use super::*;
+
+    const PIECES: [&str; 16] = [
+        "plain ASCII that is long enough to fill a whole block of the table, and then a little more",
+        "\r\n",
+        "\0",
+        "中文文本，没有空格也没有换行的很长很长很长很长很长很长很长很长很长很长的一段",
+        "會議",
+        "ｶﾞｷﾞ日本語のが①",
+        "한국어 글",
+        "\u{1112}\u{1161}\u{11AB}",
+        "Привет, мир",
+        "café crème",
+        "e\u{301}\u{323}Ê\u{304}",
+        "\u{301}",
+        "€¥‾\\~",
+        "丂ǎﬁ",
+        "😀𠀀",
+        "\u{FEFF}\u{E000}",
+    ];
+
+    fn sample(rng: &mut fastrand::Rng, encoding: Encoding) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        for _ in 0..rng.usize(..24) {
+            if rng.u8(..8) == 0 {
+                bytes.extend((0..rng.usize(1..5)).map(|_| rng.u8(..)));
+            } else {
+                bytes.extend(
+                    rng.choice(PIECES).unwrap().chars().filter_map(|c| encoding.encode_char(c)).flatten(),
+                );
+            }
+        }
+        bytes
+    }
+
+    /// The lossy conversion, by nothing but the codec's units.
+    fn by_units(bytes: &[u8], from: Encoding, to: Encoding, form: Option<Form>) -> String {
+        let text = from.decode_lossy(bytes);
+        let text = match form {
+            None => text,
+            Some(Form::Nfc) => text.nfc().collect(),
+            Some(Form::Nfd) => text.nfd().collect(),
+            Some(Form::Nfkc) => text.nfkc().collect(),
+            Some(Form::Nfkd) => text.nfkd().collect(),
+        };
+        text.chars().map(|c| if to.encode_char(c).is_some() { c } else { '?' }).collect()
+    }
+
+    #[test]
+    fn tables_agree_with_the_units_on_any_input() {
+        let mut rng = fastrand::Rng::with_seed(6);
+        let all: Vec<_> = Encoding::all().collect();
+        let forms = [None, None, Some(Form::Nfc), Some(Form::Nfd), Some(Form::Nfkc), Some(Form::Nfkd)];
+        for (&from, form) in itertools::iproduct!(&all, forms) {
+            for to in [Encoding::UTF_8, from, all[rng.usize(..16)], *rng.choice(&all).unwrap()] {
+                let transcoder = Transcoder::new(to, form, true);
+                for _ in 0..if from.is_single_byte() { 3 } else { 30 } {
+                    let (bytes, mut out) = (sample(&mut rng, from), Buffer::default());
+                    transcoder.transcode(&bytes, from, Boundary::at(0), &mut out).unwrap();
+                    let expected = by_units(&bytes, from, to, form);
+                    assert_eq!(
+                        to.decode(out.bytes()),
+                        Some(expected),
+                        "{from} to {to}, {form:?}: {bytes:02X?}"
+                    );
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_warm_table_still_stops_at_the_first_fault() {
+        let mut rng = fastrand::Rng::with_seed(7);
+        for from in Encoding::all() {
+            let transcoder = Transcoder::new(Encoding::UTF_16BE, None, false);
+            for _ in 0..200 {
+                let bytes = sample(&mut rng, from);
+                let result = transcoder.transcode(&bytes, from, Boundary::at(0), &mut Buffer::default());
+                assert_eq!(
+                    result.err().map(|loss| loss.span),
+                    from.first_fault(&bytes).map(|unit| unit.span)
+                );
+            }
+        }
+    }
+}
