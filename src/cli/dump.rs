@@ -1,10 +1,229 @@
-//! `mojiscope dump`.
+//! `mojiscope dump`: the inspector's rows, printed.
 
-use super::Status;
+use std::{
+    io::{self, Write},
+    ops::ControlFlow,
+    path::PathBuf,
+    sync::Mutex,
+};
+
+use anyhow::Context;
+
+use super::{
+    Status,
+    guess::{EncodingArg, GuessArgs},
+    input,
+    options::Start,
+};
+use crate::{
+    codec::{Encoding, Requested},
+    detect::{self, Hints},
+    layout::{Ansi, Grid, Highlight, Line, Page, Reading, Symbols, Tone},
+    progress::Progress,
+    scan::{chunks, search::Direction},
+    source::{Input, Source},
+    span::Span,
+    typed::{parse_hex, parse_size},
+    unicode::visible_path,
+};
+
+const MOST_COLUMNS: usize = 4;
+/// Few enough bytes that their cells stay in the fastest cache.
+const PAGE: usize = 1 << 10;
+/// What a worker prints at a time.
+const BATCH: usize = 128 << 10;
+
+/// What `view` and `dump` share.
+#[derive(clap::Args)]
+pub struct RowArgs {
+    /// The file to read, or - for standard input
+    #[arg(conflicts_with_all = ["text", "hex"])]
+    pub file: Option<PathBuf>,
+
+    /// Read this text, in UTF-8, instead of a file
+    #[arg(long, conflicts_with = "hex", allow_hyphen_values = true)]
+    text: Option<std::ffi::OsString>,
+
+    /// Read these bytes instead of a file, such as "EF BB BF"
+    #[arg(long, value_name = "BYTES", value_parser = parse_hex)]
+    hex: Option<std::vec::Vec<u8>>,
+
+    #[command(flatten)]
+    encoding: EncodingArg,
+
+    /// Show two to four encodings side by side
+    #[arg(long, value_name = "A,B,C", value_delimiter = ',')]
+    compare: Vec<Requested>,
+
+    /// Start here; a negative offset counts from the end
+    #[arg(short, long, value_name = "OFFSET", allow_hyphen_values = true)]
+    pub start: Option<Start>,
+
+    /// Use only ASCII marks, for a terminal that draws ambiguous-width characters wide
+    #[arg(long)]
+    ascii: bool,
+
+    #[command(flatten)]
+    guess: GuessArgs,
+}
+
+impl RowArgs {
+    /// The bytes of `--text` or `--hex`, and what to call them.
+    pub fn literal(&self) -> Option<(&'static str, Input)> {
+        let text = self.text.clone().map(|text| ("--text", text.into_encoded_bytes()));
+        let (name, bytes) = text.or_else(|| Some(("--hex", self.hex.clone()?)))?;
+        Some((name, Input::Whole(Source::from_bytes(bytes))))
+    }
+
+    pub fn hints(&self, bytes: &[u8]) -> Hints {
+        self.guess.hints(self.encoding.encoding.map(|requested| requested.for_reading(bytes)))
+    }
+
+    pub fn compared(&self, bytes: &[u8]) -> anyhow::Result<Vec<Encoding>> {
+        let encodings = self.compare.iter().map(|requested| requested.for_reading(bytes));
+        let encodings: Vec<_> = itertools::Itertools::unique(encodings).collect();
+        anyhow::ensure!(encodings.len() <= MOST_COLUMNS, "--compare takes at most {MOST_COLUMNS} encodings");
+        Ok(encodings)
+    }
+
+    /// Whether the options mean nothing without the bytes, as `-s -16` and `-e utf-16` do not.
+    pub fn needs_bytes(&self) -> bool {
+        self.start.is_some()
+            || self.compare.iter().chain(&self.encoding.encoding).any(|requested| requested.implies_bom)
+    }
+
+    pub fn symbols(&self) -> Symbols {
+        if self.ascii { Symbols::Ascii } else { Symbols::Unicode }
+    }
+}
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(flatten)]
+    rows: RowArgs,
 
-pub fn run(_: &Args) -> anyhow::Result<Status> {
-    anyhow::bail!("dump is not built yet")
+    /// Stop after this many bytes
+    #[arg(short = 'n', long, value_parser = parse_size)]
+    length: Option<usize>,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Status> {
+    dump(&args.rows, args.length)
+}
+
+pub fn dump(args: &RowArgs, length: Option<usize>) -> anyhow::Result<Status> {
+    let (name, source) = open(args, length)?;
+    let bytes = source.bytes();
+    let start = args.start.map_or(0, |start| start.resolve(bytes.len()));
+    anyhow::ensure!(start <= bytes.len(), "{name}: -s {start} is past the end, which is at {}", bytes.len());
+    let span = Span::at(start, length.unwrap_or(usize::MAX).min(bytes.len() - start));
+
+    let mut readings: Vec<Reading> = args.compared(bytes)?.into_iter().map(Reading::from).collect();
+    if readings.is_empty() {
+        readings.push(best_reading(bytes, span, &args.hints(bytes)));
+    }
+    let grid = Grid::new(if readings.len() > 1 { 8 } else { 16 }, readings.len(), bytes.len());
+    let printer = Printer { bytes, grid, symbols: args.symbols() };
+    match anstream::AutoStream::choice(&io::stdout()) {
+        anstream::ColorChoice::Never => printer.print::<false>(span, readings),
+        _ => printer.print::<true>(span, readings),
+    }?;
+    source.verify().context(name)?;
+    Ok(Status::Fine)
+}
+
+/// With `-n`, an endless input is read only as far as needed.
+fn open(args: &RowArgs, length: Option<usize>) -> anyhow::Result<(String, Source)> {
+    /// The last character may run on past the last byte asked for.
+    const OVERHANG: usize = 3;
+    let (name, input) = match args.literal() {
+        Some((name, input)) => (name.to_owned(), Ok(input)),
+        None => match input::path_or_stdin(args.file.as_deref())? {
+            path if input::is_stdin(path) => ("-".to_owned(), Input::stdin()),
+            path => (visible_path(path), Input::open(path)),
+        },
+    };
+    let wanted = match (args.start.unwrap_or(Start::At(0)), length) {
+        (Start::At(start), Some(length)) => start.saturating_add(length).saturating_add(OVERHANG),
+        _ => usize::MAX,
+    };
+    let source = input.and_then(|input| input.into_prefix(wanted)).with_context(|| name.clone())?;
+    Ok((name, source))
+}
+
+/// A small part of a large file must not wait for the rest to be read.
+fn best_reading(bytes: &[u8], span: Span, hints: &Hints) -> Reading {
+    const QUICKLY_READ: usize = 16 << 20;
+    match hints.encoding {
+        Some(forced) => forced.into(),
+        None if bytes.len() - span.len() > QUICKLY_READ => Reading::main(&detect::glance(bytes, hints)),
+        None => {
+            let progress = Progress::default();
+            Reading::by_stretch(bytes, &detect::identify(bytes, hints, &progress), hints, &progress)
+        }
+    }
+}
+
+struct Printer<'a> {
+    bytes: &'a [u8],
+    grid: Grid,
+    symbols: Symbols,
+}
+
+impl Printer<'_> {
+    fn print<const COLOUR: bool>(&self, span: Span, mut readings: Vec<Reading>) -> io::Result<()> {
+        if span.is_empty() {
+            return Ok(());
+        }
+        // Not through anstream: colour is settled already, and its filter would cost more than the layout.
+        let mut out = io::stdout().lock();
+        let mut heading = Ansi::<COLOUR>::new(Vec::new(), self.symbols);
+        heading.put_line(&self.heading(&readings));
+        out.write_all(&heading.into_bytes())?;
+
+        let batches = Direction::Forward.blocks(span, BATCH).map(|batch| {
+            self.settle(&mut readings, batch);
+            (batch, readings.clone())
+        });
+        let spare_buffers = Mutex::new(Vec::new());
+        let spares = || spare_buffers.lock().expect("nothing panics while it holds the lock");
+        let print_batch = |(batch, readings): (Span, Vec<Reading>)| {
+            let buffer = spares().pop().unwrap_or_default();
+            self.rows::<COLOUR>(batch, readings, buffer)
+        };
+        let flow = chunks::map_in_order(batches, print_batch, |mut rows| {
+            let written = out.write_all(&rows);
+            rows.clear();
+            spares().push(rows);
+            written.map_or_else(ControlFlow::Break, ControlFlow::Continue)
+        });
+        flow.break_value().map_or_else(|| out.flush(), Err)
+    }
+
+    /// Carries a known boundary along, so that unbroken text is never read from its start again.
+    fn settle(&self, readings: &mut [Reading], span: Span) {
+        for reading in readings {
+            reading.settle(self.bytes, span.start);
+        }
+    }
+
+    fn heading(&self, readings: &[Reading]) -> Line {
+        readings.iter().enumerate().fold(self.grid.ruler(None), |line, (column, reading)| {
+            line.fitted(self.grid.column_x(column), self.symbols).text(reading.name(), Tone::Accent)
+        })
+    }
+
+    fn rows<const COLOUR: bool>(&self, batch: Span, mut readings: Vec<Reading>, buffer: Vec<u8>) -> Vec<u8> {
+        let mut ansi = Ansi::<COLOUR>::new(buffer, self.symbols);
+        let colour_by = COLOUR.then(|| Reading::from(Encoding::UTF_8));
+        for span in Direction::Forward.blocks(batch, PAGE) {
+            self.settle(&mut readings, span);
+            let page = Page::read(self.bytes, span, self.grid, &readings, colour_by.as_ref(), self.symbols);
+            for row in 0..page.row_count() {
+                page.draw_row(row, &mut ansi, |_, _| Highlight::None);
+                ansi.end_line();
+            }
+        }
+        ansi.into_bytes()
+    }
 }

@@ -1,7 +1,5 @@
 //! `mojiscope explain`: the best reading of pasted text, bytes or code points.
 
-mod report;
-
 use std::{
     ffi::OsString,
     io::{self, IsTerminal, Read, Write},
@@ -20,11 +18,15 @@ use super::{
 use crate::{
     codec::Requested,
     detect::Hints,
+    layout::explanation as report,
     layout::{hex, write_ansi},
     recover::{self, Explanation, MAX_LEN},
     typed::parse_hex,
     unicode::Facts,
 };
+
+/// Where long sentences are wrapped.
+const WIDTH: usize = 100;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -59,7 +61,9 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     match args.format.format {
         Format::Json => output::json_line(&mut out, &record(&input, &explanation))?,
         Format::Text => {
-            report::lines(&input, &explanation).iter().try_for_each(|line| write_ansi(&mut out, line))?;
+            report::lines(&input, &explanation, WIDTH)
+                .iter()
+                .try_for_each(|line| write_ansi(&mut out, line))?;
         }
     }
     out.flush()?;

@@ -1,10 +1,74 @@
-//! `mojiscope view`.
+//! `mojiscope view`: the inspector, or its rows where there is no terminal.
 
-use super::Status;
+use std::{
+    io::{self, IsTerminal},
+    path::Path,
+};
+
+use anyhow::Context;
+
+use super::{
+    Status,
+    dump::{self, RowArgs},
+    input,
+};
+use crate::{
+    layout::Theme,
+    source::{Input, Source},
+    tui::{self, Document, Settings, Target},
+    unicode::visible_path,
+};
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(mut_arg("file", |arg| arg.help("A file to inspect, a folder to list the findings of, or - for standard input")))]
+pub struct Args {
+    #[command(flatten)]
+    rows: RowArgs,
+}
 
-pub fn run(_: &Args) -> anyhow::Result<Status> {
-    anyhow::bail!("view is not built yet")
+pub fn run(Args { rows: args }: &Args) -> anyhow::Result<Status> {
+    let folder = args.file.as_deref().filter(|path| !input::is_stdin(path) && path.is_dir());
+    if !io::stdout().is_terminal() {
+        if let Some(folder) = folder {
+            anyhow::bail!(
+                "{}: a folder needs a terminal; `mojiscope check` prints its findings",
+                visible_path(folder)
+            );
+        }
+        return dump::dump(args, None);
+    }
+    let document = if folder.is_some() { None } else { Some(open(args)?) };
+    let bytes = document.as_ref().map_or(&[][..], Document::bytes);
+    let has_colour = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
+    let settings = Settings {
+        hints: args.hints(bytes),
+        compare: args.compared(bytes)?,
+        theme: if has_colour { Theme::Colour } else { Theme::Monochrome },
+        symbols: args.symbols(),
+    };
+    let start = args.start.map(|start| start.resolve(bytes.len()));
+    let target = match document {
+        Some(document) => Target::File { document, start },
+        None => Target::Folder(folder.map(Path::to_owned).unwrap_or_default()),
+    };
+    for backup in tui::run(target, settings).context("the terminal failed")? {
+        anstream::eprintln!("{backup}");
+    }
+    Ok(Status::Fine)
+}
+
+fn open(args: &RowArgs) -> anyhow::Result<Document> {
+    if let Some((name, input)) = args.literal() {
+        return Ok(Document::unnamed(name, input)?);
+    }
+    match input::path_or_stdin(args.file.as_deref())? {
+        path if !input::is_stdin(path) => Document::open(path).with_context(|| visible_path(path)),
+        _ if io::stdin().is_terminal() => {
+            anyhow::bail!("standard input is the keyboard; pipe something in, or use --text")
+        }
+        _ => {
+            let input = if args.needs_bytes() { Source::stdin().map(Input::Whole) } else { Input::stdin() };
+            input.and_then(|input| Document::unnamed("standard input", input)).context("standard input")
+        }
+    }
 }

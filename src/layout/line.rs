@@ -87,6 +87,15 @@ impl Line {
         self
     }
 
+    /// Like [`Self::clipped`], but keeps the end.
+    #[must_use]
+    pub fn clipped_at_start(mut self, width: usize, symbols: Symbols) -> Self {
+        self.cells.reverse();
+        self = self.clipped(width, symbols);
+        self.cells.reverse();
+        self
+    }
+
     /// Clips or pads the line to exactly `width`.
     #[must_use]
     pub fn fitted(self, width: usize, symbols: Symbols) -> Self {

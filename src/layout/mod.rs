@@ -3,6 +3,7 @@
 mod ansi;
 mod cell;
 mod details;
+pub mod explanation;
 mod flow;
 mod line;
 mod reading;

@@ -4,6 +4,8 @@ use std::{iter, sync::Arc};
 
 use crate::{
     codec::{Boundary, Encoding, Unit, Units},
+    detect::{self, Detection, Hints},
+    progress::Progress,
     scan::search::boundary_from,
     span::{Offset, Span},
 };
@@ -34,9 +36,30 @@ impl From<Encoding> for Reading {
 }
 
 impl Reading {
+    /// Later stretches of a mixed file are read in its main encoding.
+    pub const MOST_STRETCHES: usize = 250_000;
+
     /// `foreign` is in order and does not overlap.
-    pub fn mixed(encoding: Encoding, foreign: Vec<Stretch>) -> Self {
+    fn mixed(encoding: Encoding, foreign: Vec<Stretch>) -> Self {
         Self { encoding, foreign: Arc::new(foreign), anchor: None }
+    }
+
+    /// The whole file in its main encoding. ASCII so far may turn out to be UTF-8, and binary data is read as UTF-8.
+    pub fn main(detection: &Detection) -> Self {
+        detection
+            .encoding
+            .filter(|&encoding| encoding != Encoding::US_ASCII)
+            .unwrap_or(Encoding::UTF_8)
+            .into()
+    }
+
+    /// Each stretch in its own encoding. This reads every byte.
+    pub fn by_stretch(bytes: &[u8], detection: &Detection, hints: &Hints, progress: &Progress) -> Self {
+        let main = Self::main(detection).encoding;
+        let segments = detect::segments(bytes, detection, hints).take_while(|_| !progress.is_cancelled());
+        let foreign = segments.filter(|segment| ![main, Encoding::US_ASCII].contains(&segment.encoding));
+        let stretches = foreign.map(|segment| Stretch { span: segment.span, encoding: segment.encoding });
+        Self::mixed(main, stretches.take(Self::MOST_STRETCHES).collect())
     }
 
     pub fn foreign(&self) -> &[Stretch] {
@@ -68,13 +91,18 @@ impl Reading {
         self.boundary(bytes, self.stretch_at(bytes, offset), offset).is_some()
     }
 
-    /// Makes units certain from a little before `offset` to a little after it. This may read back to the start
-    /// of the file, or to where it last ran.
+    /// Makes units certain from `offset` to a little after it. This may read back to the start of the file, or to
+    /// where it last ran.
     pub fn settle(&mut self, bytes: &[u8], offset: Offset) {
         let Stretch { span, encoding } = self.stretch_at(bytes, offset);
-        let offset = (offset - span.start).saturating_sub(REACH / 2);
-        let found = boundary_from(encoding, span.of(bytes), self.anchor_in(span).unwrap_or_default(), offset);
+        let known = self.anchor_in(span).unwrap_or_default();
+        let found = boundary_from(encoding, span.of(bytes), known, offset - span.start);
         self.anchor = Some(Boundary { offset: span.start + found.offset, ..found });
+    }
+
+    /// Like [`Self::settle`], with room to scroll back.
+    pub fn settle_around(&mut self, bytes: &[u8], offset: Offset) {
+        self.settle(bytes, offset.saturating_sub(REACH).max(self.stretch_at(bytes, offset).span.start));
     }
 
     /// Takes over what a copy of this reading settled.
@@ -131,11 +159,12 @@ impl Reading {
         offset: Offset,
     ) -> Option<Boundary> {
         let (bytes, offset) = (span.of(bytes), offset - span.start);
-        encoding.boundary_near(bytes, offset, REACH).or_else(|| {
-            let known = self.anchor_in(span)?;
-            (offset.checked_sub(known.offset)? <= 2 * REACH)
-                .then(|| encoding.boundary_after(bytes, known, offset))
-        })
+        let known =
+            self.anchor_in(span).filter(|known| (known.offset..known.offset + 2 * REACH).contains(&offset));
+        let reach = known.map_or(REACH, |known| REACH.min(offset - known.offset));
+        encoding
+            .boundary_near(bytes, offset, reach)
+            .or_else(|| Some(boundary_from(encoding, bytes, known?, offset)))
     }
 }
 

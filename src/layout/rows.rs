@@ -75,13 +75,13 @@ impl Grid {
     }
 
     /// The numbers over the hex bytes, as wide as everything left of the first text column.
-    pub fn ruler(self, first_offset: Offset, marked: Option<usize>) -> Line {
+    pub fn ruler(self, marked: Option<usize>) -> Line {
         let title = if self.offset_digits < 6 { "" } else { "offset" };
         let mut line = Line::new().label(title, Tone::Muted);
         for byte in 0..self.bytes_per_row {
             line.put_blanks(self.hex_x(byte) - line.cells().len());
             let tone = if marked == Some(byte) { Tone::Accent } else { Tone::Muted };
-            line.put_ascii(&hex_pair((first_offset % self.bytes_per_row + byte) as u8), tone.into());
+            line.put_ascii(&hex_pair(byte as u8), tone.into());
         }
         line.put_blanks(GAP);
         line

@@ -42,6 +42,8 @@ pub enum Highlight {
     /// The rest of the character under the cursor, and the cursor's echo in the other columns.
     Echo,
     Selection,
+    /// The part of the overview strip that is on screen.
+    Thumb,
     Cursor,
 }
 
@@ -107,6 +109,8 @@ fn coloured(Style { tone, highlight }: Style) -> anstyle::Style {
         Highlight::None => base,
         Highlight::Echo => on(16, 187).effects(effects - Effects::BOLD),
         Highlight::Selection => on(16, 153).effects(effects - Effects::BOLD),
+        Highlight::Thumb if tone == Tone::Muted => on(244, 244),
+        Highlight::Thumb => base.invert(),
         Highlight::Cursor => on(16, 220).effects(effects),
     }
 }
@@ -123,7 +127,7 @@ fn monochrome(Style { tone, highlight }: Style) -> anstyle::Style {
     };
     anstyle::Style::new().effects(match highlight {
         Highlight::None => base,
-        Highlight::Echo | Highlight::Selection => (base - Effects::BOLD) | Effects::INVERT,
+        Highlight::Echo | Highlight::Selection | Highlight::Thumb => (base - Effects::BOLD) | Effects::INVERT,
         Highlight::Cursor => base | Effects::INVERT | Effects::BOLD,
     })
 }

@@ -4,12 +4,11 @@ use memchr::memmem::Finder;
 
 use crate::{
     codec::{Boundary, Encoding, Mode},
-    progress::Progress,
     span::{Offset, Span},
     typed::parse_hex,
 };
 
-/// Work between two looks at the cancel flag.
+/// A backward search goes forward through blocks of this size, last block first.
 const BLOCK: usize = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +18,29 @@ pub enum Direction {
 }
 
 impl Direction {
+    pub fn advance(self, from: usize, distance: usize) -> usize {
+        match self {
+            Self::Forward => from.saturating_add(distance),
+            Self::Backward => from.saturating_sub(distance),
+        }
+    }
+
+    /// Everything on this side of `offset` in a file of `len` bytes.
+    pub fn beyond(self, offset: Offset, len: usize) -> Span {
+        match self {
+            Self::Forward => Span::new((offset + 1).min(len), len),
+            Self::Backward => Span::new(0, offset.min(len)),
+        }
+    }
+
+    /// The item that this direction meets first, of some that are in the file's order.
+    pub fn first<T>(self, mut items: impl Iterator<Item = T>) -> Option<T> {
+        match self {
+            Self::Forward => items.next(),
+            Self::Backward => items.last(),
+        }
+    }
+
     /// `span` in pieces of at most `len` bytes, in the order that this direction meets them.
     pub fn blocks(self, span: Span, len: usize) -> impl Iterator<Item = Span> {
         (0..span.len()).step_by(len).map(move |done| {
@@ -86,18 +108,11 @@ impl Pattern {
     }
 
     /// The first match that `direction` meets among those that start in `within`.
-    pub fn find(
-        &self,
-        bytes: &[u8],
-        within: Span,
-        direction: Direction,
-        progress: &Progress,
-    ) -> Option<Span> {
+    pub fn find(&self, bytes: &[u8], within: Span, direction: Direction) -> Option<Span> {
         let mut known = Boundary::at(0);
-        direction.blocks(within, BLOCK).take_while(|_| !progress.is_cancelled()).find_map(|block| {
-            progress.advance(block.len());
-            self.find_in_block(bytes, block, direction, &mut known)
-        })
+        direction
+            .blocks(within, BLOCK)
+            .find_map(|block| self.find_in_block(bytes, block, direction, &mut known))
     }
 
     fn find_in_block(
@@ -107,16 +122,14 @@ impl Pattern {
         direction: Direction,
         known: &mut Boundary,
     ) -> Option<Span> {
-        let pick = |matches: &mut dyn Iterator<Item = Span>| match direction {
-            Direction::Forward => matches.next(),
-            Direction::Backward => matches.last(),
-        };
         match &self.method {
-            Method::Bytes(finder) => pick(&mut occurrences(finder, bytes, block)),
-            Method::Spelling(finder, text) => pick(&mut occurrences(finder, bytes, block).filter(|hit| {
-                *known = boundary_from(self.encoding, bytes, *known, hit.start);
-                known.offset == hit.start && self.match_at(bytes, *known, text).is_some()
-            })),
+            Method::Bytes(finder) => direction.first(occurrences(finder, bytes, block)),
+            Method::Spelling(finder, text) => {
+                direction.first(occurrences(finder, bytes, block).filter(|hit| {
+                    *known = boundary_from(self.encoding, bytes, *known, hit.start);
+                    known.offset == hit.start && self.match_at(bytes, *known, text).is_some()
+                }))
+            }
             Method::Decode(text) => {
                 *known = boundary_from(self.encoding, bytes, *known, block.start);
                 let first = text.chars().next();
@@ -124,7 +137,7 @@ impl Pattern {
                 let starts = std::iter::from_fn(|| Some((units.boundary(), units.next()?)))
                     .take_while(|(_, unit)| unit.span.start < block.end)
                     .filter(|(_, unit)| unit.char() == first && unit.span.start >= block.start);
-                pick(&mut starts.filter_map(|(start, _)| self.match_at(bytes, start, text)))
+                direction.first(starts.filter_map(|(start, _)| self.match_at(bytes, start, text)))
             }
         }
     }
@@ -191,7 +204,7 @@ mod tests {
 
     fn find(input: &str, encoding: Encoding, bytes: &[u8], direction: Direction) -> Option<Span> {
         let pattern = Pattern::new(&Query::parse(input), encoding)?;
-        pattern.find(bytes, Span::at(0, bytes.len()), direction, &Progress::default())
+        pattern.find(bytes, Span::at(0, bytes.len()), direction)
     }
 
     #[test]

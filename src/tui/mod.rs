@@ -1,1 +1,66 @@
 //! The inspector.
+//!
+//! An event becomes an action through the keymap, the action changes the state, and drawing only reads that
+//! state. Anything that depends on the file's size runs as a job on another thread.
+
+mod app;
+mod document;
+mod folder;
+mod inspector;
+mod job;
+mod keymap;
+mod list;
+mod paint;
+mod panes;
+mod sheet;
+mod survey;
+mod terminal;
+
+use std::{
+    io,
+    sync::{Arc, mpsc},
+    thread,
+    time::{Duration, Instant},
+};
+
+pub use app::{App, Effect, Settings, Target};
+pub use document::Document;
+use terminal::Terminal;
+
+/// However fast events come, a frame is drawn this often.
+const FRAME: Duration = Duration::from_millis(30);
+
+/// Runs the inspector until the user quits. Returns a line for each backup that a fix made.
+pub fn run(target: Target, settings: Settings) -> io::Result<Vec<String>> {
+    let (sender, events) = mpsc::channel();
+    let alarm = sender.clone();
+    let waker = Arc::new(move || drop(alarm.send(None)));
+    let mut app = App::new(target, settings, crossterm::terminal::size()?, waker);
+    let mut terminal = Terminal::take()?;
+    terminal.draw(&app)?;
+    thread::spawn(move || while sender.send(Some(crossterm::event::read())).is_ok() {});
+    loop {
+        let first = events.recv_timeout(app.time_to_next_poll()).ok();
+        let deadline = Instant::now() + FRAME;
+        let mut has_changed = app.poll();
+        for event in first.into_iter().chain(events.try_iter()).flatten() {
+            has_changed = true;
+            match app.update(&event?) {
+                Some(Effect::Quit) => return Ok(app.backups()),
+                Some(Effect::Suspend) => {
+                    terminal.suspend()?;
+                    let (width, height) = crossterm::terminal::size()?;
+                    app.update(&crossterm::event::Event::Resize(width, height));
+                }
+                Some(Effect::Copy(text)) => terminal.copy(&text)?,
+                None => {}
+            }
+            if Instant::now() > deadline {
+                break;
+            }
+        }
+        if has_changed {
+            terminal.draw(&app)?;
+        }
+    }
+}

@@ -2,14 +2,13 @@
 
 use itertools::Itertools;
 
+use super::{Details, Line, Symbols, Tone, hex};
 use crate::{
     detect::percent,
-    layout::{Details, Line, Symbols, Tone, hex},
     recover::Explanation,
     unicode::{Facts, visible},
 };
 
-const WIDTH: usize = 100;
 /// How many bytes of a step are shown.
 const SHOWN_BYTES: usize = 30;
 /// Text of up to this many characters gets a table of them.
@@ -17,13 +16,14 @@ const SHORT: usize = 32;
 /// Up to this many characters get the whole details pane each.
 const DETAILED: usize = 3;
 
-pub fn lines(input: &str, explanation: &Explanation) -> Vec<Line> {
+/// The reading and the table may be wider than `width`.
+pub fn lines(input: &str, explanation: &Explanation, width: usize) -> Vec<Line> {
     let mut lines = explanation.text.lines().map(|line| Line::new().text(line, Tone::Strong)).collect_vec();
     let sections = [
-        verdict(input, explanation),
-        steps(input, explanation),
-        alternatives(explanation),
-        characters(&listed(&explanation.text)),
+        verdict(input, explanation, width),
+        steps(input, explanation, width),
+        alternatives(explanation, width),
+        characters(&listed(&explanation.text), width),
     ];
     for section in sections.into_iter().filter(|section| !section.is_empty()) {
         lines.push(Line::new());
@@ -32,7 +32,7 @@ pub fn lines(input: &str, explanation: &Explanation) -> Vec<Line> {
     lines
 }
 
-fn verdict(input: &str, explanation: &Explanation) -> Vec<Line> {
+fn verdict(input: &str, explanation: &Explanation, width: usize) -> Vec<Line> {
     let Explanation { text, steps, confidence, losses, .. } = explanation;
     let headline = match (steps.len(), losses.is_empty()) {
         (0, true) if input == text => {
@@ -53,7 +53,7 @@ fn verdict(input: &str, explanation: &Explanation) -> Vec<Line> {
     };
     let losses = losses.iter().flat_map(|loss| {
         Line::new().label("Lost: ", Tone::Warning).text(format!("{loss}."), Tone::Plain).wrapped(
-            WIDTH,
+            width,
             6,
             Symbols::Unicode,
         )
@@ -61,17 +61,17 @@ fn verdict(input: &str, explanation: &Explanation) -> Vec<Line> {
     headline.into_iter().chain(losses).collect()
 }
 
-fn field(label: &str, value: &str) -> Line {
+fn field(label: &str, value: &str, width: usize) -> Line {
     Line::new()
         .label(format!("{label:>8}  "), Tone::Muted)
         .text(value, Tone::Plain)
-        .clipped(WIDTH + 10, Symbols::Unicode)
+        .clipped(width + 10, Symbols::Unicode)
 }
 
-fn steps(input: &str, explanation: &Explanation) -> Vec<Line> {
+fn steps(input: &str, explanation: &Explanation, width: usize) -> Vec<Line> {
     let mut lines = Vec::new();
     if !explanation.steps.is_empty() {
-        lines.push(field("input", input));
+        lines.push(field("input", input, width));
     }
     for (number, step) in (1..).zip(&explanation.steps) {
         lines.push(
@@ -79,19 +79,20 @@ fn steps(input: &str, explanation: &Explanation) -> Vec<Line> {
         );
         match step.bytes.split_at(step.bytes.len().min(SHOWN_BYTES)) {
             ([], _) => {}
-            (all, []) => lines.push(field("bytes", &hex(all))),
-            (first, rest) => lines
-                .push(field("bytes", &hex(first)).label(format!(" and {} more", rest.len()), Tone::Muted)),
+            (all, []) => lines.push(field("bytes", &hex(all), width)),
+            (first, rest) => lines.push(
+                field("bytes", &hex(first), width).label(format!(" and {} more", rest.len()), Tone::Muted),
+            ),
         }
-        lines.push(field("text", &step.text));
+        lines.push(field("text", &step.text, width));
     }
     lines
 }
 
-fn alternatives(explanation: &Explanation) -> Vec<Line> {
+fn alternatives(explanation: &Explanation, width: usize) -> Vec<Line> {
     let rows = explanation.alternatives.iter().map(|other| {
-        let text = Line::new().text(&other.text, Tone::Plain).clipped(WIDTH / 2, Symbols::Unicode);
-        field(&percent(other.confidence), "").append(text).item(&other.description, Tone::Muted)
+        let text = Line::new().text(&other.text, Tone::Plain).clipped(width / 2, Symbols::Unicode);
+        field(&percent(other.confidence), "", width).append(text).item(&other.description, Tone::Muted)
     });
     let heading = (rows.len() > 0).then(|| Line::new().label("Other readings", Tone::Strong));
     heading.into_iter().chain(rows).collect()
@@ -115,9 +116,9 @@ pub fn utf16(c: char) -> String {
     format!("{:04X}", c.encode_utf16(&mut [0; 2]).iter().format(" "))
 }
 
-fn characters(chars: &[char]) -> Vec<Line> {
+fn characters(chars: &[char], width: usize) -> Vec<Line> {
     if chars.len() <= DETAILED {
-        let panes = chars.iter().map(|&c| Details::of_char(c).rows(WIDTH, usize::MAX, Symbols::Unicode));
+        let panes = chars.iter().map(|&c| Details::of_char(c).rows(width, usize::MAX, Symbols::Unicode));
         return Itertools::intersperse(panes, vec![Line::new()]).flatten().collect();
     }
     let heading = ["", "code", "UTF-8", "UTF-16", "plane", "cat", "script", "width", "name", "block"];

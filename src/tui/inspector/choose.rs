@@ -1,0 +1,129 @@
+//! The encoding picker, and the pages that the inspector opens.
+
+use std::time::{Duration, Instant};
+
+use tui_input::Input;
+
+use super::{Inspector, Overlay};
+use crate::{
+    codec::Encoding,
+    layout::Reading,
+    span::Offset,
+    tui::{
+        job::Job,
+        list::List,
+        panes,
+        survey::{Sizes, Survey, first_non_ascii},
+    },
+};
+
+pub struct Picker {
+    pub filter: Input,
+    pub choices: Vec<Reading>,
+    pub list: List,
+    /// Whether the choice gets a new column.
+    pub adds_column: bool,
+    pub preview_from: Offset,
+}
+
+impl Picker {
+    /// An exact name goes first: `big5` must not pick something else that mentions it.
+    pub fn apply_filter(&mut self, survey: &Survey) {
+        let filter = self.filter.value().trim();
+        let named = filter.parse::<Encoding>().ok();
+        let is_named = |reading: &Reading| !reading.is_mixed() && Some(reading.encoding) == named;
+        self.choices = survey.ranking();
+        self.choices.retain(|reading| match reading.is_mixed() {
+            true => reading.name().contains(&filter.to_lowercase()),
+            false => is_named(reading) || reading.encoding.matches_filter(filter),
+        });
+        self.choices.sort_by_key(|reading| !is_named(reading));
+        self.list = List::default();
+    }
+}
+
+impl Inspector {
+    pub(super) fn open_picker(&mut self, adds_column: bool) {
+        let choices = self.survey.ranking();
+        let selected = choices.iter().position(|choice| match self.columns.position(choice) {
+            Some(column) => !adds_column && column == self.columns.focus,
+            None => adds_column,
+        });
+        let preview_from = self.preview_start();
+        let list = List::at(selected.unwrap_or(0));
+        self.overlay = Some(Overlay::Picker(Picker {
+            filter: Input::default(),
+            choices,
+            list,
+            adds_column,
+            preview_from,
+        }));
+    }
+
+    /// Encodings differ only on non-ASCII bytes, so previews start just before the nearest.
+    pub fn preview_start(&self) -> Offset {
+        const LEAD_IN: usize = 8;
+        let (bytes, encoding) = (self.bytes(), self.columns.focused().encoding);
+        let nearby = [self.cursor, self.top, 0].into_iter().find_map(|from| first_non_ascii(bytes, from));
+        let sight = nearby.filter(|_| encoding.is_ascii_compatible()).unwrap_or(self.cursor);
+        encoding.line_start(bytes, sight, LEAD_IN).unwrap_or(sight.saturating_sub(LEAD_IN))
+    }
+
+    pub(super) fn choose(&mut self, picker: &Picker) {
+        match picker.choices.get(picker.list.selected).cloned() {
+            Some(reading) if picker.adds_column => self.columns.add(reading),
+            Some(reading) => self.columns.set(reading),
+            None => self.warn(format!("No encoding matches \"{}\".", picker.filter.value())),
+        }
+    }
+
+    pub(super) fn list_findings(&mut self) {
+        let findings = self.survey.findings();
+        if findings.is_empty() {
+            return self.say_no_findings();
+        }
+        let nearest = findings.partition_point(|found| found.finding.span.start < self.cursor);
+        self.overlay = Some(Overlay::Findings(List::at(nearest.min(findings.len() - 1))));
+    }
+
+    pub(super) fn say_no_findings(&mut self) {
+        self.say(if self.survey.is_running() {
+            "No findings yet: the scan is still running."
+        } else {
+            "No findings."
+        });
+    }
+
+    pub(super) fn open_report(&mut self) {
+        /// Small files are measured before the report shows.
+        const PATIENCE: Duration = Duration::from_millis(5);
+        self.measure();
+        self.collect_sizes(Instant::now() + PATIENCE);
+        self.overlay = Some(Overlay::Report(panes::report(self)));
+    }
+
+    fn measure(&mut self) {
+        if self.survey.sizes.is_none() && self.measuring.is_none() && self.survey.is_text() {
+            let (source, reading) = (self.document.source.clone(), self.survey.best.clone());
+            let work = move |progress: &_, _: &_| Sizes::measure(source.bytes(), &reading, progress);
+            self.measuring = Some(Job::spawn(&self.context.waker, work));
+        }
+    }
+
+    pub(super) fn collect_sizes(&mut self, deadline: Instant) {
+        if let Some(sizes) = Job::collect(&mut self.measuring, deadline).pop() {
+            self.survey.sizes = Some(sizes);
+        }
+    }
+
+    /// The report's contents arrive bit by bit, and its tables depend on the width.
+    pub(super) fn refresh_report(&mut self) {
+        if let Some(Overlay::Report(old)) = &self.overlay {
+            let scroll = old.scroll;
+            self.measure();
+            let mut sheet = panes::report(self);
+            sheet.scroll = scroll;
+            self.overlay = Some(Overlay::Report(sheet));
+        }
+    }
+}

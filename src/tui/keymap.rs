@@ -1,0 +1,193 @@
+//! The keys, as one table that also prints the help.
+
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+
+use crate::scan::search::Direction::{self, Backward, Forward};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    Move(Step, Direction),
+    GoTo,
+    JumpBack,
+    PickEncoding,
+    CycleEncoding(Direction),
+    Compare,
+    CycleColumn(Direction),
+    AddColumn,
+    DropColumn,
+    Difference(Direction),
+    TextView,
+    ColourBy,
+    Report,
+    Search,
+    Match(Direction),
+    Finding(Direction),
+    NonAscii(Direction),
+    ListFindings,
+    Select,
+    Copy,
+    Explain,
+    Fix,
+    Reload,
+    Accept,
+    Help,
+    Close,
+    Suspend,
+    Quit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    Byte,
+    Character,
+    Row,
+    RowEnd,
+    HalfPage,
+    Page,
+    FileEnd,
+}
+
+pub struct Binding {
+    /// The names that [`name`] gives, with spaces between.
+    pub keys: &'static str,
+    action: Action,
+    pub help: &'static str,
+}
+
+const fn bind(keys: &'static str, action: Action, help: &'static str) -> Binding {
+    Binding { keys, action, help }
+}
+
+pub const SECTIONS: [(&str, &[Binding]); 4] = [
+    (
+        "Read",
+        &[
+            bind("e", Action::PickEncoding, "pick an encoding"),
+            bind(">", Action::CycleEncoding(Forward), "next encoding"),
+            bind("<", Action::CycleEncoding(Backward), "previous encoding"),
+            bind("c", Action::Compare, "compare encodings"),
+            bind("Tab", Action::CycleColumn(Forward), "next column"),
+            bind("Shift-Tab", Action::CycleColumn(Backward), "previous column"),
+            bind("a", Action::AddColumn, "add a column"),
+            bind("x", Action::DropColumn, "drop the column"),
+            bind("t", Action::TextView, "text view"),
+            bind("u", Action::ColourBy, "colour by UTF-8 or column"),
+            bind("i", Action::Report, "file report"),
+        ],
+    ),
+    (
+        "Find",
+        &[
+            bind("]", Action::Finding(Forward), "next finding"),
+            bind("[", Action::Finding(Backward), "previous finding"),
+            bind("f", Action::ListFindings, "list the findings"),
+            bind("}", Action::NonAscii(Forward), "next non-ASCII run"),
+            bind("{", Action::NonAscii(Backward), "previous non-ASCII run"),
+            bind("d", Action::Difference(Forward), "next difference"),
+            bind("D", Action::Difference(Backward), "previous difference"),
+            bind("/", Action::Search, "search"),
+            bind("n", Action::Match(Forward), "next match"),
+            bind("N", Action::Match(Backward), "previous match"),
+            bind(":", Action::GoTo, "go to an offset or line"),
+            bind("Backspace", Action::JumpBack, "back from a jump"),
+        ],
+    ),
+    (
+        "Act",
+        &[
+            bind("v", Action::Select, "select"),
+            bind("y", Action::Copy, "copy text, hex or escapes"),
+            bind("m", Action::Explain, "explain selection or line"),
+            bind("F", Action::Fix, "preview the fix"),
+            bind("r", Action::Reload, "reload"),
+            bind("Enter", Action::Accept, "choose from a list"),
+            bind("Esc", Action::Close, "close or cancel"),
+            bind("? F1", Action::Help, "help"),
+            bind("Ctrl-z", Action::Suspend, "suspend"),
+            bind("q Ctrl-c", Action::Quit, "quit"),
+        ],
+    ),
+    (
+        "Move",
+        &[
+            bind("l Right", Action::Move(Step::Byte, Forward), "next byte"),
+            bind("h Left", Action::Move(Step::Byte, Backward), "previous byte"),
+            bind("j Down", Action::Move(Step::Row, Forward), "next row"),
+            bind("k Up", Action::Move(Step::Row, Backward), "previous row"),
+            bind("w", Action::Move(Step::Character, Forward), "next character"),
+            bind("b", Action::Move(Step::Character, Backward), "previous character"),
+            bind("0 Home", Action::Move(Step::RowEnd, Backward), "start of the row"),
+            bind("$ End", Action::Move(Step::RowEnd, Forward), "end of the row"),
+            bind("g", Action::Move(Step::FileEnd, Backward), "start of the file"),
+            bind("G", Action::Move(Step::FileEnd, Forward), "end of the file"),
+            bind("PgDn Ctrl-f", Action::Move(Step::Page, Forward), "page down"),
+            bind("PgUp Ctrl-b", Action::Move(Step::Page, Backward), "page up"),
+            bind("Ctrl-d", Action::Move(Step::HalfPage, Forward), "half a page down"),
+            bind("Ctrl-u", Action::Move(Step::HalfPage, Backward), "half a page up"),
+        ],
+    ),
+];
+
+pub fn action(key: KeyEvent) -> Option<Action> {
+    let name = name(key)?;
+    let mut bindings = SECTIONS.iter().flat_map(|section| section.1);
+    bindings.find(|binding| binding.keys.split(' ').any(|key| key == name)).map(|binding| binding.action)
+}
+
+/// The character that a key types, if it types one.
+pub fn typed(key: KeyEvent) -> Option<char> {
+    key.code.as_char().filter(|_| !key.modifiers.intersects(KeyModifiers::CONTROL | KeyModifiers::ALT))
+}
+
+fn name(key: KeyEvent) -> Option<String> {
+    let name = match key.code {
+        KeyCode::Char(c) if key.modifiers.contains(KeyModifiers::CONTROL) => {
+            return Some(format!("Ctrl-{c}"));
+        }
+        KeyCode::Char(c) => return Some(c.to_string()),
+        KeyCode::F(number) => return Some(format!("F{number}")),
+        KeyCode::Left => "Left",
+        KeyCode::Right => "Right",
+        KeyCode::Up => "Up",
+        KeyCode::Down => "Down",
+        KeyCode::Home => "Home",
+        KeyCode::End => "End",
+        KeyCode::PageUp => "PgUp",
+        KeyCode::PageDown => "PgDn",
+        KeyCode::Tab => "Tab",
+        KeyCode::BackTab => "Shift-Tab",
+        KeyCode::Backspace => "Backspace",
+        KeyCode::Enter => "Enter",
+        KeyCode::Esc => "Esc",
+        _ => return None,
+    };
+    Some(name.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    use super::*;
+
+    #[test]
+    fn no_key_has_two_meanings() {
+        let keys = SECTIONS.iter().flat_map(|section| section.1).flat_map(|binding| binding.keys.split(' '));
+        assert_eq!(keys.duplicates().collect_vec(), [""; 0]);
+    }
+
+    #[test]
+    fn the_manual_lists_exactly_these_keys() {
+        let expected = SECTIONS.iter().flat_map(|section| section.1).map(|binding| {
+            format!(
+                "| {} | {} |",
+                binding.keys.split(' ').map(|key| format!("`{key}`")).join(", "),
+                binding.help
+            )
+        });
+        let manual = include_str!("../../docs/inspector.md");
+        let keys_section = manual.split("\n## ").find(|section| section.starts_with("Keys")).unwrap();
+        let listed = keys_section.lines().filter(|line| line.starts_with("| `"));
+        assert_eq!(listed.collect_vec(), expected.collect_vec());
+    }
+}

@@ -1,0 +1,93 @@
+//! The title bar: what the file is, and how much is wrong with it.
+
+use super::{
+    Screen,
+    words::{share, size},
+};
+use crate::{
+    codec::Encoding,
+    findings::{Code, Severity},
+    layout::{Line, Tone},
+    span::Span,
+    tui::{inspector::Inspector, survey::GLANCE},
+    typed::counted,
+};
+
+/// The name, as many of the facts as fit, and the status at the right if it fits too.
+pub fn bar(name: &str, facts: &[String], status: &str, screen: Screen) -> Line {
+    let (width, symbols) = (screen.inner_width(), screen.symbols);
+    let mut line = Line::new().text(name, Tone::Bar).clipped_at_start(width * 3 / 5, symbols);
+    let extended = |line: &Line, fact| line.clone().item(fact, Tone::Bar);
+    let status = Line::new().label(status, Tone::Bar);
+    for (index, fact) in facts.iter().enumerate() {
+        // The size and the encoding matter more than the status.
+        let reserved = if index < 2 { 0 } else { status.width(symbols) + 2 };
+        if extended(&line, fact).width(symbols) + reserved <= width {
+            line = extended(&line, fact);
+        }
+    }
+    let free = width - line.width(symbols);
+    let status = if status.width(symbols) + 2 <= free { status } else { Line::new() };
+    let gap = " ".repeat(free - status.width(symbols));
+    Line::new().label(" ", Tone::Bar).append(line).label(gap, Tone::Bar).append(status).label(" ", Tone::Bar)
+}
+
+pub fn tally(errors: usize, warnings: usize, notes: usize) -> String {
+    let counts = [(errors, "error"), (warnings, "warning"), (notes, "note")];
+    let parts: Vec<_> =
+        counts.into_iter().filter(|part| part.0 > 0).map(|(count, noun)| counted(count, noun)).collect();
+    parts.join(", ")
+}
+
+pub fn of_inspector(inspector: &Inspector) -> Line {
+    let survey = &inspector.survey;
+    let mut facts = vec![size(inspector.bytes().len())];
+    if !inspector.bytes().is_empty() {
+        facts.push(encoding(inspector));
+        let is_as_detected = survey.encoding() == survey.detection.encoding;
+        facts.extend(
+            survey.detection.language.filter(|_| is_as_detected).map(|language| language.name().to_owned()),
+        );
+        facts.extend(line_ends(inspector).map(str::to_owned));
+    }
+    let status = match (survey.done(), &survey.report) {
+        _ if inspector.document.is_filling() => "reading…".to_owned(),
+        (Some(done), None) => format!("scanning {}", share(done, survey.len)),
+        (_, Some(report)) => {
+            // The verdict already says what that note does.
+            let notes = report.total(Severity::Note) - report.count(Code::NotUtf8);
+            tally(report.total(Severity::Error), report.total(Severity::Warning), notes)
+        }
+        (None, None) => String::new(),
+    };
+    bar(&inspector.document.name, &facts, &status, inspector.screen())
+}
+
+fn encoding(inspector: &Inspector) -> String {
+    let best = &inspector.survey.best;
+    let Some(encoding) = inspector.survey.encoding() else { return "binary".to_owned() };
+    match (best.foreign().first(), encoding.code_page()) {
+        (Some(other), _) if best.foreign().iter().all(|stretch| stretch.encoding == other.encoding) => {
+            format!("{} and {}", best.encoding, other.encoding)
+        }
+        (Some(_), _) => format!("{} and others", best.encoding),
+        _ if encoding.bom_len(inspector.bytes()) > 0 => format!("{encoding} with BOM"),
+        // Windows knows the CJK encodings by number.
+        (_, Some(page @ 932..=950)) => format!("{encoding} (cp{page})"),
+        _ => encoding.to_string(),
+    }
+}
+
+pub fn line_ends(inspector: &Inspector) -> Option<&'static str> {
+    let (survey, bytes) = (&inspector.survey, inspector.bytes());
+    if survey.report.as_ref().is_some_and(|report| report.count(Code::MixedLineEndings) > 0) {
+        return Some("mixed line ends");
+    }
+    let encoding: Encoding = survey.encoding()?;
+    let first = encoding.line_ends(bytes, Span::at(0, bytes.len().min(GLANCE))).next()?;
+    match encoding.decode_lossy(first.of(bytes)).as_str() {
+        "\r\n" => Some("CRLF"),
+        "\r" => Some("CR"),
+        _ => Some("LF"),
+    }
+}
