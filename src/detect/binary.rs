@@ -2,7 +2,10 @@
 
 use memchr::{memchr, memrchr};
 
-use super::wide::{self, Texture};
+use super::{
+    utf8,
+    wide::{self, Texture},
+};
 use crate::{codec::Encoding, span::Offset};
 
 const HEAD: usize = 8 << 10;
@@ -90,8 +93,8 @@ fn is_data(bytes: &[u8]) -> bool {
     let nuls = memchr::memchr_iter(0, bytes).count();
     if nuls == 0 {
         // Some text formats separate their fields with controls.
-        let is_utf8 = !matches!(std::str::from_utf8(bytes), Err(error) if error.error_len().is_some());
-        return controls > 1 && controls * if is_utf8 { 3 } else { 25 } > bytes.len();
+
+        return controls > 1 && controls * if utf8::is_sound_so_far(bytes) { 3 } else { 25 } > bytes.len();
     }
     let runs = bytes.chunk_by(|a, b| (*a == 0) == (*b == 0)).filter(|run| run[0] == 0).count();
     let others = controls - nuls;

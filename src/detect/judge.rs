@@ -8,7 +8,7 @@ use arrayvec::ArrayVec;
 use super::{
     Candidate, Hints, SURE,
     pieces::{self, Context, Piece},
-    priors::Priors,
+    priors::{Priors, is_legacy},
     rank::rank,
     sample::Excerpt,
     utf8::{self, Census},
@@ -29,6 +29,8 @@ const FAR_BEHIND: f32 = 16.0;
 /// Priors in nats, where an encoding that the file is known to hold has 0.
 const DAMAGE: f32 = 3.0;
 const NEWCOMER: f32 = -5.0;
+/// A line that is not UTF-8 must be in something, but one in a legacy file may be merely odd.
+const NEWCOMER_TO_LEGACY: f32 = -30.0;
 
 /// A line's encoding, and the confidence in it.
 pub type Ruling = (Encoding, f32);
@@ -45,8 +47,12 @@ pub struct LineJudge<'a> {
 impl<'a> LineJudge<'a> {
     /// A judge for `len` bytes of a file.
     pub fn new(main: Encoding, others: &[Encoding], hints: &'a Hints, len: usize) -> Self {
-        let is_legacy = |encoding: &Encoding| encoding.is_ascii_compatible() && *encoding != Encoding::UTF_8;
-        let known = [main].iter().chain(others).copied().filter(is_legacy).collect();
+        let known = [main]
+            .iter()
+            .chain(others)
+            .copied()
+            .filter(|&one| is_legacy(one) && one != Encoding::US_ASCII)
+            .collect();
         Self {
             main,
             hints,
@@ -115,10 +121,11 @@ impl<'a> LineJudge<'a> {
             }
             self.rankings_left -= 1;
         }
-        let mut priors = Priors::new(self.hints, &[]);
+        let mut priors = Priors::legacy(self.hints, &[]);
         if !self.known.is_empty() {
+            let newcomer = if self.main == Encoding::UTF_8 { NEWCOMER } else { NEWCOMER_TO_LEGACY };
             for (encoding, prior) in &mut priors.encodings {
-                *prior = if self.known.contains(encoding) { 0.0 } else { *prior + NEWCOMER };
+                *prior = if self.known.contains(encoding) { 0.0 } else { *prior + newcomer };
             }
         }
         let priors = priors.with([(Encoding::UTF_8, DAMAGE)]);
@@ -143,12 +150,8 @@ impl<'a> LineJudge<'a> {
             return Some((leader, if is_common_cjk { 1.0 } else { 0.0 }));
         }
         let prior = |encoding| if encoding == Encoding::UTF_8 { DAMAGE } else { 0.0 };
-        let encodings = shortlist.iter().map(|&(encoding, _)| (encoding, prior(encoding))).collect();
-        first(&rank(
-            &pieces,
-            &Priors { encodings, favoured: self.hints.languages, declares_utf8: false },
-            &Context::NONE,
-        ))
+        let priors = Priors::none(self.hints).among(shortlist.iter().map(|&(one, _)| (one, prior(one))));
+        first(&rank(&pieces, &priors, &Context::NONE))
     }
 }
 

@@ -15,6 +15,7 @@ mod prose;
 mod rank;
 mod sample;
 mod segments;
+mod unlike_ascii;
 mod utf8;
 mod verdict;
 mod wide;
@@ -83,6 +84,13 @@ pub struct Detection {
     pub others: Vec<Encoding>,
     /// The first non-ASCII text in the sample, where the readings can be seen to differ.
     pub first_non_ascii: Option<crate::span::Offset>,
+}
+
+impl Detection {
+    /// The encoding to show and scan the bytes in: the main one, but UTF-8 for ASCII and for binary data.
+    pub fn reading(&self) -> Encoding {
+        self.encoding.filter(|&main| main != Encoding::US_ASCII).unwrap_or(Encoding::UTF_8)
+    }
 }
 
 /// A confidence as people read it. Only a certainty is 100%.

@@ -1,7 +1,9 @@
 //! The verdict on text that has one byte for each ASCII character: ASCII, UTF-8 or a legacy encoding.
 
 use super::{
-    Candidate, SURE, judge,
+    Candidate, SURE,
+    declarations::Declaration,
+    judge,
     pieces::{self, Context, Piece},
     priors::Priors,
     rank::rank,
@@ -13,7 +15,7 @@ use crate::{codec::Encoding, span::Offset};
 
 /// Priors for UTF-8 in nats, against about 0 for a common legacy encoding.
 const VALID: f32 = 4.0;
-const DAMAGED: f32 = 0.0;
+const DAMAGED: f32 = -3.0;
 /// With more non-ASCII bytes than this in its distinct words, valid UTF-8 is not valid by chance.
 const FEW_BYTES: usize = 16;
 
@@ -21,15 +23,15 @@ const FEW_BYTES: usize = 16;
 const LINES_SURVEYED: usize = 24;
 const SECOND_ENCODING: f32 = 30.0;
 
-pub struct Narrow<'a> {
+pub struct Narrow<'a, 'd> {
     pub question: Question<'a>,
-    pub priors: Priors,
+    pub declarations: &'d [Declaration],
     /// Where the text starts, after any BOM.
     pub start: Offset,
     pub has_utf8_bom: bool,
 }
 
-impl<'a> Narrow<'a> {
+impl<'a> Narrow<'a, '_> {
     pub fn judge(&self, sample: &mut Sample<'a>) -> Verdict {
         let hints = self.question.hints;
         let (sound, unsound): (Vec<_>, Vec<_>) =
@@ -56,8 +58,8 @@ impl<'a> Narrow<'a> {
         let is_ascii = !sample.is_partial && self.start == 0;
         let fitting = [Encoding::US_ASCII, Encoding::UTF_8].into_iter().skip(usize::from(!is_ascii));
         let hints = self.question.hints;
-        let encoding =
-            fitting.chain(self.priors.encodings.iter().map(|entry| entry.0)).find(|&one| hints.allow(one));
+        let named = hints.only.iter().copied().filter(|one| one.is_ascii_compatible());
+        let encoding = fitting.chain(named).find(|&one| hints.allow(one));
         Verdict::certain(encoding.unwrap_or_else(|| hints.only[0]), Basis::Ascii)
     }
 
@@ -73,8 +75,7 @@ impl<'a> Narrow<'a> {
                 break;
             }
         }
-        let is_declared =
-            self.question.hints.only.len() == 1 || self.has_utf8_bom || self.priors.declares_utf8;
+        let is_declared = self.declarations.iter().any(|one| one.named == Some(Encoding::UTF_8));
         if is_declared || len > FEW_BYTES || utf8::reads_well(&distinct) {
             return Verdict {
                 candidates: self.utf8_first(excerpts),
@@ -131,7 +132,7 @@ impl<'a> Narrow<'a> {
             return as_damaged();
         }
         let candidates =
-            if has_company { self.rank(&sample.excerpts, Some(DAMAGED - 10.0)) } else { candidates };
+            if has_company { self.rank(&sample.excerpts, Some(3.0 * DAMAGED)) } else { candidates };
         self.legacy(sample, candidates)
     }
 
@@ -184,11 +185,11 @@ impl<'a> Narrow<'a> {
     }
 
     fn second_encoding(&self, excerpt: Excerpt<'_>, main: Encoding) -> Option<Encoding> {
-        let alone = self.priors.emptied().with([(main, 0.0)]);
+        let alone = Priors::none(self.question.hints).among([(main, 0.0)]);
         if rank(&judge::first_pieces(excerpt, 24), &alone, &Context::NONE)[0].confidence > 0.9999 {
             return None;
         }
-        let mut priors = self.priors.clone();
+        let mut priors = Priors { unknown: SECOND_ENCODING / 2.0, ..self.priors() };
         priors.encodings.retain(|&(encoding, _)| encoding != main);
         let ranking =
             rank(&judge::first_pieces(excerpt, 96), &priors.with([(main, SECOND_ENCODING)]), &Context::NONE);
@@ -209,8 +210,12 @@ impl<'a> Narrow<'a> {
         }
     }
 
+    fn priors(&self) -> Priors {
+        Priors::legacy(self.question.hints, self.declarations)
+    }
+
     fn rank(&self, excerpts: &[Excerpt<'_>], utf8_prior: Option<f32>) -> Vec<Candidate> {
-        let priors = self.priors.with(utf8_prior.map(|prior| (Encoding::UTF_8, prior)));
+        let priors = self.priors().with(utf8_prior.map(|prior| (Encoding::UTF_8, prior)));
         rank(&pieces::choose(excerpts), &priors, &Context::of(excerpts))
     }
 

@@ -3,7 +3,7 @@
 use super::sample::{Excerpt, ascii_len, is_gap};
 use crate::{
     codec::{Encoding, Fault, Unit, UnitKind},
-    language::{Language, Languages, Tally},
+    language::{Language, Languages, Tally, table::LANES},
 };
 
 /// A longer run is cut, so that one run cannot use up the allowance.
@@ -18,8 +18,9 @@ const MOST: usize = 128;
 const CONTEXT_WORDS: usize = 12;
 /// The most that the ASCII words can count against a language, in nats.
 const CONTEXT_LIMIT: f32 = 10.0;
-/// Markup, code and labels are English in a file of any language.
-const ENGLISH_CONTEXT: f32 = 2.0;
+/// Markup, code and labels are English in a file of any language, so a word that may be English counts
+/// against another language by no more than this.
+const ENGLISH_WORD: f32 = 0.5;
 
 /// The bytes between two gaps, some of them not ASCII.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -95,7 +96,7 @@ pub fn spread<T>(items: &[T]) -> impl Iterator<Item = &T> {
 }
 
 /// What the ASCII words beside the pieces say about the language. They read the same in every encoding.
-pub struct Context(Option<(Tally, f32)>);
+pub struct Context(Option<[f32; LANES]>);
 
 impl Context {
     pub const NONE: Self = Self(None);
@@ -108,23 +109,25 @@ impl Context {
         });
         let is_word =
             |word: &&[u8]| (1..24).contains(&word.len()) && word.iter().all(u8::is_ascii_alphabetic);
-        let mut words = words.filter(is_word).take(CONTEXT_WORDS).peekable();
-        if words.peek().is_none() {
+        let (mut tally, mut count) = (Tally::new(Languages::ALL), 0.0);
+        for word in words.filter(is_word).take(CONTEXT_WORDS) {
+            tally.add(word.iter().map(|&byte| char::from(byte)));
+            count += 1.0;
+        }
+        if count == 0.0 {
             return Self::NONE;
         }
-        let mut tally = Tally::new(Languages::ALL);
-        for word in words {
-            tally.add(word.iter().map(|&byte| char::from(byte)));
-        }
         let best = Languages::ALL.iter().map(|language| tally.log_prob(language)).fold(f32::MIN, f32::max);
-        Self(Some((tally, best)))
+        let as_english = tally.log_prob(Language::ENGLISH) - ENGLISH_WORD * (count + 1.0);
+        let mut odds = [0.0; LANES];
+        for language in Languages::ALL.iter() {
+            odds[language.index()] = (tally.log_prob(language).max(as_english) - best).max(-CONTEXT_LIMIT);
+        }
+        Self(Some(odds))
     }
 
     /// How much less likely the words are in a language than in the one that suits them best, in nats.
     pub fn log_odds(&self, language: Language) -> f32 {
-        self.0.as_ref().map_or(0.0, |(tally, best)| {
-            let as_english = tally.log_prob(Language::ENGLISH) - ENGLISH_CONTEXT;
-            (tally.log_prob(language).max(as_english) - best).max(-CONTEXT_LIMIT)
-        })
+        self.0.as_ref().map_or(0.0, |odds| odds[language.index()])
     }
 }

@@ -10,51 +10,57 @@ use crate::{
 const DECLARED: f32 = 5.0;
 /// What naming a language with `--lang` is worth.
 const FAVOURED: f32 = 7.0;
+const UNKNOWN: f32 = -14.0;
 
+/// Log-probabilities in nats, where a common legacy encoding has about 0.
 #[derive(Clone)]
 pub struct Priors {
-    /// The candidates, each with its log-probability.
+    /// The candidates.
     pub encodings: Vec<(Encoding, f32)>,
+    /// That none of them is right: the bytes are in an encoding that we lack, or are no text.
+    pub unknown: f32,
     pub favoured: Languages,
-    pub declares_utf8: bool,
 }
 
 impl Priors {
-    /// The legacy encodings that extend ASCII, or else those that the user allows.
-    pub fn new(hints: &Hints, declarations: &[Declaration]) -> Self {
-        let usual = language::legacy_encodings().filter(|encoding| encoding.is_ascii_compatible());
-        let is_legacy = |encoding: &Encoding| encoding.is_ascii_compatible() && *encoding != Encoding::UTF_8;
-        let candidates: Vec<_> = if hints.only.is_empty() {
-            usual.collect()
-        } else {
-            hints.only.iter().copied().filter(is_legacy).collect()
-        };
-        let prior = |encoding| {
-            let widened = |declared| std::iter::successors(declared, |narrow: &Encoding| narrow.wider());
-            let is_declared = declarations.iter().any(|declaration| {
-                widened(declaration.named.or(declaration.encoding)).any(|declared| declared == encoding)
-            });
-            let usual = language::encoding_prior(encoding);
+    /// No candidates yet.
+    pub fn none(hints: &Hints) -> Self {
+        Self { encodings: Vec::new(), unknown: UNKNOWN, favoured: hints.languages }
+    }
+
+    /// The legacy encodings that extend ASCII, or else those of them that the user allows.
+    pub fn legacy(hints: &Hints, declarations: &[Declaration]) -> Self {
+        let usual = language::legacy_encodings().filter(|_| hints.only.is_empty());
+        let candidates = usual.chain(hints.only.iter().copied()).filter(|&encoding| is_legacy(encoding));
+        let declared: Vec<_> = declarations
+            .iter()
+            .take(8)
+            .flat_map(|one| std::iter::successors(one.named.or(one.encoding), |narrow| narrow.wider()))
+            .collect();
+        let prior = |encoding| match language::encoding_prior(encoding) {
             // A declaration of a rare encoding is all the more likely to be meant.
-            if is_declared { DECLARED + usual / 8.0 } else { usual }
+            usual if declared.contains(&encoding) => DECLARED + usual / 8.0,
+            usual => usual,
         };
-        let encodings = candidates.into_iter().map(|encoding| (encoding, prior(encoding))).collect();
-        let declares_utf8 = declarations.iter().any(|declaration| declaration.named == Some(Encoding::UTF_8));
-        Self { encodings, favoured: hints.languages, declares_utf8 }
+        Self::none(hints).among(candidates.map(|encoding| (encoding, prior(encoding))))
     }
 
-    #[must_use]
+    /// The same, with more candidates.
     pub fn with(&self, more: impl IntoIterator<Item = (Encoding, f32)>) -> Self {
-        Self { encodings: more.into_iter().chain(self.encodings.iter().copied()).collect(), ..*self }
+        self.among(more.into_iter().chain(self.encodings.iter().copied()))
     }
 
-    /// The same favoured languages, with no candidates.
-    #[must_use]
-    pub fn emptied(&self) -> Self {
-        Self { encodings: Vec::new(), ..*self }
+    /// The same, with other candidates.
+    pub fn among(&self, encodings: impl IntoIterator<Item = (Encoding, f32)>) -> Self {
+        Self { encodings: encodings.into_iter().collect(), ..*self }
     }
 
-    pub fn of_language(&self, language: Language, encoding: Encoding) -> f32 {
-        language.prior_in(encoding) + if self.favoured.contains(language) { FAVOURED } else { 0.0 }
+    pub fn favour(&self, language: Language) -> f32 {
+        if self.favoured.contains(language) { FAVOURED } else { 0.0 }
     }
+}
+
+/// Whether an encoding extends ASCII and is not UTF-8.
+pub fn is_legacy(encoding: Encoding) -> bool {
+    encoding.is_ascii_compatible() && encoding != Encoding::UTF_8
 }

@@ -2,6 +2,7 @@
 
 use super::{
     pieces::{self, Piece},
+    priors::Priors,
     sample::Sample,
     verdict::Question,
 };
@@ -38,8 +39,8 @@ pub fn language(question: Question<'_>, sample: &Sample<'_>, encoding: Encoding)
         }
     }
 
-    let favour = |language| if question.hints.languages.contains(language) { 7.0 } else { 0.0 };
-    let score = |language: Language| tally.log_prob(language) + language.prior() + favour(language);
+    let priors = Priors::none(question.hints);
+    let score = |language: Language| tally.log_prob(language) + language.prior() + priors.favour(language);
     let best = languages.iter().max_by(|&a, &b| score(a).total_cmp(&score(b)))?;
     let is_clear = languages.iter().all(|other| other == best || score(other) + LEAD < score(best));
     Some(best).filter(|&best| is_clear && best != Language::OTHER)

@@ -16,13 +16,12 @@ const BEAM: f32 = 50.0;
 const FIRST_CUT: usize = 24;
 const ENOUGH: usize = 160;
 /// The model takes letters for more independent than they are, so raw odds run too high.
-const TEMPERATURE: f32 = 1.0;
+const TEMPERATURE: f32 = 1.2;
 
 /// Statistics prove nothing.
 const ALL_BUT_CERTAIN: f32 = 0.999_99;
 
 /// The rival to every reading: text in an encoding that we lack, or no text. Its costs are in nats.
-const UNKNOWN_PRIOR: f32 = 14.0;
 const UNKNOWN_PIECE: f32 = 5.0;
 const UNKNOWN_ASCII_BYTE: f32 = 3.6;
 const UNKNOWN_OTHER_BYTE: f32 = 5.6;
@@ -46,7 +45,7 @@ pub fn rank(pieces: &[Piece<'_>], priors: &Priors, context: &Context) -> Vec<Can
     let mut readings = group(pieces, priors);
     let total: usize = pieces.iter().map(|piece| piece.bytes.len()).sum();
     let (mut scored, mut next_cut) = (0, FIRST_CUT);
-    let mut unknown = -UNKNOWN_PRIOR;
+    let mut unknown = priors.unknown;
     let mut best = f32::MIN;
     for &piece in pieces {
         for reading in readings.iter_mut().filter(|reading| !reading.is_dropped) {
@@ -107,7 +106,8 @@ impl Reading {
         let (encoding, prior) = self.encodings[index];
         Languages::of(encoding).iter().map(move |language| {
             prior
-                + priors.of_language(language, encoding)
+                + language.prior_in(encoding)
+                + priors.favour(language)
                 + context.log_odds(language)
                 + self.tally.log_prob(language)
         })

@@ -19,6 +19,11 @@ pub fn is_sound(excerpt: Excerpt<'_>) -> bool {
     }
 }
 
+/// Whether bytes that may end inside a character are valid.
+pub fn is_sound_so_far(bytes: &[u8]) -> bool {
+    is_sound(Excerpt { offset: 0, bytes, is_cut: true })
+}
+
 /// Whether valid pieces read so well as UTF-8 that no other reading could be far better.
 pub fn reads_well(pieces: &[Piece<'_>]) -> bool {
     let allowed = |piece: &Piece<'_>| 4.0 + 3.5 * piece.bytes.len() as f32;

@@ -4,29 +4,16 @@
 use super::{
     Candidate, Detection, Hints, SURE,
     binary::{self, Nature, Sign},
-    declarations, evidence,
+    declarations::{self, Declaration},
+    evidence,
     narrow::{Narrow, with_first},
-    pieces::{Context, Piece},
     priors::Priors,
     prose,
-    rank::rank,
     sample::{Reach, Sample},
+    unlike_ascii,
     wide::{self, Texture},
 };
-use crate::{codec::Encoding, language::encoding_prior};
-
-/// The encodings in which ASCII is not itself, with the priors of the Unicode forms when they have no BOM.
-const UNLIKE_ASCII: [(Encoding, Option<f32>); 6] = [
-    (Encoding::UTF_16LE, Some(-9.0)),
-    (Encoding::UTF_16BE, Some(-10.0)),
-    (Encoding::UTF_32LE, Some(-10.0)),
-    (Encoding::UTF_32BE, Some(-10.0)),
-    (Encoding::named("IBM037"), None),
-    (Encoding::named("IBM500"), None),
-];
-/// How much of the file's start is looked at for them, and how much of that is scored every way.
-const OPENING: usize = 1024;
-const SCORED: usize = 96;
+use crate::codec::Encoding;
 
 #[derive(Clone, Copy)]
 pub struct Question<'a> {
@@ -75,14 +62,14 @@ impl<'a> Question<'a> {
         let mut sample = Sample::default();
         let verdict = match self.hints.encoding {
             Some(named) if self.in_full => {
-                let guessed = self.guess(Priors::new(self.hints, &declarations), &mut sample);
+                let guessed = self.guess(&declarations, &mut sample);
                 Verdict {
                     candidates: with_first(named, guessed.candidates),
                     ..Verdict::certain(named, Basis::Named)
                 }
             }
             Some(named) => Verdict::certain(named, Basis::Named),
-            None => self.guess(Priors::new(self.hints, &declarations), &mut sample),
+            None => self.guess(&declarations, &mut sample),
         };
 
         let best = verdict.candidates.first();
@@ -108,7 +95,7 @@ impl<'a> Question<'a> {
         detection
     }
 
-    fn guess(self, priors: Priors, sample: &mut Sample<'a>) -> Verdict {
+    fn guess(self, declarations: &[Declaration], sample: &mut Sample<'a>) -> Verdict {
         let bom = Encoding::for_bom(self.bytes).filter(|&encoding| self.hints.allow(encoding));
         let mut start = bom.map_or(0, |encoding| encoding.bom_len(self.bytes));
         let body = &self.bytes[start..];
@@ -118,7 +105,8 @@ impl<'a> Question<'a> {
             Some(wide) if wide.code_unit_len() > 1 && Texture::of(body, wide).is_noise() => start = 0,
             Some(encoding) => return Verdict::certain(encoding, Basis::Bom),
             None => {
-                if let Some(candidates) = self.unlike_ascii(&priors) {
+                let narrow = || Priors::legacy(self.hints, declarations);
+                if let Some(candidates) = unlike_ascii::ranking(self.bytes, self.hints, narrow) {
                     return Verdict { candidates, basis: Basis::UnlikeAscii, others: Vec::new() };
                 }
             }
@@ -132,74 +120,11 @@ impl<'a> Question<'a> {
 
         *sample = Sample::draw(self.bytes, start, self.reach);
         sample.is_partial |= appended.is_some();
-        let narrow = Narrow { question: self, priors, start, has_utf8_bom: bom == Some(Encoding::UTF_8) };
+        let narrow =
+            Narrow { question: self, declarations, start, has_utf8_bom: bom == Some(Encoding::UTF_8) };
         let mut verdict = narrow.judge(sample);
         let of_bom = bom.filter(|&bom| start > 0 && bom != verdict.candidates[0].encoding);
         verdict.others.extend(appended.or(of_bom));
         verdict
-    }
-
-    /// The ranking, if the file starts as text in an encoding that does not extend ASCII.
-    fn unlike_ascii(self, priors: &Priors) -> Option<Vec<Candidate>> {
-        let opening = &self.bytes[..self.bytes.len().min(OPENING)];
-        let is_utf8 =
-            !matches!(simdutf8::compat::from_utf8(opening), Err(error) if error.error_len().is_some());
-        // UTF-16 in most alphabets has no byte above 7F, but every other byte is a control.
-        let is_plain =
-            !opening.iter().fold(false, |any, &byte| any | matches!(byte, 0..=8 | 0x0E..=0x1A | 0x1C..=0x1F));
-        if is_utf8 && is_plain && self.hints.only.is_empty() {
-            return None;
-        }
-        let count = |byte| memchr::memchr_iter(byte, opening).count();
-        let fits = |encoding: Encoding| match encoding.code_unit_len() {
-            // EBCDIC's space is ASCII's @.
-            1 => !is_utf8 && count(b'@') >= count(b' '),
-            2 => !wide::starts_narrow(self.bytes, encoding),
-            _ => !is_plain,
-        };
-        let contenders = UNLIKE_ASCII
-            .into_iter()
-            .filter(|&(encoding, _)| self.hints.allow(encoding) && fits(encoding))
-            .filter(|&(encoding, _)| Texture::of(opening, encoding).may_be_text())
-            .map(|(encoding, prior)| (encoding, prior.unwrap_or_else(|| encoding_prior(encoding))));
-        let contenders = priors.emptied().with(contenders);
-        if contenders.encodings.is_empty() {
-            return None;
-        }
-
-        let first = |len: usize| {
-            [Piece { bytes: &opening[..len.min(opening.len())], is_cut: len < self.bytes.len() }]
-        };
-        let rivals = priors.with(self.hints.allow(Encoding::UTF_8).then_some((Encoding::UTF_8, 0.0)));
-        let mut ranking =
-            rank(&first(SCORED), &rivals.with(contenders.encodings.iter().copied()), &Context::NONE);
-        let best = ranking[0].encoding;
-        if best.is_ascii_compatible() || ranking[0].alike.iter().any(|alike| alike.is_ascii_compatible()) {
-            return None;
-        }
-        if best.is_single_byte() {
-            // The EBCDIC pages differ only in a few signs, which may come later.
-            let share: f32 = ranking
-                .iter()
-                .filter(|one| !one.encoding.is_ascii_compatible())
-                .map(|one| one.confidence)
-                .sum();
-            let mut pages = rank(&first(OPENING), &contenders, &Context::NONE);
-            let sum: f32 = pages.iter().map(|page| page.confidence).sum();
-            for page in &mut pages {
-                page.confidence *= share / sum.max(1e-6);
-            }
-            ranking.retain(|one| one.encoding.is_ascii_compatible());
-            ranking.splice(0..0, pages);
-            return (share > 0.5).then_some(ranking);
-        }
-        // NULs in step with the units are proof enough for a script that has no model.
-        if count(0) >= 4
-            && Texture::of(opening, best).is_clean()
-            && ranking[1..].iter().all(|other| other.confidence < 0.01)
-        {
-            return Some(with_first(best, ranking));
-        }
-        (ranking[0].confidence > 0.5).then_some(ranking)
     }
 }

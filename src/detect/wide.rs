@@ -21,15 +21,20 @@ pub struct Texture {
     units: usize,
     ascii: usize,
     junk: usize,
+    /// Characters from the same block of 256 as the one before, as an alphabet's letters are.
+    steady: usize,
     cost: f32,
 }
 
 impl Texture {
     pub fn of(bytes: &[u8], encoding: Encoding) -> Self {
         const MOST: usize = 256;
-        let mut texture = Self { units: 0, ascii: 0, junk: 0, cost: 0.0 };
+        let mut texture = Self { units: 0, ascii: 0, junk: 0, steady: 0, cost: 0.0 };
         let piece = Piece { bytes, is_cut: true };
+        let mut last_block = None;
         for unit in piece.units(encoding).take(MOST) {
+            let block = unit.char().map(|c| u32::from(c) >> 8);
+            texture.steady += usize::from(std::mem::replace(&mut last_block, block) == block);
             texture.units += 1;
             texture.ascii += usize::from(unit.char().is_some_and(|c| c.is_ascii()) && !is_junk(unit));
             texture.junk += usize::from(is_junk(unit));
@@ -38,14 +43,16 @@ impl Texture {
         texture
     }
 
-    /// Whether it is worth scoring. ASCII among the units vouches for a script that has no model.
+    /// Whether it is worth scoring. ASCII or steadiness vouches for a script that has no model.
     pub fn may_be_text(&self) -> bool {
-        let is_cheap = self.cost < 11.5 * self.units as f32 || self.ascii * 12 >= self.units;
+        let is_cheap = self.cost < 11.5 * self.units as f32
+            || self.ascii * 12 >= self.units
+            || self.steady * 2 > self.units;
         self.units > 0 && self.junk * 16 <= self.units && is_cheap
     }
 
     pub fn is_clean(&self) -> bool {
-        self.junk == 0 && self.ascii * 12 >= self.units
+        self.junk == 0 && (self.ascii * 12 >= self.units || self.steady * 2 > self.units)
     }
 
     /// Whether it belies even a BOM.

@@ -26,6 +26,8 @@ pub(super) enum Family {
     Wide,
     Drawing,
     Digit,
+    /// The exclamation mark, which seldom follows a space. One EBCDIC page has it where another has `|`.
+    Stop,
     Picture,
     /// Controls, private use and unassigned code points. A run of these is no more like text than one is.
     Junk,
@@ -43,7 +45,7 @@ impl Symbol {
 
     /// The costs are rough negative log frequencies, in nats, across prose, markup and data files.
     pub fn of(c: char, category: Category) -> Self {
-        use Family::{Digit, Drawing, Junk, Picture, Single, Wide};
+        use Family::{Digit, Drawing, Junk, Picture, Single, Stop, Wide};
         use Touch::{Closes, Ends, Freely, Never, Opens};
 
         let (cost, touch, family) = match c {
@@ -51,7 +53,8 @@ impl Symbol {
             '\n' | '\r' => (2.0, Freely, Single),
             '.' | ',' | '0'..='9' => (3.0, Freely, Single),
             '\t' | '-' | '"' | '\'' | '(' | ')' | ':' | '/' => (4.0, Freely, Single),
-            '?' | '!' | ';' | '<' | '>' | '=' | '_' => (5.0, Freely, Single),
+            '!' => (5.0, Freely, Stop),
+            '?' | ';' | '<' | '>' | '=' | '_' => (5.0, Freely, Single),
             '!'..='~' => (7.0, Freely, Single),
             '\x0C' | '\x1A' | '\x1B' => (9.0, Freely, Single),
             '\0'..='\x7F' => (14.0, Freely, Junk),
@@ -114,7 +117,8 @@ impl Symbol {
             Family::Digit if other.family == Family::Digit => 3.0,
             Family::Drawing if other.family == Family::Drawing => 5.0,
             Family::Picture if other.family == Family::Picture => 7.0,
-            Family::Wide if other.family != Family::Wide => return self.cost + parts(2.0),
+            Family::Wide if other.family != Family::Wide => return self.cost + parts(3.0),
+            Family::Stop if other.cost == Self::SPACE.cost => return self.cost + parts(4.0),
             _ => return self.cost,
         };
         self.cost.min(parts(most))

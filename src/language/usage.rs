@@ -4,7 +4,7 @@ use super::{Language, Languages};
 use crate::codec::Encoding;
 
 /// What a language that an encoding can hold, but is seldom chosen for, costs on top.
-const OCCASIONAL: f32 = -3.0;
+const OCCASIONAL: f32 = -4.0;
 /// The prior of an encoding with no row: one that only a declaration or the user would bring up.
 const UNLISTED: f32 = -8.0;
 
@@ -27,7 +27,7 @@ const ROWS: &[(&str, f32, &str, &str)] = &[
     ("gb18030", -3.0, "zh-Hans", "zh-Hant"),
     ("Big5", 0.0, "zh-Hant", ""),
     ("Shift_JIS", 0.0, "ja", ""),
-    ("EUC-JP", -0.7, "ja", ""),
+    ("EUC-JP", -0.4, "ja", ""),
     ("ISO-2022-JP", -2.0, "ja", ""),
     ("EUC-KR", 0.0, "ko", ""),
     ("windows-1250", 0.0, CENTRAL, "de sq"),
@@ -37,27 +37,27 @@ const ROWS: &[(&str, f32, &str, &str)] = &[
     ("windows-1254", 0.0, "tr", ""),
     ("windows-1255", 0.0, "he", "he-x-visual"),
     ("windows-1256", 0.0, "ar fa ur", "fr"),
-    ("windows-1257", 0.0, "et lt lv", "pl"),
+    ("windows-1257", 0.0, "et lt lv", "fi pl sv"),
     ("windows-1258", -1.5, "vi", ""),
     ("windows-874", 0.0, "th", ""),
     ("ISO-8859-2", -0.6, CENTRAL, "de sq"),
-    ("ISO-8859-3", -0.5, "eo mt", "tr"),
-    ("ISO-8859-4", -3.0, "et lt lv se", "fi"),
+    ("ISO-8859-3", -0.5, "eo mt", "de it tr"),
+    ("ISO-8859-4", -3.0, "et lt lv se", "da fi nb sl sv"),
     ("ISO-8859-5", -2.3, CYRILLIC, ""),
     ("ISO-8859-6", -1.8, "ar", ""),
     ("ISO-8859-7", -0.4, "el", ""),
     ("ISO-8859-8", -0.7, "he-x-visual", "he"),
     ("ISO-8859-8-I", -1.5, "he", ""),
-    ("ISO-8859-10", -5.0, "fo is lt se", "da et fi nb sv"),
-    ("ISO-8859-13", -1.7, "et lt lv", "pl"),
+    ("ISO-8859-10", -5.0, "fo is lt lv se", "da et fi nb sl sv"),
+    ("ISO-8859-13", -1.7, "et lt lv", "da fi hr nb pl sl sv"),
     ("ISO-8859-14", -1.5, "cy", "br ga gd"),
     ("ISO-8859-15", -2.0, WESTERN, "et"),
-    ("ISO-8859-16", -3.0, "ro", "de fr hr hu it pl sl sq"),
+    ("ISO-8859-16", -3.0, "ro", "de fi fr ga hr hu it pl sl sq"),
     ("KOI8-R", -1.2, "ru", "bg"),
     ("KOI8-U", -1.5, "be uk", "ru"),
     ("macintosh", -4.0, WESTERN, ""),
     ("x-mac-cyrillic", -4.5, CYRILLIC, ""),
-    ("IBM437", -3.7, "en de es fi fr it nl sv", "ca"),
+    ("IBM437", -3.7, "en de es fi fr it nl sv", "ca da id nb sq"),
     ("IBM720", -5.0, "ar", ""),
     ("IBM737", -4.0, "el", ""),
     ("IBM775", -4.5, "et lt lv", "pl"),
