@@ -5,8 +5,8 @@ use wide::u8x16;
 /// Input is taken this many bytes at a time, one for each bit of a mask.
 pub const BLOCK: usize = 64;
 
-/// A block, and the rest of a character that starts in its last byte.
-pub type Block = [u8; BLOCK + 4];
+/// A block and as much again, so that a read of fixed length may start anywhere in it.
+pub type Block = [u8; 2 * BLOCK];
 
 /// The key of every character above the BMP. It is a surrogate, so no entry ever has it.
 pub const NO_KEY: u16 = 0xD800;

@@ -1,9 +1,12 @@
 //! An output buffer that can be written past its end, so that a code of any length takes one fixed store.
 
+use super::block::BLOCK;
+
 /// The most that one use of [`Buffer::window`] may add.
 pub const WINDOW: usize = 256;
 
-pub type Window = [u8; WINDOW + 4];
+/// With room for a whole block to be stored at its last byte.
+pub type Window = [u8; WINDOW + BLOCK];
 
 #[derive(Default)]
 pub struct Buffer {

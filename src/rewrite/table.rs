@@ -21,6 +21,9 @@ const MAX_CODE: usize = 4;
 /// How many characters are looked up before any is stored.
 const BATCH: usize = 8;
 
+/// Up to this many bytes above 7F, a block counts as ASCII with exceptions.
+const SPARSE: u32 = 8;
+
 /// Set in every entry that has been learnt.
 const KNOWN: u64 = 1 << 48;
 
@@ -123,8 +126,12 @@ impl Table {
         out: &mut Buffer,
         key: impl Fn(&Block, usize) -> u16,
     ) -> usize {
-        self.run_blocks(&input[..input.len() - input.len() % WIDTH], out, |block, len, window| {
-            self.look_up(EveryNth::<WIDTH>(0), len / WIDTH, len, |at| key(block, at), window)
+        each_block(&input[..input.len() - input.len() % WIDTH], out, |block, len, window| {
+            let key = |at| key(block, at);
+            match self.sparse(block).filter(|_| WIDTH == 1) {
+                Some(high) => self.copy_between(block, high, u64::MAX, len, key, window),
+                None => self.look_up(EveryNth::<WIDTH>(0), len / WIDTH, len, key, window),
+            }
         })
     }
 
@@ -137,36 +144,50 @@ impl Table {
         key: impl Fn(&Block, usize) -> u16,
         starts: impl Fn(&Block) -> (u64, usize),
     ) -> usize {
-        self.run_blocks(input, out, |block, len, window| {
+        each_block(input, out, |block, len, window| {
             let (bits, end) = starts(block);
+            let (end, key) = (if len < BLOCK { len } else { end }, |at| key(block, at));
+            if let Some(high) = self.sparse(block) {
+                return self.copy_between(block, high & bits, bits, end, key, window);
+            }
             let bits = bits & (u64::MAX >> (BLOCK - len));
-            self.look_up(SetBits(bits), bits.count_ones() as usize, end, |at| key(block, at), window)
+            self.look_up(SetBits(bits), bits.count_ones() as usize, end, key, window)
         })
     }
 
-    fn run_blocks(
+    /// A bit for each byte above 7F, if there are so few that the ASCII between them is best copied.
+    fn sparse(&self, block: &Block) -> Option<u64> {
+        let high = self.copies_ascii.then(|| mask(block, |byte| byte >= 0x80))?;
+        (high == 0 || high.count_ones() <= SPARSE).then_some(high)
+    }
+
+    /// Looks up the characters at the bits of `wanted`, and copies the ASCII around them.
+    fn copy_between(
         &self,
-        input: &[u8],
-        out: &mut Buffer,
-        each: impl Fn(&Block, usize, &mut Window) -> Step,
-    ) -> usize {
-        let (mut read, mut last) = (0, None);
-        while let Some(rest @ [_, ..]) = input.get(read..) {
-            let block = rest.first_chunk().unwrap_or_else(|| last.insert(padded(rest)));
-            let (len, window) = (rest.len().min(BLOCK), out.window());
-            let step = if self.copies_ascii && mask(block, |byte| byte >= 0x80) == 0 {
-                window[..BLOCK].copy_from_slice(&block[..BLOCK]);
-                Step { read: len, written: len, is_stuck: false }
-            } else {
-                each(block, len, window)
-            };
-            out.advance(step.written);
-            read += step.read;
-            if step.is_stuck {
-                return read;
+        block: &Block,
+        mut wanted: u64,
+        starts: u64,
+        end: usize,
+        key: impl Fn(usize) -> u16,
+        window: &mut Window,
+    ) -> Step {
+        let (mut read, mut written) = (starts.trailing_zeros() as usize, 0);
+        loop {
+            // A copy of fixed length is the fastest. What it brings too much is overwritten.
+            window[written % WINDOW..][..BLOCK].copy_from_slice(&block[read % BLOCK..][..BLOCK]);
+            if wanted == 0 {
+                return Step { read: end, written: written + end.min(BLOCK).saturating_sub(read), is_stuck: false };
             }
+            let at = wanted.trailing_zeros() as usize;
+            written += at - read;
+            let entry = self.entries[usize::from(key(at))].load(Relaxed);
+            if entry == 0 {
+                return Step { read: at, written, is_stuck: true };
+            }
+            written += store(entry, written, window) % LENGTHS;
+            read = (starts & (!1 << at)).trailing_zeros() as usize;
+            wanted &= wanted - 1;
         }
-        input.len()
     }
 
     /// Transcodes some or all of the `count` characters that lie before `end` in a block.
@@ -184,11 +205,6 @@ impl Table {
     ) -> Step {
         let (entries, mut written) = (&*self.entries, 0);
         let entry_at = |at| entries[usize::from(key(at))].load(Relaxed);
-        let mut store = |written: &mut usize, entry: u64| {
-            // The remainder changes nothing, but lets the compiler drop the bounds check.
-            window[*written % WINDOW..][..MAX_CODE].copy_from_slice(&(entry as u32).to_le_bytes());
-            *written += (entry >> 32) as usize;
-        };
         let mut left = count;
         while left >= BATCH {
             let mut ahead = starts;
@@ -197,7 +213,7 @@ impl Table {
                 break;
             }
             for entry in batch {
-                store(&mut written, entry);
+                written += store(entry, written, window);
             }
             (starts, left) = (ahead, left - BATCH);
         }
@@ -209,11 +225,33 @@ impl Table {
             let at = starts.take();
             match entry_at(at) {
                 0 => return Step { read: at, written: written % LENGTHS, is_stuck: true },
-                entry => store(&mut written, entry),
+                entry => written += store(entry, written, window),
             }
         }
         Step { read: end, written: written % LENGTHS, is_stuck: false }
     }
+}
+
+/// Hands `transcode` each block, with the count of its bytes that are input. Gives the count of bytes read.
+fn each_block(input: &[u8], out: &mut Buffer, transcode: impl Fn(&Block, usize, &mut Window) -> Step) -> usize {
+    let (mut read, mut last) = (0, None);
+    while let Some(rest @ [_, ..]) = input.get(read..) {
+        let block = rest.first_chunk().unwrap_or_else(|| last.insert(padded(rest)));
+        let step = transcode(block, rest.len().min(BLOCK), out.window());
+        out.advance(step.written);
+        read += step.read;
+        if step.is_stuck {
+            return read;
+        }
+    }
+    input.len()
+}
+
+/// Writes an entry's code at `at`, and gives its length with [`KNOWN`] on top.
+fn store(entry: u64, at: usize, window: &mut Window) -> usize {
+    // The remainder lets the compiler drop the bounds check.
+    window[at % WINDOW..][..MAX_CODE].copy_from_slice(&(entry as u32).to_le_bytes());
+    (entry >> 32) as usize
 }
 
 /// What one block came to.
