@@ -87,8 +87,14 @@ fn output_is_the_same_as_iconvs() {
     for name in same_name.split_whitespace() {
         let encoding: Encoding = name.parse().unwrap();
         // These have two codes each, and the web prefers the one that iconv does not.
-        let is_alike = |code: &[u8]| !matches!((encoding, code), (Encoding::EUC_JP, [0xF9.., _]) | (Encoding::BIG5, [0xC6, 0xDF]));
-        let ours = scripts.iter().cloned().flatten().filter(|&c| encoding.encode_char(c).is_some_and(|code| is_alike(&code)));
+        let is_alike = |code: &[u8]| {
+            !matches!((encoding, code), (Encoding::EUC_JP, [0xF9..=0xFC, _]) | (Encoding::BIG5, [0xC6, 0xDF]))
+        };
+        let ours = scripts
+            .iter()
+            .cloned()
+            .flatten()
+            .filter(|&c| encoding.encode_char(c).is_some_and(|code| is_alike(&code)));
         let lines: String = ours.flat_map(|c| [c, '\n']).collect();
         let shared = iconv(name, "UTF-8", &iconv("UTF-8", name, lines.as_bytes()));
         let theirs = iconv("UTF-8", name, &shared);

@@ -176,7 +176,11 @@ impl Table {
             // A copy of fixed length is the fastest. What it brings too much is overwritten.
             window[written % WINDOW..][..BLOCK].copy_from_slice(&block[read % BLOCK..][..BLOCK]);
             if wanted == 0 {
-                return Step { read: end, written: written + end.min(BLOCK).saturating_sub(read), is_stuck: false };
+                return Step {
+                    read: end,
+                    written: written + end.min(BLOCK).saturating_sub(read),
+                    is_stuck: false,
+                };
             }
             let at = wanted.trailing_zeros() as usize;
             written += at - read;
@@ -233,7 +237,11 @@ impl Table {
 }
 
 /// Hands `transcode` each block, with the count of its bytes that are input. Gives the count of bytes read.
-fn each_block(input: &[u8], out: &mut Buffer, transcode: impl Fn(&Block, usize, &mut Window) -> Step) -> usize {
+fn each_block(
+    input: &[u8],
+    out: &mut Buffer,
+    transcode: impl Fn(&Block, usize, &mut Window) -> Step,
+) -> usize {
     let (mut read, mut last) = (0, None);
     while let Some(rest @ [_, ..]) = input.get(read..) {
         let block = rest.first_chunk().unwrap_or_else(|| last.insert(padded(rest)));

@@ -72,7 +72,11 @@ impl Listing {
                 self.count(plan);
                 plan.items.iter().try_for_each(|item| self.item(out, &name, item, *quoting))?;
                 if plan.unlisted() > 0 {
-                    writeln!(out, "{BOLD}{name}{BOLD:#}: and {}; --show lists them", counted(plan.unlisted(), "more finding"))?;
+                    writeln!(
+                        out,
+                        "{BOLD}{name}{BOLD:#}: and {}; --show lists them",
+                        counted(plan.unlisted(), "more finding")
+                    )?;
                 }
                 if let Some(obstacle) = &plan.obstacle {
                     writeln!(out, "{BOLD}{name}{BOLD:#}: {OLD}cannot be written{OLD:#}: {obstacle}")?;

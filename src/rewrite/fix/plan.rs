@@ -124,8 +124,7 @@ impl<'a> Round<'a> {
             return;
         }
         let bytes = subject.bytes;
-        let detected = detect::identify(bytes, subject.hints, &Progress::default()).encoding;
-        let main = detected.filter(|&encoding| encoding != Encoding::US_ASCII).unwrap_or(Encoding::UTF_8);
+        let main = detect::identify(bytes, subject.hints, &Progress::default()).reading();
         let mut locator = Locator::new(bytes, main);
         self.plan.items.extend(self.listed.into_iter().map(|(finding, fate)| Item {
             position: locator.position(finding.span.start),
