@@ -250,16 +250,16 @@ fn a_fault_is_found_wherever_a_block_ends() {
     for shift in 0..14 {
         let padding = "x".repeat((64 << 10) - shift);
         assert_eq!(
-            faults(&findings("a.json", format!("\"{padding}\\ud83d\\ude00{padding}\""))),
+            faults(&findings("a.json", format!("\"{padding}\\ud83d\\ude00{padding}{padding}\""))),
             "",
             "{shift}"
         );
         assert_eq!(
-            faults(&findings("a.json", format!("\"{padding}\\ud83d{padding}\""))),
+            faults(&findings("a.json", format!("\"{padding}\\ud83d{padding}{padding}\""))),
             "lone-surrogate",
             "{shift}"
         );
-        let pair = [padding.as_bytes(), b"\xED\xA0\xBD\xED\xBA\x9A", padding.as_bytes()].concat();
+        let pair = [padding.as_bytes(), b"\xED\xA0\xBD\xED\xBA\x9A", padding.repeat(2).as_bytes()].concat();
         assert_eq!(faults(&findings("a.txt", pair)), "invalid-bytes", "{shift}");
     }
 }

@@ -42,6 +42,7 @@ impl File<'_> {
         let bytes = self.subject.bytes;
         let is_credible =
             self.detection.candidates.iter().any(|c| c.encoding == claimed && c.confidence >= CREDIBLE);
+        let is_credible = is_credible || (claimed == Encoding::UTF_8 && self.encoding.is_ascii_compatible());
         if claimed == self.encoding || (is_credible && claimed.first_fault(bytes).is_none()) {
             return None;
         }
@@ -59,6 +60,8 @@ impl File<'_> {
 pub fn not_utf8(file: &File) -> Option<Finding> {
     let encoding = Some(file.encoding).filter(|&encoding| encoding != Encoding::UTF_8)?;
     let first = first_beyond_ascii(file.subject.bytes, encoding)?;
+    // A few bytes that are valid UTF-8 as well are only ambiguous.
+    file.first_misread_by(Encoding::UTF_8)?;
     let consequence = match file.role {
         Role::Python if file.detection.declarations.is_empty() => {
             "with no coding comment, Python stops with a SyntaxError"

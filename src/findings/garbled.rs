@@ -16,9 +16,9 @@ pub fn mojibake_and_losses(file: &File, stretch: &Stretch, finder: &mut Finder, 
             // A hole in a garbled run has the same cause as the run.
             let next_run = runs.get(runs.partition_point(|run| run.span.end < loss.span.start));
             if next_run.is_none_or(|run| run.span.start > loss.span.end) {
-                let problem = move |_| format!("Text was lost here: {}.", loss.cause);
+                let problem = move |_| format!("{}.", loss.cause);
                 let span = place_loss(loss.span.shifted(line.start));
-                found.push(Finding::new(Code::LostText, span, problem, "Restore it from its source."));
+                found.push(Finding::new(Code::LostText, span, problem, "Restore the text from its source."));
             }
         }
         found
@@ -40,7 +40,7 @@ fn mojibake(file: &File, span: Span, Run { text, chain, whole, .. }: Run) -> Fin
         if text.is_empty() {
             format!("A BOM has become visible text: {chain} and saved.")
         } else {
-            format!("Mojibake for {}: {chain} and saved.", quoting.text(&text))
+            format!("Mojibake for {}: {chain} and saved, so every reader shows it garbled.", quoting.text(&text))
         }
     };
     let finding = Finding::new(Code::Mojibake, span, problem, remedy);

@@ -31,7 +31,7 @@ pub fn split(
         let start = Some(next).filter(|start| start.offset < bytes.len())?;
         let ahead =
             Span::new((start.offset + size).min(bytes.len()), (start.offset + 2 * size).min(bytes.len()));
-        let cut = after_line_end(bytes, encoding, ahead).unwrap_or(ahead.end);
+        let cut = after_line_end(bytes, encoding, ahead).or_else(|| after_gap(bytes, ahead)).unwrap_or(ahead.end);
         next = (encoding.boundary_near(bytes, cut, cut - start.offset + 1))
             .unwrap_or_else(|| encoding.boundary_after(bytes, start, cut));
         Some(Chunk { start, span: Span::new(start.offset, next.offset) })
@@ -47,6 +47,14 @@ fn after_line_end(bytes: &[u8], encoding: Encoding, within: Span) -> Option<Offs
     }
     // UTF-16LE was appended here, and its line feed is two bytes long.
     Some(memchr::memmem::find(within.of(bytes), b"\n\0").map_or(after, |at| within.start + at + 2))
+}
+
+/// A place in a very long line where no word is cut, so that a garbled run or a surrogate pair stays whole.
+fn after_gap(bytes: &[u8], within: Span) -> Option<Offset> {
+    // The last chunk may as well take the rest.
+    let window = Some(within.of(bytes)).filter(|_| within.end < bytes.len())?;
+    let gap = memchr::memchr2(b',', b' ', window).or_else(|| window.iter().position(u8::is_ascii));
+    gap.map(|gap| within.start + gap + 1)
 }
 
 /// Runs `work` on every item, on all cores, and hands the results to `sink` in the items' order.
