@@ -59,6 +59,7 @@ fn a_bom_is_judged_by_its_reader() {
             ("lib.rs", "\u{FEFF}#![no_std]\n", ""),
             ("twice.sh", "\u{FEFF}\u{FEFF}\u{FEFF}#!/bin/sh\n", "bom-breaks-shebang bom-inside"),
             ("strip.py", "text.lstrip('\u{FEFF}')\n", ""),
+            ("table.js", "chars = \"ﻼ\u{FEFF}ﻻ\";\n", ""),
             ("plain.PS1", "Write-Host 1\n", ""),
             ("Tools.PSM1", "Write-Host 'é'\n", "bom-missing"),
         ],
@@ -127,6 +128,17 @@ fn rules_work_in_the_files_own_encoding() {
         assert_eq!(grave.len(), 1, "{found:?}");
         assert!(encoding.decode(grave[0].span.of(&bytes)).unwrap().contains(culprit), "{found:?}");
     }
+}
+
+#[test]
+fn a_replacement_character_is_no_loss_in_a_file_about_it() {
+    assert_faults(
+        Encoding::UTF_8,
+        &[
+            ("a.rs", "// Hello \u{FFFD}World\n", "lost-text"),
+            ("a.rs", "// Hello \u{FFFD}World\n\nString::from_utf8_lossy(bytes);\n", ""),
+        ],
+    );
 }
 
 #[test]

@@ -143,7 +143,7 @@ pub fn inside(file: &File, stretch: &Stretch, found: &mut Vec<Finding>) {
         let span = Span::new(run.start.max(bom_len), run.end);
         let starts_line =
             file.encoding.line_start(bytes, span.start, file.encoding.code_unit_len()) == Some(span.start);
-        let (problem, certainty) = if span.is_empty() || is_literal(&text[..at], &text[covered..]) {
+        let (problem, certainty) = if span.is_empty() || is_literal(file, &text[..at], &text[covered..]) {
             continue;
         } else if span.start == bom_len {
             (
@@ -165,7 +165,11 @@ pub fn inside(file: &File, stretch: &Stretch, found: &mut Vec<Finding>) {
     }
 }
 
-/// Whether a character stands alone in quotes, as it does in code that handles it on purpose.
-fn is_literal(before: &str, after: &str) -> bool {
+/// Whether code holds the character on purpose: alone in quotes, or in a table of characters.
+fn is_literal(file: &File, before: &str, after: &str) -> bool {
+    let is_foreign = |c: char| !c.is_ascii();
     ['"', '\'', '`'].into_iter().any(|quote| before.ends_with(quote) && after.starts_with(quote))
+        || (file.role.has_backslash_escapes()
+            && before.ends_with(is_foreign)
+            && after.starts_with(is_foreign))
 }

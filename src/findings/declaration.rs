@@ -34,15 +34,12 @@ pub fn all(file: &File) -> Vec<Finding> {
     found
 }
 
-/// "The <meta> says "gbk"", with the label withheld where contents are.
+/// `<meta> says "gbk"`. Where contents are withheld, our own name for the encoding stands in.
 fn says(declaration: &Declaration) -> impl Fn(Quoting) -> String + use<> {
-    let (kind, label) = (declaration.kind, declaration.label.clone());
-    move |quoting| {
-        if kind == Kind::Bom {
-            format!("BOM says {label}")
-        } else {
-            format!("{kind} says {}", quoting.text(&label))
-        }
+    let Declaration { kind, label, named, .. } = declaration.clone();
+    move |quoting| match named {
+        Some(named) if kind == Kind::Bom || quoting == Quoting::Withheld => format!("{kind} says {named}"),
+        _ => format!("{kind} says {}", quoting.text(&label)),
     }
 }
 

@@ -5,12 +5,12 @@ use itertools::Itertools;
 use super::{Certainty, Code, Edit, Finding, Fix, Replacement, examiner::File, role::Role};
 use crate::{
     codec::{Boundary, Encoding, Unit},
-    detect::Segment,
+    detect::{Candidate, Segment},
     span::Span,
 };
 
 /// A reading that detection gives this much is not ruled out by the bytes, so a claim of it stands.
-const CREDIBLE: f32 = 0.02;
+const CREDIBLE: f32 = 0.005;
 
 /// Enough bytes for the longest quotation.
 const SAMPLE_LEN: usize = 200;
@@ -40,9 +40,12 @@ impl File<'_> {
     /// The first bytes that `claimed` would get wrong, unless the file may well be in that encoding.
     pub(super) fn first_misread_by(&self, claimed: Encoding) -> Option<Span> {
         let bytes = self.subject.bytes;
-        let is_credible =
-            self.detection.candidates.iter().any(|c| c.encoding == claimed && c.confidence >= CREDIBLE);
-        let is_credible = is_credible || (claimed == Encoding::UTF_8 && self.encoding.is_ascii_compatible());
+        let is_rival = |candidate: &Candidate| {
+            candidate.confidence >= CREDIBLE
+                && (candidate.encoding == claimed || candidate.alike.contains(&claimed))
+        };
+        let is_credible = self.detection.candidates.iter().any(is_rival)
+            || (claimed == Encoding::UTF_8 && self.encoding.is_ascii_compatible());
         if claimed == self.encoding || (is_credible && claimed.first_fault(bytes).is_none()) {
             return None;
         }

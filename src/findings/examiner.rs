@@ -1,5 +1,7 @@
 //! Runs the rules: those about the whole file once, and the rest on each chunk.
 
+use std::sync::OnceLock;
+
 use super::{
     Finding, Severity, Subject, bom, damage, declaration, encoding, escape,
     form::{self, LineEnd},
@@ -27,6 +29,8 @@ pub struct File<'a> {
     pub role: Role,
     /// The first text, after any BOMs.
     pub opening: String,
+    /// Worked out when the first U+FFFD is met.
+    pub is_about_decoding: OnceLock<bool>,
 }
 
 impl File<'_> {
@@ -51,7 +55,14 @@ impl<'a> Examiner<'a> {
             |&encoding: &Encoding| encoding == Encoding::US_ASCII && subject.hints.encoding.is_none();
         let encoding = detection.encoding.filter(|encoding| !is_plain(encoding)).unwrap_or(Encoding::UTF_8);
         let opening = opening(bytes, encoding);
-        let file = File { subject, detection, encoding, role: Role::of(subject.path, &opening), opening };
+        let file = File {
+            subject,
+            detection,
+            encoding,
+            role: Role::of(subject.path, &opening),
+            opening,
+            is_about_decoding: OnceLock::new(),
+        };
         let is_text = detection.encoding.is_some();
         let mut whole_file = if is_text { about_text(&file) } else { about_binary(&file) };
         whole_file.retain(|finding| subject.notes || finding.code.severity() > Severity::Note);

@@ -1,11 +1,29 @@
 //! Text that was misread and saved, and text that is gone.
 
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
+
 use super::{Certainty, Code, Finding, Quoting, examiner::File, stretch::Stretch};
 use crate::{
     codec::Encoding,
-    recover::{self, Finder, Run},
+    recover::{self, Cause, Finder, Run},
     span::Span,
 };
+
+impl File<'_> {
+    /// Whether the file is code or a manual about failed decoding, where U+FFFD is the example and not a loss.
+    fn discusses_replacement(&self) -> bool {
+        const LARGEST_WRITTEN_FILE: usize = 1 << 20;
+        static TERMS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+            let terms =
+                ["U+FFFD", "uFFFD", "{FFFD}", "0xFFFD", "replacement char", "replacement_char", "utf8_lossy"];
+            AhoCorasick::builder().ascii_case_insensitive(true).build(terms).expect("a few short patterns")
+        });
+        let bytes = self.subject.bytes;
+        *self.is_about_decoding.get_or_init(|| bytes.len() <= LARGEST_WRITTEN_FILE && TERMS.is_match(bytes))
+    }
+}
 
 pub fn mojibake_and_losses(file: &File, stretch: &Stretch, finder: &mut Finder, found: &mut Vec<Finding>) {
     let (mut place_run, mut place_loss) = (stretch.placer(), stretch.placer());
@@ -15,7 +33,8 @@ pub fn mojibake_and_losses(file: &File, stretch: &Stretch, finder: &mut Finder, 
         for loss in recover::lost_text(text) {
             // A hole in a garbled run has the same cause as the run.
             let next_run = runs.get(runs.partition_point(|run| run.span.end < loss.span.start));
-            if next_run.is_none_or(|run| run.span.start > loss.span.end) {
+            let is_apart = next_run.is_none_or(|run| run.span.start > loss.span.end);
+            if is_apart && !(loss.cause == Cause::Replaced && file.discusses_replacement()) {
                 let problem = move |_| format!("{}.", loss.cause);
                 let span = place_loss(loss.span.shifted(line.start));
                 found.push(Finding::new(Code::LostText, span, problem, "Restore the text from its source."));
@@ -40,7 +59,10 @@ fn mojibake(file: &File, span: Span, Run { text, chain, whole, .. }: Run) -> Fin
         if text.is_empty() {
             format!("A BOM has become visible text: {chain} and saved.")
         } else {
-            format!("Mojibake for {}: {chain} and saved, so every reader shows it garbled.", quoting.text(&text))
+            format!(
+                "Mojibake for {}: {chain} and saved, so every reader shows it garbled.",
+                quoting.text(&text)
+            )
         }
     };
     let finding = Finding::new(Code::Mojibake, span, problem, remedy);

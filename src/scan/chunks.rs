@@ -31,7 +31,8 @@ pub fn split(
         let start = Some(next).filter(|start| start.offset < bytes.len())?;
         let ahead =
             Span::new((start.offset + size).min(bytes.len()), (start.offset + 2 * size).min(bytes.len()));
-        let cut = after_line_end(bytes, encoding, ahead).or_else(|| after_gap(bytes, ahead)).unwrap_or(ahead.end);
+        let cut =
+            after_line_end(bytes, encoding, ahead).or_else(|| after_gap(bytes, ahead)).unwrap_or(ahead.end);
         next = (encoding.boundary_near(bytes, cut, cut - start.offset + 1))
             .unwrap_or_else(|| encoding.boundary_after(bytes, start, cut));
         Some(Chunk { start, span: Span::new(start.offset, next.offset) })
