@@ -3,7 +3,7 @@
 //! Text is searched a window at a time. The misreadings that worked before are tried first, and the
 //! search through all of them is rationed.
 
-use std::sync::LazyLock;
+use std::{cell::Cell, sync::LazyLock};
 
 use itertools::Itertools;
 
@@ -14,26 +14,27 @@ use super::{
     reader::Code,
     search::{Found, Outcome, Search},
     shape::Class,
-    undo::{HOLE, Unread},
+    undo::HOLE, replay::{CONVINCING, piece_ends, replay},
 };
 use crate::{
     detect::Hints,
-    span::{Offset, Span},
+    span::Span,
 };
 
 /// The most bytes that are searched at once.
 pub(super) const WINDOW: usize = 768;
-/// How many misreadings are remembered.
-const MEMORY: usize = 12;
-/// The evidence, in nats, at which a remembered misreading is taken without trying the others.
-const CONVINCING: f32 = 12.0;
+/// How many chains are remembered.
+const MEMORY: usize = 8;
 /// Nobody has said of a file, as of pasted text, that something in it is garbled.
 const UNASKED: f32 = 3.0;
 /// Below this a run is reported but not offered as a fix.
 const SURE: f32 = 0.85;
-/// How many bytes may get the full search at first, and how many bytes of text earn one more.
-const RATION: usize = 48 << 10;
-const EARNED_BY: usize = 64;
+/// The confidence of a repair by a remembered chain.
+const REPLAYED: f32 = 0.99;
+/// The steps of search that a finder starts with, enough for a few hundred lines, and what a byte of text adds.
+const RATION: isize = 32 << 20;
+const EARNED_BY_BYTE: isize = 16;
+const REPLAY_BY_BYTE: isize = 8;
 
 /// A stretch of a line that was misread and saved.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,11 +53,9 @@ pub struct Run {
 pub struct Finder {
     hints: Hints,
     caution: f32,
-    /// The misreadings that worked, the latest first.
-    seen: Vec<Misreading>,
-    latest: Chain,
-    /// Bytes of full search left, times [`EARNED_BY`].
-    credit: usize,
+    /// The chains that worked, the latest first.
+    chains: Vec<Chain>,
+    credit: Cell<isize>,
 }
 
 impl Default for Finder {
@@ -67,18 +66,12 @@ impl Default for Finder {
 
 impl Finder {
     pub fn new(hints: &Hints) -> Self {
-        Self {
-            hints: hints.clone(),
-            caution: UNASKED,
-            seen: Vec::new(),
-            latest: Chain::new(),
-            credit: RATION * EARNED_BY,
-        }
+        Self { hints: hints.clone(), caution: UNASKED, chains: Vec::new(), credit: Cell::new(RATION) }
     }
 
     /// For text that someone has asked about.
     pub(super) fn asked(hints: &Hints) -> Self {
-        Self { caution: 0.0, ..Self::new(hints) }
+        Self { caution: 0.0, credit: Cell::new(4 * RATION), ..Self::new(hints) }
     }
 
     /// The garbled runs of a line, in order. No escapes are peeled.
@@ -131,48 +124,56 @@ impl Finder {
                 .rfind(|&end| end + 16 < window.len())
                 .filter(|&end| end > WINDOW / 2)
         };
-        let assumed = self.latest.clone();
-        let len = cut(&assumed).unwrap_or(window.len());
+        let assumed = self.chains.first().cloned();
+        let len = assumed.as_ref().and_then(cut).unwrap_or(window.len());
         let found = self.search(&text[..len]);
-        match (self.latest != assumed).then(|| cut(&self.latest)).flatten() {
+        match self.chains.first().filter(|&latest| Some(latest) != assumed.as_ref()).and_then(cut) {
             Some(len) => (len, self.search(&text[..len])),
             None => (len, found),
         }
     }
 
     fn search(&mut self, window: &str) -> Vec<Found> {
-        self.credit = (self.credit + window.len()).min(RATION * EARNED_BY);
+        self.credit.update(|credit| credit.saturating_add(window.len().cast_signed() * EARNED_BY_BYTE));
         if !is_odd(window) {
             return Vec::new();
         }
-        let found = self.recall(window).unwrap_or_else(|| {
-            // Even a short line costs a pass through every misreading.
-            let price = (window.len() + 32) * EARNED_BY;
-            if let Some(left) = self.credit.checked_sub(price) {
-                self.credit = left;
-                return self.search_fully(window).found;
+        let found = self.recall(window).unwrap_or_else(|| match self.credit.get() {
+            ..=0 => Vec::new(),
+            credit if credit > RATION / 4 => self.search_fully(window).found,
+            _ => {
+                let likely = self.seen().into_iter().chain([Misreading::UTF_8_AS_WESTERN]).unique().collect_vec();
+                let mut found = self.search_for(window, &likely).found;
+                found.retain(|found| found.evidence >= CONVINCING);
+                found
             }
-            let likely =
-                self.seen.iter().copied().chain([Misreading::UTF_8_AS_WESTERN]).unique().collect_vec();
-            // With its rivals untried, only a convincing repair can be trusted.
-            let mut found = self.search_for(window, &likely).found;
-            found.retain(|found| found.evidence >= CONVINCING);
-            found
         });
         for Found { repair, .. } in &found {
-            self.seen = repair.chain.iter().chain(&self.seen).copied().unique().take(MEMORY).collect();
-            self.latest.clone_from(&repair.chain);
+            if self.chains.first() != Some(&repair.chain) {
+                self.chains.retain(|chain| *chain != repair.chain);
+                self.chains.insert(0, repair.chain.clone());
+                self.chains.truncate(MEMORY);
+            }
         }
         found
     }
 
-    /// The repair by the latest chain, if it takes the whole window and leaves nothing to doubt.
+    /// The repairs by a remembered chain, if they leave nothing odd.
     fn recall(&self, window: &str) -> Option<Vec<Found>> {
-        let wanted = self.latest.iter().copied().unique().collect_vec();
-        let found = (!wanted.is_empty()).then(|| self.search_for(window, &wanted).found)?;
-        let [Found { repair, evidence, .. }] = &found[..] else { return None };
-        let is_all = window[..repair.span.start].is_ascii() && window[repair.span.end..].is_ascii();
-        (is_all && *evidence >= CONVINCING && !is_odd(&repair.text)).then_some(found)
+        // Once the credit is spent, even a try of every remembered chain is too dear for each line.
+        let mut chains = self.chains.iter().enumerate().take_while(|&(rank, _)| rank == 0 || self.credit.get() > 0);
+        let repairs = chains.find_map(|(rank, chain)| {
+            if rank > 0 {
+                self.credit.update(|credit| credit - window.len().cast_signed() * REPLAY_BY_BYTE);
+            }
+            replay(window, chain, &self.hints)
+        })?;
+        let found = |repair| Found { repair, evidence: CONVINCING, confidence: REPLAYED, rivals: Vec::new() };
+        Some(repairs.into_iter().map(found).collect())
+    }
+
+    fn seen(&self) -> Vec<Misreading> {
+        self.chains.iter().flatten().copied().collect()
     }
 
     pub(super) fn search_fully(&self, window: &str) -> Outcome {
@@ -181,14 +182,12 @@ impl Finder {
         if only.is_empty() {
             return self.search_for(window, &ALL);
         }
-        self.search_for(
-            window,
-            &ALL.iter().copied().filter(|m| only.contains(&m.writer.encoding())).collect_vec(),
-        )
+        let allowed = ALL.iter().copied().filter(|misreading| only.contains(&misreading.writer.encoding()));
+        self.search_for(window, &allowed.collect_vec())
     }
 
     fn search_for(&self, window: &str, wanted: &[Misreading]) -> Outcome {
-        Search { hints: &self.hints, wanted, seen: &self.seen, caution: self.caution }.run(window)
+        Search { hints: &self.hints, wanted, seen: &self.seen(), caution: self.caution, credit: &self.credit }.run(window)
     }
 }
 
@@ -201,19 +200,6 @@ fn safe_cut(text: &str) -> Option<usize> {
     let is_safe = |&end: &usize| text.as_bytes()[end - 2..=end].is_ascii();
     let ends = (WINDOW / 4..WINDOW).rev().filter(is_safe);
     ends.clone().find(|&end| !text.as_bytes()[end - 1].is_ascii_alphabetic()).or(ends.clone().next())
-}
-
-/// The offsets in `text` at which a character ends in every layer of the chain.
-fn piece_ends(text: &str, chain: &[Misreading]) -> Vec<Offset> {
-    let Some((outer, inner)) = chain.split_first() else { return Vec::new() };
-    let Some(unread) = Unread::new(text, outer.reader) else { return Vec::new() };
-    let undone = unread.undo(text, outer.writer);
-    let inner_ends = piece_ends(&undone.text, inner);
-    let pieces = undone
-        .pieces
-        .iter()
-        .filter(|piece| inner.is_empty() || inner_ends.binary_search(&piece.undone.end).is_ok());
-    pieces.map(|piece| piece.garbled.end).collect()
 }
 
 fn continues(line: &str, last: &Repair, next: &Repair) -> bool {

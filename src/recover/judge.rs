@@ -190,7 +190,7 @@ pub(super) fn cost_of_place(text: &str, span: Span) -> f32 {
 }
 
 /// The text that is scored. Holes have their own cost, and a BOM is no part of any language.
-fn scored(parts: [&str; 3]) -> String {
+pub(super) fn scored(parts: [&str; 3]) -> String {
     let text = parts.concat();
     if text.contains([HOLE, '\u{FEFF}']) { text.replace([HOLE, '\u{FEFF}'], "") } else { text }
 }

@@ -13,6 +13,7 @@ mod judge;
 mod lost;
 mod propose;
 mod reader;
+mod replay;
 mod search;
 mod shape;
 mod undo;

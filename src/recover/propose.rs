@@ -192,24 +192,27 @@ fn choose(text: &str, pieces: &[Piece], gains: &[f32], misreading: Misreading) -
     ranges
 }
 
-/// The range, and the same without an outermost piece that may well be the end of a healthy word.
+/// The range, and the same without each end that is shaky.
 fn trimmed(text: &str, pieces: &[Piece], range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-    let is_shaky = |piece: &Piece, other: &Piece| {
-        let is_apart = piece.ends_in_space
-            || !(piece.garbled.end == other.garbled.start || other.garbled.end == piece.garbled.start);
-
-        is_apart && (piece.doubt > 0.0 || reads_as_words(text, piece.garbled))
-    };
-    let (mut start, mut end) = (range.start, range.end);
-    if range.len() > 1 {
-        start += usize::from(is_shaky(&pieces[range.start], &pieces[range.start + 1]));
-        end -= usize::from(is_shaky(&pieces[range.end - 1], &pieces[range.end - 2]));
-    }
-    let ranges = [range.clone(), start..range.end, range.start..end, start..end];
-    ranges.into_iter().filter(|range| !range.is_empty()).unique()
+    let [first, last] = shaky_ends(text, &pieces[range.clone()]).map(usize::from);
+    let (starts, ends) = (range.start..=range.start + first, range.end - last..=range.end);
+    starts.cartesian_product(ends).map(|(start, end)| start..end).filter(|range| !range.is_empty())
 }
 
-fn cut_out(text: &str, undone: &str, pieces: &[Piece], misreading: Misreading) -> Repair {
+/// Whether the first piece, and the last, stands apart and may well be the end of a healthy word.
+pub(super) fn shaky_ends(text: &str, pieces: &[Piece]) -> [bool; 2] {
+    let is_shaky = |piece: &Piece, touches: bool| {
+        (piece.ends_in_space || !touches) && (piece.doubt > 0.0 || reads_as_words(text, piece.garbled))
+    };
+    let touch = |[a, b]: &[Piece; 2]| a.garbled.end == b.garbled.start;
+    match (pieces.first_chunk(), pieces.last_chunk()) {
+        (Some(head), Some(tail)) => [is_shaky(&head[0], touch(head)), is_shaky(&tail[1], touch(tail))],
+        _ => [false; 2],
+    }
+}
+
+/// The repair that a run of pieces makes, widened to whole words.
+pub(super) fn cut_out(text: &str, undone: &str, pieces: &[Piece], misreading: Misreading) -> Repair {
     let (first, last) = (pieces[0], pieces[pieces.len() - 1]);
     // Letters that are the same in both texts: one that is a trail byte in either belongs to a piece.
     let shared = |pairs: &mut dyn Iterator<Item = (u8, u8)>| {

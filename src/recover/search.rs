@@ -1,5 +1,7 @@
 //! The search over a short text: shortlist, go deeper, judge, take the best, and look at what is left.
 
+use std::cell::Cell;
+
 use super::{
     chain::{MAX_LAYERS, Misreading, Writer},
     gate::is_odd,
@@ -40,6 +42,8 @@ pub(super) struct Search<'a> {
     pub seen: &'a [Misreading],
     /// Evidence asked for beyond the judge's own.
     pub caution: f32,
+/// The work that is left, in steps of about two nanoseconds. The search takes no new stretch past zero.
+pub credit: &'a Cell<isize>,
 }
 
 impl Search<'_> {
@@ -48,7 +52,7 @@ impl Search<'_> {
         let mut outcome = Outcome::default();
         let mut seen = self.seen.to_vec();
         let mut open = vec![Span::at(0, text.len())];
-        while let Some(range) = open.pop() {
+        while let Some(range) = open.pop().filter(|_| self.credit.get() > 0) {
             let mut judged = self.judge_range(&mut judge, text, range, &seen);
             let Some(best) = judged.iter().position(|judged| judged.evidence > 0.0) else {
                 let nearest = judged.into_iter().max_by(|a, b| a.evidence.total_cmp(&b.evidence));
@@ -66,21 +70,37 @@ impl Search<'_> {
         outcome
     }
 
-    /// The best first, and each text once.
+    fn propose(&self, text: &str, range: Span, wanted: &[Misreading]) -> Vec<Repair> {
+ let repairs = propose(text, range, wanted);
+ self.spend((wanted.len() + 8) * (range.len() + 16) + repairs.len() * 128);
+ repairs
+}
+
+fn weigh(&self, judge: &mut Judge, repair: Repair, seen: &[Misreading]) -> Judged {
+ self.spend(48 * (repair.span.len() + 48));
+ judge.weigh(repair, seen)
+}
+
+fn spend(&self, steps: usize) {
+ self.credit.update(|credit| credit.saturating_sub_unsigned(steps));
+}
+
+/// The best first.
     fn judge_range(&self, judge: &mut Judge, text: &str, range: Span, seen: &[Misreading]) -> Vec<Judged> {
-        let proposed = propose(text, range, self.wanted);
+        let proposed = self.propose(text, range, self.wanted);
         let shuffles = proposed.iter().filter(|repair| repair.chain[0].is_shuffle());
         let mut deeper: Vec<Repair> =
             shuffles.flat_map(|outer| self.beneath(outer, Misreading::is_shuffle)).collect();
         let mut repairs = shortlist(proposed, SHORTLIST);
         let first_utf8 = repairs.iter().position(|repair| repair.chain[0].writer == Writer::UTF_8);
         for (rank, repair) in repairs.iter_mut().enumerate() {
-            judge.settle_spaces(repair);
+            self.spend(4096 * repair.open_spaces.len());
+ judge.settle_spaces(repair);
             deeper.extend(self.deepen(repair, Some(rank) == first_utf8));
         }
         repairs.extend(shortlist(deeper, SHORTLIST));
 
-        let mut judged: Vec<Judged> = repairs.into_iter().map(|repair| judge.weigh(repair, seen)).collect();
+        let mut judged: Vec<Judged> = repairs.into_iter().map(|repair| self.weigh(judge, repair, seen)).collect();
         for judged in &mut judged {
             judged.evidence -= self.caution;
         }
@@ -107,7 +127,7 @@ impl Search<'_> {
     /// The repairs that undo one more layer, best first.
     fn beneath(&self, outer: &Repair, is_wanted: impl Fn(Misreading) -> bool) -> Vec<Repair> {
         let wanted: Vec<Misreading> = self.wanted.iter().copied().filter(|&inner| is_wanted(inner)).collect();
-        let mut inner = propose(&outer.text, Span::at(0, outer.text.len()), &wanted);
+        let mut inner = self.propose(&outer.text, Span::at(0, outer.text.len()), &wanted);
         inner.retain(|inner| {
             inner.estimate > 0.0 && (inner.recovers_something() || outer.chain.contains(&inner.chain[0]))
         });
@@ -118,7 +138,7 @@ impl Search<'_> {
             let is_more = inner.chain[0].is_utf8_as_page()
                 && outer.chain.contains(&inner.chain[0])
                 && is_odd(&inner.text);
-            if !is_more && judge.weigh(inner.clone(), &outer.chain).evidence <= 0.0 {
+            if !is_more && self.weigh(&mut judge, inner.clone(), &outer.chain).evidence <= 0.0 {
                 return None;
             }
             let place = cost_of_place(&outer.text, inner.span);
