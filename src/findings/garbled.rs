@@ -27,7 +27,7 @@ impl File<'_> {
 
 pub fn mojibake_and_losses(file: &File, stretch: &Stretch, finder: &mut Finder, found: &mut Vec<Finding>) {
     let (mut place_run, mut place_loss) = (stretch.placer(), stretch.placer());
-    for line in recover::suspects(stretch.text.as_bytes()) {
+    for line in recover::suspects(stretch.text.as_bytes(), file.subject.bytes.len()) {
         let text = &stretch.text[line.range()];
         let runs = finder.garbled_runs(text);
         for loss in recover::lost_text(text) {

@@ -6,6 +6,7 @@ use super::{Details, Line, Symbols, Tone, hex};
 use crate::{
     detect::percent,
     recover::Explanation,
+    typed::counted,
     unicode::{Facts, visible},
 };
 
@@ -42,7 +43,7 @@ fn verdict(input: &str, explanation: &Explanation, width: usize) -> Vec<Line> {
         (count, is_whole) => {
             let (outcome, tone) =
                 if is_whole { ("Recovered", Tone::Good) } else { ("Recovered in part", Tone::Warning) };
-            let steps = format!("{count} steps");
+            let steps = counted(count, "step");
             Some(
                 Line::new()
                     .label(outcome, tone)

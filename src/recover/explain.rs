@@ -14,6 +14,7 @@ use super::{
 use crate::{
     codec::Encoding,
     detect::{self, Hints},
+    typed::counted,
 };
 
 /// The most bytes that are explained.
@@ -202,7 +203,7 @@ impl Explanation {
 
         let holes: usize = repairs.iter().map(|repair| repair.text.matches(HOLE).count()).sum();
         if holes > 0 {
-            let marks = format!("{holes} holes");
+            let marks = counted(holes, "hole");
             self.losses.push(format!("U+FFFD marks {marks}: a decoder replaced or dropped bytes that it could not read, and they were never saved"));
         }
     }

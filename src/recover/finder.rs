@@ -9,15 +9,17 @@ use itertools::Itertools;
 
 use super::{
     chain::{Chain, Misreading, in_words},
-    gate::is_odd,
+    gate::first_odd,
     propose::{Repair, all_misreadings},
     reader::Code,
+    replay::{CONVINCING, piece_ends, replay},
     search::{Found, Outcome, Search},
     shape::Class,
-    undo::HOLE, replay::{CONVINCING, piece_ends, replay},
+    undo::HOLE,
 };
 use crate::{
     detect::Hints,
+    language::{self, Languages},
     span::Span,
 };
 
@@ -33,7 +35,8 @@ const SURE: f32 = 0.85;
 const REPLAYED: f32 = 0.99;
 /// The steps of search that a finder starts with, enough for a few hundred lines, and what a byte of text adds.
 const RATION: isize = 32 << 20;
-const EARNED_BY_BYTE: isize = 16;
+const EARNED_BY_BYTE: isize = 1;
+const EARNED_BY_REPAIRED_BYTE: isize = 16;
 const REPLAY_BY_BYTE: isize = 8;
 
 /// A stretch of a line that was misread and saved.
@@ -134,21 +137,23 @@ impl Finder {
     }
 
     fn search(&mut self, window: &str) -> Vec<Found> {
-        self.credit.update(|credit| credit.saturating_add(window.len().cast_signed() * EARNED_BY_BYTE));
-        if !is_odd(window) {
+        self.earn(window.len(), EARNED_BY_BYTE);
+        if (self.chains.is_empty() && self.credit.get() <= 0) || !self.is_suspect(window) {
             return Vec::new();
         }
         let found = self.recall(window).unwrap_or_else(|| match self.credit.get() {
             ..=0 => Vec::new(),
             credit if credit > RATION / 4 => self.search_fully(window).found,
             _ => {
-                let likely = self.seen().into_iter().chain([Misreading::UTF_8_AS_WESTERN]).unique().collect_vec();
+                let likely =
+                    self.seen().into_iter().chain([Misreading::UTF_8_AS_WESTERN]).unique().collect_vec();
                 let mut found = self.search_for(window, &likely).found;
                 found.retain(|found| found.evidence >= CONVINCING);
                 found
             }
         });
         for Found { repair, .. } in &found {
+            self.earn(repair.span.len(), EARNED_BY_REPAIRED_BYTE);
             if self.chains.first() != Some(&repair.chain) {
                 self.chains.retain(|chain| *chain != repair.chain);
                 self.chains.insert(0, repair.chain.clone());
@@ -158,13 +163,42 @@ impl Finder {
         found
     }
 
+    fn earn(&self, bytes: usize, steps_each: isize) {
+        self.credit.update(|credit| credit.saturating_add(bytes.cast_signed() * steps_each));
+    }
+
+    /// Whether anything is odd in the window, other than rare ideographs that make words.
+    fn is_suspect(&self, window: &str) -> bool {
+        /// The bytes of the four ideographs that end in the odd one.
+        const SPOT: usize = 12;
+        /// What a character costs in nats, at most, in words; at random it costs more.
+        const IN_WORDS: f32 = 9.5;
+        let mut rest = window;
+        while let Some(odd) = first_odd(rest.as_bytes()) {
+            let end = rest.ceil_char_boundary(odd + 1);
+            let spot = &rest
+                [rest.floor_char_boundary(end.saturating_sub(2 * SPOT))..rest.ceil_char_boundary(end + SPOT)];
+            if !self.chains.is_empty() || !spot.chars().all(|c| matches!(c, '一'..='鿿' | '、' | '。' | '，'))
+            {
+                return true;
+            }
+            self.earn(spot.len(), -16);
+            if language::score(spot, Languages::ALL).log_prob < -IN_WORDS * spot.chars().count() as f32 {
+                return true;
+            }
+            rest = &rest[end..];
+        }
+        false
+    }
+
     /// The repairs by a remembered chain, if they leave nothing odd.
     fn recall(&self, window: &str) -> Option<Vec<Found>> {
         // Once the credit is spent, even a try of every remembered chain is too dear for each line.
-        let mut chains = self.chains.iter().enumerate().take_while(|&(rank, _)| rank == 0 || self.credit.get() > 0);
+        let mut chains =
+            self.chains.iter().enumerate().take_while(|&(rank, _)| rank == 0 || self.credit.get() > 0);
         let repairs = chains.find_map(|(rank, chain)| {
             if rank > 0 {
-                self.credit.update(|credit| credit - window.len().cast_signed() * REPLAY_BY_BYTE);
+                self.earn(window.len(), -REPLAY_BY_BYTE);
             }
             replay(window, chain, &self.hints)
         })?;
@@ -187,7 +221,8 @@ impl Finder {
     }
 
     fn search_for(&self, window: &str, wanted: &[Misreading]) -> Outcome {
-        Search { hints: &self.hints, wanted, seen: &self.seen(), caution: self.caution, credit: &self.credit }.run(window)
+        Search { hints: &self.hints, wanted, seen: &self.seen(), caution: self.caution, credit: &self.credit }
+            .run(window)
     }
 }
 

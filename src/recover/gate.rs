@@ -1,28 +1,32 @@
 //! The cheap test in front of the search: which lines look odd enough to be garbled.
 //!
 //! It keeps a running sum of the weights in [`shape`] that never falls below zero, so that a few odd
-//! characters close together stand out from any amount of healthy text. ASCII is skipped by the block.
+//! characters close together stand out from any amount of healthy text. ASCII is skipped by the block,
+//! and so is dense text whose characters are too common to add up to anything.
 
 use std::sync::atomic::Ordering::Relaxed;
 
 use wide::i8x16;
 
-use super::shape::{self, Class, MOST_CLASSES, ODD, WEIGHTS};
+use super::shape::{self, ALARMING, ALARMS, Alarm, Class, MOST_CLASSES, ODD, WEIGHTS};
 use crate::span::{Offset, Span};
 
 const BLOCK: usize = 64;
 /// A block, and enough beyond it for the rest of a character that begins in it.
 const REACH: usize = BLOCK + 3;
 
+/// From this size on, a file's dense CJK is sampled before it is summed.
+const LARGE: usize = 16 << 20;
+
 /// The lines of `utf8` that may hold mojibake or lost text, without their line feeds.
 ///
-/// Invalid UTF-8 is tolerated, but says nothing.
-pub fn suspects(utf8: &[u8]) -> impl Iterator<Item = Span> {
+/// `file_len` is the size of the file that `utf8` is part of. Invalid UTF-8 is tolerated, but says nothing.
+pub fn suspects(utf8: &[u8], file_len: usize) -> impl Iterator<Item = Span> {
     let mut from = 0;
     std::iter::from_fn(move || {
         let rest = utf8.get(from..)?;
         // The line feed after an odd character may be what tips the sum.
-        let odd = first_odd(rest)?;
+        let odd = if file_len < LARGE { first_odd(rest) } else { find_odd::<true>(rest) }?;
         let start = memchr::memrchr(b'\n', &rest[..odd]).map_or(0, |feed| feed + 1);
         let end = memchr::memchr(b'\n', &rest[odd..]).map_or(rest.len(), |feed| odd + feed);
         let line = Span::new(start, end).shifted(from);
@@ -36,57 +40,187 @@ pub(super) fn is_odd(text: &str) -> bool {
 }
 
 /// The offset of the character at which the sum first reaches [`ODD`].
-fn first_odd(bytes: &[u8]) -> Option<Offset> {
-    let weights = &*WEIGHTS;
-    let weight = |first: u8, second: u8| {
-        i32::from(weights[usize::from(first) % MOST_CLASSES][usize::from(second) % MOST_CLASSES])
-    };
-    let (mut sum, mut previous, mut after_high) = (0i32, Class::Space as u8, 0);
-    let mut padded = [b' '; REACH];
+pub(super) fn first_odd(bytes: &[u8]) -> Option<Offset> {
+    find_odd::<false>(bytes)
+}
+
+fn find_odd<const SAMPLES: bool>(bytes: &[u8]) -> Option<Offset> {
+    let alarms = &*ALARMS;
+    // Pairs of rare words are then too many to stop for.
+    let alarming = if SAMPLES { ALARMING * 3 / 2 } else { ALARMING };
+    let alarm_at = |base: Offset| alarm(bytes[base..].first_chunk()?, alarms);
+    // The sum reaches up to `summed`. What follows was passed on its alarm, or on less.
+    let (mut sum, mut summed) = (Sum::NOTHING, 0);
+    let (mut last_alarm, mut alarmed) = (0, 0);
     for base in (0..bytes.len()).step_by(BLOCK) {
-        let block = bytes[base..].first_chunk::<REACH>().unwrap_or_else(|| {
-            padded = [b' '; REACH];
-            padded[..bytes.len() - base].copy_from_slice(&bytes[base..]);
-            &padded
-        });
-        let (high, continuation) = masks(block);
-        // Every character outside ASCII, and the ASCII on either side of it.
-        let before_high = u64::from(block[BLOCK] >> 7) << (BLOCK - 1);
-        let mut starts = (high | high << 1 | high >> 1 | after_high | before_high) & !continuation;
-        after_high = high >> (BLOCK - 1);
-        while starts != 0 {
-            let at = starts.trailing_zeros() as usize % BLOCK;
-            starts &= starts - 1;
-            let mut class = shape::slot(block[at], [block[at + 1], block[at + 2]]).load(Relaxed);
-            let mut next = sum + weight(previous, class);
-            if next >= ODD.into() {
-                class = class_at(&block[at..]) as u8;
-                next = sum + weight(previous, class);
-                if next >= ODD.into() {
-                    return Some((base + at).min(bytes.len() - 1));
-                }
+        if let Some(block) = bytes[base..].first_chunk::<REACH>()
+            && base > 0
+        {
+            let is_plain = (SAMPLES && is_calm_cjk(block, alarms) && (summed != base || sum.total == 0))
+                || (is_ascii(block) && bytes[base - 1].is_ascii());
+            if is_plain {
+                continue;
             }
-            (sum, previous) = (next.max(0), class);
         }
+        let before = match () {
+            () if summed == base => sum.total,
+            () if alarmed == base => last_alarm,
+            () if SAMPLES => alarm_at(base - BLOCK).unwrap_or(0),
+            () => 0,
+        };
+        if let Some(alarm) = alarm_at(base).filter(|alarm| alarm + before < alarming) {
+            (last_alarm, alarmed) = (alarm, base + BLOCK);
+            continue;
+        }
+        if summed != base {
+            sum = Sum::NOTHING;
+        }
+        let from = if summed != base && before > 0 { base - BLOCK } else { base };
+        if let Some(odd) = (from..=base).step_by(BLOCK).find_map(|base| sum.add_block(bytes, base)) {
+            return Some(odd);
+        }
+        summed = base + BLOCK;
     }
     None
 }
 
-/// One bit for each byte of the block that is outside ASCII, and one for each continuation byte.
+/// Whether the block and the byte after it are ASCII.
 #[inline]
-fn masks(block: &[u8; REACH]) -> (u64, u64) {
-    let lanes: [i8x16; 4] = bytemuck::pod_read_unaligned(&block[..BLOCK]);
-    let bits = |lanes: [i8x16; 4]| {
-        lanes.iter().rev().fold(0, |bits, lane| bits << 16 | u64::from(lane.to_bitmask()))
-    };
-    if (lanes[0] | lanes[1] | lanes[2] | lanes[3]).to_bitmask() == 0 {
-        return (0, 0);
+fn is_ascii(block: &[u8; REACH]) -> bool {
+    let [a, b, c, d] = lanes(block);
+    (a | b | c | d).to_bitmask() == 0 && block[BLOCK].is_ascii()
+}
+
+/// Whether the block has no letters of an alphabet, and none of a few of its characters is rare.
+///
+/// Most ideographs in garbled CJK are rare, so it seldom gets past this unless it is very short.
+#[inline]
+fn is_calm_cjk(block: &[u8; REACH], alarms: &[Alarm; 256]) -> bool {
+    const PLACES: [usize; 6] = [0, 11, 21, 32, 43, 53];
+    const RARE: i32 = 5;
+    let (mut alphabetic, mut leads) = (i8x16::ZERO, 1 << (BLOCK - 1));
+    for (index, lane) in lanes(block).into_iter().enumerate() {
+        // The top two bits mark a lead byte, and the third is clear when it leads only two bytes.
+        let doubled = lane + lane;
+        let lead = lane & doubled;
+        alphabetic |= is_letter(lane) | (lead & !(doubled + doubled));
+        leads |= u64::from(lead.to_bitmask()) << (16 * index);
     }
-    (bits(lanes), bits(lanes.map(|lane| lane.simd_lt(i8x16::splat(0xC0u8.cast_signed())))))
+    if alphabetic.to_bitmask() != 0 {
+        return false;
+    }
+    let mut total = 0;
+    for place in PLACES {
+        let at = (leads & u64::MAX << place).trailing_zeros() as usize % BLOCK;
+        total += alarms[usize::from(class_number(block, at))].0;
+    }
+    Alarm(total).weight() < RARE
+}
+
+/// ASCII letters, and the few signs among them.
+#[inline]
+fn is_letter(lane: i8x16) -> i8x16 {
+    lane.simd_gt(i8x16::splat(b'@'.cast_signed()))
+}
+
+/// The most that a block of dense text may add to the sum, or `None` if only its pairs can tell.
+///
+/// It takes half the time of the sum itself, since no character waits for the one before.
+#[inline]
+fn alarm(block: &[u8; REACH], alarms: &[Alarm; 256]) -> Option<i32> {
+    /// Two rounds take a block of Chinese, so the loop's end is predicted.
+    const ROUND: usize = 11;
+    let lanes = lanes(block);
+    let high = bits(lanes);
+    let letters = bits(lanes.map(is_letter));
+    if high == 0 || letters & (high << 1 | high >> 1) != 0 {
+        return None;
+    }
+    // A word's first letter is left out, since it may be a capital.
+    let mut starts = high & (high << 1 | 1) & !continuations(lanes);
+    let mut total = 0;
+    while starts != 0 {
+        for _ in 0..ROUND {
+            // With no start left this reads the next block's first byte, which does no harm.
+            let at = starts.trailing_zeros() as usize;
+            starts &= starts.wrapping_sub(1);
+            total += alarms[usize::from(class_number(block, at))].0;
+        }
+    }
+    // Korean keeps its spaces when it is read as Chinese.
+    let spaces =
+        || (bits(lanes.map(|lane| lane.simd_eq(i8x16::splat(b' '.cast_signed())))) & high << 1).count_ones();
+    let total = Alarm(total);
+    Some(total.weight() + if total.has_han() { 4 * spaces().cast_signed() } else { 0 })
+}
+
+/// The running sum, and the class number of the last character in it.
+#[derive(Clone, Copy)]
+struct Sum {
+    total: i32,
+    previous: u8,
+}
+
+impl Sum {
+    const NOTHING: Self = Self { total: 0, previous: Class::Space as u8 };
+
+    /// Adds the block at `base`, and stops at the character that makes the sum odd.
+    fn add_block(&mut self, bytes: &[u8], base: Offset) -> Option<Offset> {
+        let weights = &*WEIGHTS;
+        let mut padded = [b' '; REACH];
+        let block = bytes[base..].first_chunk().unwrap_or_else(|| {
+            padded[..bytes.len() - base].copy_from_slice(&bytes[base..]);
+            &padded
+        });
+        let high = bits(lanes(block));
+        let after_high = u64::from(base > 0 && !bytes[base - 1].is_ascii());
+        let before_high = u64::from(!block[BLOCK].is_ascii()) << (BLOCK - 1);
+        // Every character outside ASCII, and the ASCII on either side of it.
+        let mut starts =
+            (high | high << 1 | high >> 1 | after_high | before_high) & !continuations(lanes(block));
+        let Self { mut total, mut previous } = *self;
+        while starts != 0 {
+            let at = starts.trailing_zeros() as usize;
+            starts &= starts - 1;
+            let row = &weights[usize::from(previous) % MOST_CLASSES];
+            let with = |class: u8| total + i32::from(row[usize::from(class) % MOST_CLASSES]);
+            previous = class_number(block, at);
+            if with(previous) >= ODD.into() {
+                previous = class_at(&block[at..]) as u8;
+                if with(previous) >= ODD.into() {
+                    return Some((base + at).min(bytes.len() - 1));
+                }
+            }
+            total = with(previous).max(0);
+        }
+        *self = Self { total, previous };
+        None
+    }
+}
+
+#[inline]
+fn class_number(block: &[u8; REACH], at: usize) -> u8 {
+    shape::slot(block[at], [block[at + 1], block[at + 2]]).load(Relaxed)
 }
 
 #[cold]
 fn class_at(bytes: &[u8]) -> Class {
     let first = bytes[..4].utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
     first.map_or(Class::Neutral, Class::of)
+}
+
+#[inline]
+fn lanes(block: &[u8; REACH]) -> [i8x16; 4] {
+    bytemuck::pod_read_unaligned(&block[..BLOCK])
+}
+
+/// The top bit of each byte.
+#[inline]
+fn bits(lanes: [i8x16; 4]) -> u64 {
+    lanes.iter().rev().fold(0, |bits, lane| bits << 16 | u64::from(lane.to_bitmask()))
+}
+
+#[inline]
+fn continuations(lanes: [i8x16; 4]) -> u64 {
+    bits(lanes.map(|lane| lane.simd_lt(i8x16::splat(0xC0u8.cast_signed()))))
 }

@@ -28,7 +28,7 @@ const BYTES_PER_SPACE: usize = 24;
 
 /// The stretches of `text` that `chain` plainly repairs, if they are all that is odd in it.
 pub(super) fn replay(text: &str, chain: &[Misreading], hints: &Hints) -> Option<Vec<Repair>> {
- let mut repairs = stretches(text, chain[0], hints);
+    let mut repairs = stretches(text, chain[0], hints);
     repairs.retain_mut(|repair| {
         // The edges of a run are clear only where the pattern of UTF-8 marks them.
         (chain[0].is_utf8_as_page() || is_all(text, repair.span))
@@ -36,9 +36,10 @@ pub(super) fn replay(text: &str, chain: &[Misreading], hints: &Hints) -> Option<
             && chain[1..].iter().all(|&inner| undo_beneath(repair, inner, hints))
             && is_plain(&text[repair.span.range()], repair)
     });
- let edges = repairs.iter().flat_map(|repair| [repair.span.start, repair.span.end]);
- let mut between = [0].into_iter().chain(edges).chain([text.len()]).tuples().map(|(start, end)| &text[start..end]);
- (!repairs.is_empty() && between.all(|rest| rest.is_ascii() || !is_odd(rest))).then_some(repairs)
+    let edges = repairs.iter().flat_map(|repair| [repair.span.start, repair.span.end]);
+    let mut between =
+        [0].into_iter().chain(edges).chain([text.len()]).tuples().map(|(start, end)| &text[start..end]);
+    (!repairs.is_empty() && between.all(|rest| rest.is_ascii() || !is_odd(rest))).then_some(repairs)
 }
 
 fn stretches(text: &str, misreading: Misreading, hints: &Hints) -> Vec<Repair> {
@@ -65,7 +66,7 @@ fn is_all(text: &str, span: Span) -> bool {
 
 fn looks_garbled(text: &str, span: Span) -> bool {
     let garbled = &text[span.range()];
-    is_odd(garbled) && !is_lone_pair(garbled) && !reads_as_words(text, span) 
+    is_odd(garbled) && !is_lone_pair(garbled) && !reads_as_words(text, span)
 }
 
 /// Undoes an inner layer, if it takes all of the repair's text.
@@ -82,19 +83,27 @@ fn undo_beneath(repair: &mut Repair, misreading: Misreading, hints: &Hints) -> b
 /// Whether the repaired text is plainly text.
 fn is_plain(garbled: &str, repair: &Repair) -> bool {
     let last = repair.chain[repair.chain.len() - 1];
- let has_more_layers = || Unread::new(&repair.text, last.reader).is_some_and(|unread| !unread.undo(&repair.text, last.writer).pieces.is_empty());
- if is_odd(&scored(["", &repair.text, ""])) && (!last.is_utf8_as_page() || has_more_layers()) {
- return false;
- }
+    let has_more_layers = || {
+        Unread::new(&repair.text, last.reader)
+            .is_some_and(|unread| !unread.undo(&repair.text, last.writer).pieces.is_empty())
+    };
+    if is_odd(&scored(["", &repair.text, ""])) && (!last.is_utf8_as_page() || has_more_layers()) {
+        return false;
+    }
     let changed = || repair.text.chars().filter(|&c| !c.is_ascii() && c != HOLE);
     if last.is_utf8_as_page() {
         // Drawings pair up as UTF-8 too, but not into letters of words.
-        return !garbled.contains(|c| matches!(c, '─'..='▓')) || repair.text.split(' ').any(|word| word.chars().filter(|c| c.is_alphabetic()).nth(3).is_some());
+        return !garbled.contains(|c| matches!(c, '─'..='▓'))
+            || repair
+                .text
+                .split(' ')
+                .any(|word| word.chars().filter(|c| c.is_alphabetic()).nth(3).is_some());
     }
     if last.writer == Writer::UTF_8 && changed().nth(BEYOND_CHANCE - 1).is_some() {
         return true;
     }
-    let words: String = repair.text.split_inclusive(|c: char| c.is_ascii()).filter(|word| !word.is_ascii()).collect();
+    let words: String =
+        repair.text.split_inclusive(|c: char| c.is_ascii()).filter(|word| !word.is_ascii()).collect();
     let as_text = language::score(&scored(["", &words, ""]), Languages::of(last.writer.encoding())).log_prob;
     let as_list = -list_cost(garbled, repair.chain[0].reader, |c| c.is_ascii() || repair.shared.contains(c));
     (as_text - as_list) * independent_share(changed().collect()) >= CONVINCING
@@ -106,6 +115,9 @@ pub(super) fn piece_ends(text: &str, chain: &[Misreading]) -> Vec<Offset> {
     let Some(unread) = Unread::new(text, outer.reader) else { return Vec::new() };
     let undone = unread.undo(text, outer.writer);
     let inner_ends = piece_ends(&undone.text, inner);
-    let pieces = undone.pieces.iter().filter(|piece| inner.is_empty() || inner_ends.binary_search(&piece.undone.end).is_ok());
+    let pieces = undone
+        .pieces
+        .iter()
+        .filter(|piece| inner.is_empty() || inner_ends.binary_search(&piece.undone.end).is_ok());
     pieces.map(|piece| piece.garbled.end).collect()
 }

@@ -42,8 +42,8 @@ pub(super) struct Search<'a> {
     pub seen: &'a [Misreading],
     /// Evidence asked for beyond the judge's own.
     pub caution: f32,
-/// The work that is left, in steps of about two nanoseconds. The search takes no new stretch past zero.
-pub credit: &'a Cell<isize>,
+    /// The work that is left, in steps of about two nanoseconds. The search takes no new stretch past zero.
+    pub credit: &'a Cell<isize>,
 }
 
 impl Search<'_> {
@@ -71,21 +71,21 @@ impl Search<'_> {
     }
 
     fn propose(&self, text: &str, range: Span, wanted: &[Misreading]) -> Vec<Repair> {
- let repairs = propose(text, range, wanted);
- self.spend((wanted.len() + 8) * (range.len() + 16) + repairs.len() * 128);
- repairs
-}
+        let repairs = propose(text, range, wanted);
+        self.spend((wanted.len() + 8) * (range.len() + 16) + repairs.len() * 128);
+        repairs
+    }
 
-fn weigh(&self, judge: &mut Judge, repair: Repair, seen: &[Misreading]) -> Judged {
- self.spend(48 * (repair.span.len() + 48));
- judge.weigh(repair, seen)
-}
+    fn weigh(&self, judge: &mut Judge, repair: Repair, seen: &[Misreading]) -> Judged {
+        self.spend(48 * (repair.span.len() + 48));
+        judge.weigh(repair, seen)
+    }
 
-fn spend(&self, steps: usize) {
- self.credit.update(|credit| credit.saturating_sub_unsigned(steps));
-}
+    fn spend(&self, steps: usize) {
+        self.credit.update(|credit| credit.saturating_sub_unsigned(steps));
+    }
 
-/// The best first.
+    /// The best first.
     fn judge_range(&self, judge: &mut Judge, text: &str, range: Span, seen: &[Misreading]) -> Vec<Judged> {
         let proposed = self.propose(text, range, self.wanted);
         let shuffles = proposed.iter().filter(|repair| repair.chain[0].is_shuffle());
@@ -95,12 +95,13 @@ fn spend(&self, steps: usize) {
         let first_utf8 = repairs.iter().position(|repair| repair.chain[0].writer == Writer::UTF_8);
         for (rank, repair) in repairs.iter_mut().enumerate() {
             self.spend(4096 * repair.open_spaces.len());
- judge.settle_spaces(repair);
+            judge.settle_spaces(repair);
             deeper.extend(self.deepen(repair, Some(rank) == first_utf8));
         }
         repairs.extend(shortlist(deeper, SHORTLIST));
 
-        let mut judged: Vec<Judged> = repairs.into_iter().map(|repair| self.weigh(judge, repair, seen)).collect();
+        let mut judged: Vec<Judged> =
+            repairs.into_iter().map(|repair| self.weigh(judge, repair, seen)).collect();
         for judged in &mut judged {
             judged.evidence -= self.caution;
         }

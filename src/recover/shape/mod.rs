@@ -4,6 +4,8 @@
 //! nothing, and the pairs that misreading leaves behind weigh more. The weights only choose what is
 //! worth a search; the language model decides.
 
+mod weight;
+
 use std::sync::{
     LazyLock,
     atomic::{AtomicU8, Ordering::Relaxed},
@@ -14,16 +16,15 @@ use icu_properties::{
     props::{GeneralCategory, GeneralCategoryGroup},
 };
 
+pub(super) use weight::{ALARMING, ALARMS, Alarm, MOST_CLASSES, ODD, WEIGHTS, weight};
+
 use super::lost;
 use crate::{codec::Encoding, language};
-
-/// The summed weight at which text is worth a search.
-pub(super) const ODD: i8 = 12;
 
 macro_rules! classes {
     ($($(#[$doc:meta])* $name:ident,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(super) enum Class { $($(#[$doc])* $name,)* }
+        pub enum Class { $($(#[$doc])* $name,)* }
         const CLASSES: &[Class] = &[$(Class::$name,)*];
     };
 }
@@ -84,6 +85,7 @@ impl Class {
         }
     }
 
+    #[cold]
     fn work_out(c: char) -> Self {
         match c {
             'a'..='z' => AsciiLower,
@@ -92,6 +94,7 @@ impl Class {
             '?' => Question,
             '\0'..='\x7F' => AsciiOther,
             '\u{80}'..='\u{9F}' => Damage,
+
             '\u{10000}'.. => Neutral,
             _ if lost::is_mark(c) => Damage,
             _ if lost::is_fill(c) => Fill,
@@ -173,133 +176,6 @@ impl Class {
             _ => Neutral,
         }
     }
-
-    fn is_ascii(self) -> bool {
-        matches!(self, AsciiLower | AsciiUpper | Space | Question | AsciiOther)
-    }
-
-    fn is_ascii_letter(self) -> bool {
-        matches!(self, AsciiLower | AsciiUpper)
-    }
-
-    fn is_latin(self) -> bool {
-        matches!(self, LatinLead | LatinUpper | LatinLower)
-    }
-
-    fn is_other_letter(self) -> bool {
-        matches!(self, OtherUpper | OtherLower | Caseless | ThaiLead | ThaiSecond)
-    }
-
-    fn is_letter(self) -> bool {
-        self.is_latin() || self.is_other_letter()
-    }
-
-    fn is_hanzi(self) -> bool {
-        matches!(self, Hanzi1 | Hanzi2 | Hanzi3 | Hanzi4)
-    }
-
-    fn is_han(self) -> bool {
-        self.is_hanzi() || matches!(self, Han1 | Han2 | Han3 | Han4 | Han5 | Han6 | Fill)
-    }
-
-    fn is_hangul(self) -> bool {
-        matches!(self, Hangul1 | Hangul2 | Hangul3 | Hangul4)
-    }
-
-    fn is_wide(self) -> bool {
-        self.is_han() || self.is_hangul() || matches!(self, Kana | Twin | HalfKana | Bopomofo)
-    }
-
-    /// Whether this makes a clean edge for a garbled run.
-    pub(super) fn is_ordinary(self) -> bool {
-        self.is_ascii() || matches!(self, Punctuation | NoBreakSpace | WidePunctuation)
-    }
-
-    fn own_weight(self) -> i8 {
-        match self {
-            Damage => ODD,
-            Private => 7,
-            Han6 | Hangul4 => 6,
-            Han5 => 5,
-            Han4 | Hanzi4 | Hangul3 | HalfKana | Bopomofo | Fill => 3,
-            Han3 | Hanzi3 => 1,
-            Kana => -1,
-            Han2 | Hanzi2 | Hangul2 => -2,
-            Han1 | Hanzi1 | Hangul1 | Neutral | WidePunctuation => -4,
-            _ => 0,
-        }
-    }
-}
-
-/// What the pair adds to the weight of its second character.
-#[allow(clippy::match_same_arms, reason = "one arm for each kind of damage")]
-fn pair_weight(first: Class, second: Class) -> i8 {
-    let either = |test: fn(Class, Class) -> bool| test(first, second) || test(second, first);
-    if first.is_wide() || second.is_wide() {
-        return match () {
-            () if (first, second) == (Fill, Fill) => ODD,
-            () if either(|a, b| a == Twin && b.is_ascii_letter()) => ODD,
-            () if either(|a, b| matches!(a, Han5 | Han6 | Hangul4 | HalfKana) && b.is_ascii_letter()) => 6,
-            () if matches!(first, Han5 | Han6 | Hangul4) && second == Question => 6,
-            () if either(|a, b| a == Kana && b.is_hanzi()) => ODD,
-            () if either(|a, b| a == Kana && b == Symbol) => 8,
-            () if either(|a, b| a.is_han() && (b.is_hangul() || matches!(b, HalfKana | Bopomofo))) => 5,
-            () if either(|a, _| a.is_letter() || matches!(a, Corner | Private)) => 5,
-            () if either(|a, b| a == Kana && matches!(b, Han4 | Han5 | Han6)) => 3,
-            // Korean has spaces between words, and keeps them when it is read as Chinese.
-            () if first.is_han() && second == Space => 2,
-            () => 0,
-        };
-    }
-    match (first, second) {
-        (LatinLead, Space) => ODD,
-        (LatinLead, Question) => 6,
-        (AsciiLower | LatinLower | OtherLower, LatinLead | LatinUpper | OtherUpper)
-        | (LatinLead | LatinUpper, Punctuation | NoBreakSpace)
-        | (LatinLead, LatinUpper | LatinLower) => ODD,
-        (LatinUpper, LatinUpper | LatinLead) => 6,
-        (LatinUpper | LatinLower, LatinLower) | (ThaiLead, ThaiSecond) => 5,
-        (OtherUpper, OtherUpper) => 2,
-        (OtherUpper, Punctuation | NoBreakSpace) => 8,
-        (LatinLower, Punctuation) => 7,
-        (Punctuation, LatinLead | LatinUpper | LatinLower) => 5,
-        (Punctuation, Punctuation) => 7,
-        (Symbol, Symbol) | (Rule, LatinLead | LatinUpper | LatinLower) | (Corner, Symbol | Punctuation) => {
-            ODD
-        }
-        (Symbol, Rule | Corner | Punctuation) | (Rule | Punctuation, Symbol) | (Rule, Punctuation) => 8,
-        (Corner, Corner | Upright) | (AsciiLower, Rule) => 4,
-        (Rule, Rule) => -6,
-        (AsciiLower, Symbol) | (Symbol, AsciiLower) => 6,
-        _ if either(|a, b| a.is_letter() && matches!(b, Symbol | Corner)) => ODD,
-        _ if either(|a, b| a.is_letter() && matches!(b, Rule | Upright)) => 6,
-        _ if either(|a, b| a.is_ascii_letter() && b == Corner) => 8,
-        _ if either(|a, b| a.is_latin() && b.is_other_letter()) => ODD,
-        _ if either(|a, b| a == AsciiLower && b.is_other_letter()) => 7,
-        _ if first.is_ascii() && second.is_ascii() => -6,
-        _ if either(|a, b| a.is_ascii_letter() && b.is_latin()) => -2,
-        _ if first.is_other_letter() && second.is_other_letter() => -1,
-        _ => 0,
-    }
-}
-
-/// A power of two, so that the gate's look-ups need no bounds check.
-pub(super) const MOST_CLASSES: usize = 64;
-
-/// The weights by class number.
-pub(super) static WEIGHTS: LazyLock<[[i8; MOST_CLASSES]; MOST_CLASSES]> = LazyLock::new(|| {
-    let mut weights = [[0; MOST_CLASSES]; MOST_CLASSES];
-    for &first in CLASSES {
-        for &second in CLASSES {
-            weights[first as usize][second as usize] =
-                if second == Unknown { i8::MAX } else { second.own_weight() + pair_weight(first, second) };
-        }
-    }
-    weights
-});
-
-pub(super) fn weight(first: Class, second: Class) -> i8 {
-    WEIGHTS[first as usize][second as usize]
 }
 
 static TWINS: LazyLock<String> = LazyLock::new(|| {
@@ -322,6 +198,8 @@ static ROWS: [(u32, u32); 256] = {
             // The lead's four bits fill the gaps that the mask leaves, which keeps the table dense.
             0xE0..=0xEF => ((byte & 0b0011) << 6 | (byte & 0b1100) << 12, 0x3F3F),
             0xC0..=0xDF => (0x1_0100 + (byte & 31) * 64, 0x3F),
+            // No character begins here, so any harmless class will do.
+            0x80..=0xBF => (0x1_0000 + b' ' as u32, 0),
             _ => (0x1_0000 + byte, 0),
         };
         byte += 1;
