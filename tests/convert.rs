@@ -210,6 +210,10 @@ fn declarations_follow_the_conversion() {
         let kept = converted(name, &bytes, to, &["-f", "gbk", "--keep-declaration"]);
         assert_eq!(kept.trim_start_matches('\u{FEFF}'), format!("{old}{CHINESE}"));
     }
+    for (text, label) in [("日本", "Shift_JIS"), ("①", "CP932")] {
+        let document = |label| format!("<?xml version='1.0' encoding='{label}'?><a>{text}</a>");
+        assert_eq!(converted("a.xml", document("UTF-8").as_bytes(), "sjis", &[]), document(label));
+    }
     let wide = Encoding::UTF_16BE.encode("\u{FEFF}<?xml version='1.0' encoding='utf-16'?><茶/>").unwrap();
     assert_eq!(converted("a.xml", &wide, "utf-8", &[]), "<?xml version='1.0' encoding='UTF-8'?><茶/>");
 }

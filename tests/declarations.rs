@@ -64,6 +64,7 @@ fn what_is_only_quoted_or_computed_declares_nothing() {
         "import os\n# coding: gbk",
         "#\n#\n# coding: gbk",
         "# Transfer-Encoding: chunked",
+        "# encoding: ascii-8bit",
         "# Run-length encoding: a primer",
         "Start with `# -*- coding: gbk -*-`.",
         "msgid \"\"\nmsgstr \"\"\n\"Content-Type: text/plain; charset=CHARSET\\n\"\n",
@@ -91,7 +92,7 @@ fn a_label_means_what_its_reader_takes_it_for() {
     assert_eq!(meaning("<meta charset=hz-gb-2312>"), (None, None, false));
     assert_eq!(meaning("# coding: latin-1"), (Some("ISO-8859-1"), Some("ISO-8859-1"), false));
     assert_eq!(meaning("; -*- coding: utf-8-emacs-unix -*-"), (Some("UTF-8"), Some("UTF-8"), false));
-    assert_eq!(meaning("# encoding: ascii-8bit"), (None, None, false));
+    assert_eq!(meaning("# encoding: euc-tw"), (None, None, false));
     assert_eq!(meaning("# coding: uft-8"), (None, None, true));
 }
 

@@ -66,7 +66,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     let to = args.to.encoding;
     anyhow::ensure!(!args.bom || to.bom().is_some(), "{to} has no BOM; leave out --bom");
     let path = input::path_or_stdin(args.file.as_deref())?;
-    let output = args.output.as_deref().filter(|output| !input::is_stdin(output));
+    let output = args.output.as_deref().filter(|&output| output != "-" && output != "/dev/stdout");
     match convert(args, path, output) {
         Err(error) if error.downcast_ref().is_some_and(ReplaceError::is_refusal) => {
             anstream::eprintln!("{error:#}");
@@ -84,8 +84,9 @@ fn convert(args: &Args, path: &Path, output: Option<&Path>) -> anyhow::Result<St
     // Opened first, so that a file that is both input and output cannot change unnoticed in between.
     let mut destination = Destination::open(output, args.to.encoding).with_context(cannot_write)?;
     // What comes through a pipe may well have come from the output file.
-    let overwrites_input =
-        output.is_some_and(|output| !path.is_file() || Stamp::of(path).ok() == Stamp::of(output).ok());
+    let overwrites_input = output.is_some_and(|output| {
+        input::is_stdin(path) || !path.is_file() || Stamp::of(path).ok() == Stamp::of(output).ok()
+    });
     let source = input::open(path)?;
     let bytes = source.bytes();
     let request = Request {

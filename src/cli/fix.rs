@@ -101,7 +101,6 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         args,
         choice: Choice { guesses: args.guesses, codes: args.select.clone(), most_listed: args.show },
         backups: Backups::default(),
-        backup_root: Backups::root().and_then(|root| root.canonicalize()).ok(),
         privacy: Privacy::default(),
     };
     let mut listing = Listing::new(args.write);
@@ -142,7 +141,6 @@ struct Mender<'a> {
     args: &'a Args,
     choice: Choice,
     backups: Backups,
-    backup_root: Option<PathBuf>,
     privacy: Privacy,
 }
 
@@ -164,16 +162,10 @@ impl Mender<'_> {
             Origin::Found if fix::is_fixture(path.strip_prefix(root).unwrap_or(&path)) => {
                 self.leave_alone(&path, "test data", progress)
             }
-            Origin::Found if self.is_backup(&path) => self.leave_alone(&path, "a backup", progress),
+            Origin::Found if Backups::holds(&path) => self.leave_alone(&path, "a backup", progress),
             Origin::Found | Origin::Named => self.mend(&path, progress),
         };
         (path, outcome.unwrap_or_else(|error| Some(Outcome::Failed(error))))
-    }
-
-    fn is_backup(&self, path: &Path) -> bool {
-        self.backup_root
-            .as_ref()
-            .is_some_and(|root| path.canonicalize().is_ok_and(|path| path.starts_with(root)))
     }
 
     fn leave_alone(

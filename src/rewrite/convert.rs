@@ -97,7 +97,7 @@ impl<'a> Conversion<'a> {
         let from = request
             .hints
             .encoding
-            .or_else(|| detection.as_ref()?.encoding)
+            .or_else(|| detection.as_ref().filter(|found| found.encoding.is_some()).map(Detection::reading))
             .ok_or(Stop::Refused(Refusal::Binary))?;
         if detection.as_ref().is_some_and(|detection| detection.ambiguous) {
             return Err(Stop::Refused(Refusal::Ambiguous { span: Span::new(0, bytes.len()), main: from }));

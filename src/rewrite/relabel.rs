@@ -1,9 +1,9 @@
 //! What a converted file needs so that its reader still reads it right: new labels, and sometimes a BOM.
 
-use std::path::Path;
+use std::{cell::LazyCell, path::Path};
 
 use crate::{
-    codec::Encoding,
+    codec::{Encoding, Unit},
     detect::declarations::{self, Declaration, Kind},
     findings,
     span::{Offset, Span},
@@ -38,23 +38,30 @@ pub fn relabels(
     from: Encoding,
     to: Encoding,
 ) -> Vec<Relabel> {
-    let stale = declared.iter().filter(|d| d.named != Some(to) || d.encoding.is_none());
-    let mut changes: Vec<_> = stale
-        .map(|declaration| {
-            let label = declaration.label_for(to);
-            let new = label.clone().unwrap_or_else(|| to.to_string());
-            let (kind, span, old) =
-                (declaration.kind, declaration.label_span, Some(declaration.label.clone()));
-            Relabel { kind, span, old, text: new.clone(), new, is_readable: label.is_some() }
-        })
-        .filter(|change| change.old.as_ref() != Some(&change.new))
-        .collect();
+    let extension = LazyCell::new(|| extension_needed(bytes, from, to));
+    let exact_label = |kind| match (kind, to) {
+        (Kind::Xml | Kind::Gettext, _) | (Kind::Coding, Encoding::BIG5) => extension.map(str::to_owned),
+        _ => None,
+    };
+    let mut changes = Vec::new();
+    for declaration in declared {
+        let (kind, span, old) = (declaration.kind, declaration.label_span, &declaration.label);
+        let exact = exact_label(kind);
+        let is_right = exact.is_none() && declaration.named == Some(to) && declaration.encoding.is_some();
+        let label = exact.or_else(|| declaration.label_for(to));
+        let new = label.clone().unwrap_or_else(|| to.to_string());
+        if !is_right && new != *old {
+            let is_readable = label.is_some();
+            changes.push(Relabel { kind, span, old: Some(old.clone()), text: new.clone(), new, is_readable });
+        }
+    }
     // XML and Python are UTF-8 unless they say otherwise.
     let is_ascii = || from.is_ascii_compatible() && to.is_ascii_compatible() && bytes.is_ascii();
     if to.bom().is_none_or(|_| to == Encoding::GB18030)
         && declared.iter().all(|d| !matches!(d.kind, Kind::Xml | Kind::Coding))
     {
-        changes.extend(addition(&Opening::of(bytes, from), names, to).filter(|_| !is_ascii()));
+        let label_for = |kind: Kind| exact_label(kind).or_else(|| kind.label_for(to));
+        changes.extend(addition(&Opening::of(bytes, from), names, label_for).filter(|_| !is_ascii()));
     }
     changes.sort_by_key(|change| change.span);
     changes
@@ -83,7 +90,27 @@ pub fn needs_bom(
     }
 }
 
-fn addition(opening: &Opening, names: &[&Path], to: Encoding) -> Option<Relabel> {
+/// The vendor's extension of `to` that the text needs. Browsers include it under the plain name; XML parsers
+/// and gettext do not.
+fn extension_needed(bytes: &[u8], from: Encoding, to: Encoding) -> Option<&'static str> {
+    if ![Encoding::SHIFT_JIS, Encoding::EUC_KR, Encoding::BIG5].contains(&to) {
+        return None;
+    }
+    let mut is_seen = vec![false; char::MAX as usize + 1];
+    let distinct = from
+        .units(bytes)
+        .flat_map(Unit::chars)
+        .filter(|&c| !std::mem::replace(&mut is_seen[c as usize], true));
+    let needs = distinct.filter_map(|c| Some(to.zone(&to.encode_char(c)?)?.extension?.needs));
+    // HKSCS holds the other extensions of Big5, and a label must be one that we can read back.
+    needs.filter(|name| name.parse() == Ok(to)).max_by_key(|name| name.contains("HKSCS"))
+}
+
+fn addition(
+    opening: &Opening,
+    names: &[&Path],
+    label_for: impl Fn(Kind) -> Option<String>,
+) -> Option<Relabel> {
     let text = &opening.text;
     let has_extension = |wanted: &[&str]| {
         names
@@ -97,14 +124,17 @@ fn addition(opening: &Opening, names: &[&Path], to: Encoding) -> Option<Relabel>
     let is_python =
         has_extension(&["py", "pyw", "pyi"]) || shebang.is_some_and(|line| line.contains("python"));
     let kind = if is_python { Kind::Coding } else { Kind::Xml };
-    let new = kind.label_for(to)?;
+    if !is_python && !text.starts_with('<') {
+        return None;
+    }
+    let new = label_for(kind)?;
     let (at, text) = if is_python {
         (shebang.map_or(0, str::len), format!("# -*- coding: {new} -*-{line_end}"))
     } else if text.starts_with("<?xml ") {
         // It must come straight after the version, whose closing quote is the declaration's second.
         let (quote, _) = text[..text.find("?>")?].match_indices(['"', '\'']).nth(1)?;
         (quote + 1, format!(" encoding=\"{new}\""))
-    } else if has_extension(&["xml", "svg"]) && text.starts_with('<') {
+    } else if has_extension(&["xml", "svg"]) {
         (0, format!("<?xml version=\"1.0\" encoding=\"{new}\"?>{line_end}"))
     } else {
         return None;

@@ -31,7 +31,7 @@ impl Account<'_> {
         if outcome.stretches.total() > 1 {
             lines.extend(self.stretches(&outcome.stretches, from));
         } else if self.request.hints.encoding.is_none() {
-            if ![Encoding::UTF_8, Encoding::US_ASCII].contains(&from) {
+            if from != Encoding::UTF_8 {
                 lines.push(format!("{name}: read as {from}"));
             }
         } else if from != Encoding::UTF_8

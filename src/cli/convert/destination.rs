@@ -109,8 +109,7 @@ impl Write for Screen {
 
 /// Whether `path` is something to write into, not a file to replace.
 fn is_stream(path: &Path) -> bool {
-    let is_descriptor =
-        ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|root| path.starts_with(root));
+    let is_descriptor = ["/dev/stderr", "/dev/fd", "/proc"].iter().any(|root| path.starts_with(root));
     is_descriptor || path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
 }
 

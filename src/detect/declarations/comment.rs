@@ -67,6 +67,6 @@ fn coding_in(text: &[u8], within: Span) -> Option<(usize, Span)> {
         if end > start && text[end - 1..].starts_with(b"-*-") {
             end -= 1;
         }
-        (end > start).then_some((word, Span::new(start, end)))
+        (end > start && !label::makes_no_claim(&text[start..end])).then_some((word, Span::new(start, end)))
     })
 }

@@ -23,10 +23,13 @@ const COMMENT_ALIASES: [(&str, &str); 10] = [
     ("mule-utf-8", "UTF-8"),
 ];
 
-/// How the names begin of real encodings that we lack, and of editors' pseudo-encodings.
+/// How the names begin of real encodings that we lack.
 const REAL_ELSEWHERE: &str = "iso2022 csiso2022 hz euctw eucjis eucjpms shiftjis2004 shiftjisx0213 johab utf7 \
     cesu8 viscii tcvn armscii georgian koi8t kz1048 ptcp154 hproman8 mac xmac ebcdic idna punycode \
-    unicodeescape rawunicodeescape binary ascii8bit rawtext noconversion undecided preferutf8 emacsmule ctext";
+    unicodeescape rawunicodeescape emacsmule ctext";
+
+/// How the names begin by which Ruby and Emacs say "plain bytes" or "guess".
+const NO_CLAIM: [&str; 6] = ["binary", "ascii8bit", "rawtext", "noconversion", "undecided", "preferutf8"];
 
 /// Python's names for what we mean; its `shift_jis`, `euc-kr` and `big5` are narrower than ours.
 const PYTHON_NAMES: [(&str, &str); 6] = [
@@ -50,6 +53,12 @@ pub fn printable(written: &[u8]) -> String {
 /// Whether a template fills the label in, as in `charset="{{ site.encoding }}"`.
 pub fn is_computed(written: &[u8]) -> bool {
     written.iter().any(|byte| b"<{[$%@#&+\\".contains(byte))
+}
+
+/// Whether a coding comment's label is a setting that holds in any encoding.
+pub fn makes_no_claim(written: &[u8]) -> bool {
+    let name = squeeze(&printable(written));
+    NO_CLAIM.iter().any(|start| name.starts_with(start))
 }
 
 /// What the label's reader takes it for, and what it means strictly.

@@ -12,6 +12,9 @@ use std::{
 
 use etcetera::BaseStrategy;
 
+/// Where the folders of all runs are, under the user's state folder.
+const ROOT: &str = "mojiscope/backups";
+
 /// The copies of one run, each under its own full path in a folder that is made when first needed.
 #[derive(Debug, Default)]
 pub struct Backups {
@@ -19,10 +22,14 @@ pub struct Backups {
 }
 
 impl Backups {
-    /// Where the folders of all runs are.
-    pub fn root() -> io::Result<PathBuf> {
+    /// Whether `path` is a copy from this run or any other.
+    pub fn holds(path: &Path) -> bool {
+        std::path::absolute(path).is_ok_and(|path| path.ancestors().any(|folder| folder.ends_with(ROOT)))
+    }
+
+    fn root() -> io::Result<PathBuf> {
         let places = etcetera::choose_base_strategy().map_err(io::Error::other)?;
-        Ok(places.state_dir().unwrap_or_else(|| places.data_dir()).join("mojiscope").join("backups"))
+        Ok(places.state_dir().unwrap_or_else(|| places.data_dir()).join(ROOT))
     }
 
     /// Copies `file`, whose absolute path is `path`, and waits until the copy is on disk.
