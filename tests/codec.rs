@@ -68,10 +68,12 @@ fn decoding_does_not_depend_on_where_it_starts() {
 }
 
 #[test]
-fn the_bulk_search_for_faults_agrees_with_the_units() {
+fn the_bulk_paths_agree_with_the_units() {
     for_awkward_inputs(|encoding, bytes, units| {
         let expected = units.iter().copied().filter(|unit| unit.fault().is_some());
         assert!(encoding.units(bytes).faults().eq(expected), "{encoding} {bytes:02X?}");
+        let sound = &bytes[..encoding.first_fault(bytes).map_or(bytes.len(), |fault| fault.span.start)];
+        assert_eq!(encoding.decode(sound), Some(encoding.decode_lossy(sound)), "{encoding} {bytes:02X?}");
     });
 }
 

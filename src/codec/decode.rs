@@ -1,8 +1,13 @@
 //! Bytes to units, and the bulk paths that skip or copy what is sound.
 
 use super::{
-    Boundary, Encoding, Unit, UnitKind, double_byte::Scheme, iso2022, single_byte::Table, table::Family,
-    utf8, wide::Form,
+    Boundary, Encoding, Unit, UnitKind,
+    double_byte::Scheme,
+    iso2022,
+    single_byte::{Page, Table},
+    table::Family,
+    utf8,
+    wide::Form,
 };
 use crate::span::Span;
 
@@ -140,7 +145,26 @@ impl Encoding {
 
     /// The text, unless there is a fault. A BOM stays, as U+FEFF.
     pub fn decode(self, bytes: &[u8]) -> Option<String> {
-        self.first_fault(bytes).is_none().then(|| self.decode_lossy(bytes))
+        // Below this, setting up encoding_rs costs more than its speed saves.
+        const BULK_FROM: usize = 64;
+        self.first_fault(bytes).is_none().then(|| match self.bulk_decoder() {
+            Some(decoder) if bytes.len() >= BULK_FROM => {
+                decoder.decode_without_bom_handling(bytes).0.into_owned()
+            }
+            _ => self.decode_lossy(bytes),
+        })
+    }
+
+    /// The encoding_rs decoder that reads sound input as the units do.
+    fn bulk_decoder(self) -> Option<&'static encoding_rs::Encoding> {
+        match (self, self.family()) {
+            (Self::UTF_16LE, _) => Some(encoding_rs::UTF_16LE),
+            (Self::UTF_16BE, _) => Some(encoding_rs::UTF_16BE),
+            (_, Family::Utf8) => Some(encoding_rs::UTF_8),
+            (_, Family::DoubleByte(scheme)) => Some(scheme.backend()),
+            (_, Family::SingleByte(Page::Web(decoder))) => Some(decoder),
+            _ => None,
+        }
     }
 
     /// The text, with one U+FFFD for each fault.

@@ -41,7 +41,7 @@ const KATAKANA_LEAD: u8 = 0x8E;
 const SUPPLEMENT_LEAD: u8 = 0x8F;
 
 impl Scheme {
-    fn backend(self) -> &'static encoding_rs::Encoding {
+    pub fn backend(self) -> &'static encoding_rs::Encoding {
         match self {
             Self::Gb2312 | Self::Gbk => encoding_rs::GBK,
             Self::Gb18030 => encoding_rs::GB18030,

@@ -50,10 +50,7 @@ pub struct Examiner<'a> {
 impl<'a> Examiner<'a> {
     pub fn new(subject: Subject<'a>, detection: &'a Detection) -> Self {
         let bytes = subject.bytes;
-        // ASCII is UTF-8, unless the user asked for it strictly.
-        let is_plain =
-            |&encoding: &Encoding| encoding == Encoding::US_ASCII && subject.hints.encoding.is_none();
-        let encoding = detection.encoding.filter(|encoding| !is_plain(encoding)).unwrap_or(Encoding::UTF_8);
+        let encoding = subject.hints.encoding.unwrap_or_else(|| detection.reading());
         let opening = opening(bytes, encoding);
         let file = File {
             subject,
@@ -108,7 +105,8 @@ impl Reader<'_> {
                 let from =
                     if segment.span.start == chunk.start { start } else { Boundary::at(segment.span.start) };
                 self.examine_native(from, segment.span.end, &mut found);
-            } else {
+            } else if segment.span != Span::at(0, segment.encoding.bom_len(file.subject.bytes)) {
+                // A BOM that the text belies is a declaration's finding, not a stretch.
                 found.push(encoding::mixed(file, &segment));
             }
         }

@@ -29,14 +29,23 @@ fn may_be_decomposed(lead: u8, next: u8) -> bool {
         | ((lead == 0xF0) & ((next == 0x91) | (next == 0xAF)))
 }
 
+fn find_decomposable(utf8: &[u8], mut from: Offset) -> Option<Offset> {
+    const STRIDE: usize = 1024;
+    while from < utf8.len() {
+        from += encoding_rs::Encoding::ascii_valid_up_to(&utf8[from..]);
+        if let Some(at) = find_pair(&utf8[from..utf8.len().min(from + STRIDE + 1)], may_be_decomposed) {
+            return Some(from + at);
+        }
+        from += STRIDE;
+    }
+    None
+}
+
 /// One finding for each line that is not NFC, at the first character that NFC changes.
 pub fn decomposed(stretch: &Stretch, found: &mut Vec<Finding>) {
     let text = &*stretch.text;
     let (mut place, mut from) = (stretch.placer(), 0);
-    if text.is_ascii() {
-        return;
-    }
-    while let Some(hit) = find_pair(&text.as_bytes()[from..], may_be_decomposed).map(|at| from + at) {
+    while let Some(hit) = find_decomposable(text.as_bytes(), from) {
         let start = text.floor_char_boundary(hit.saturating_sub(1));
         from = memchr::memchr2(b'\n', b'\r', &text.as_bytes()[hit..]).map_or(text.len(), |at| hit + at);
         let line = &text[start..from];

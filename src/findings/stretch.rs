@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::{
-    codec::{Boundary, Encoding, Units},
+    codec::{Boundary, Encoding, Mode, Units},
     span::{Offset, Span},
 };
 
@@ -23,7 +23,12 @@ impl<'a> Stretch<'a> {
             return Self::verbatim(text, start.offset);
         }
         let units = encoding.units_from(bytes, start);
-        Self { text: units.clone().into_text().into(), units: Some(units), start: start.offset }
+        let sound = (start.mode == Mode::Ascii).then(|| encoding.decode(own)).flatten();
+        Self {
+            text: sound.unwrap_or_else(|| units.clone().into_text()).into(),
+            units: Some(units),
+            start: start.offset,
+        }
     }
 
     pub fn verbatim(text: &'a str, start: Offset) -> Self {

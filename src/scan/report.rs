@@ -30,7 +30,7 @@ pub struct Located {
 
 #[derive(Clone, Debug)]
 pub struct Report {
-    /// The main encoding, or `None` for binary data.
+    /// What [`Detection::reading`] gives, or `None` for binary data.
     pub encoding: Option<Encoding>,
     /// In the order of their offsets.
     pub findings: Vec<Located>,
@@ -133,13 +133,12 @@ impl<'a> Tally<'a> {
     }
 
     fn finish(mut self, subject: &Subject, detection: &Detection) -> Report {
-        let encoding =
-            detection.encoding.filter(|&encoding| encoding != Encoding::US_ASCII).unwrap_or(Encoding::UTF_8);
+        let encoding = detection.reading();
         let mut locator = Locator::new(subject.bytes, encoding);
         let locate = |finding: Finding| Located { position: locator.position(finding.span.start), finding };
         self.overview.mark_non_ascii(subject.bytes, encoding);
         Report {
-            encoding: detection.encoding,
+            encoding: detection.encoding.and(Some(encoding)),
             findings: self.kept.into_iter().map(locate).collect(),
             counts: self.counts,
             overview: self.overview,

@@ -112,7 +112,6 @@ impl Checker<'_> {
         let quoting = if report.findings.is_empty() { Quoting::Withheld } else { self.privacy.quoting(path) };
         let excerpts = report.findings.iter().map(|located| {
             let (finding, main) = (&located.finding, report.encoding?);
-            let main = if main == Encoding::US_ASCII { Encoding::UTF_8 } else { main };
             // The first line of a file with a BOM is often a setting, and quoting it would show nothing new.
             let is_shown = quoting == Quoting::Allowed
                 && finding.span.end > main.bom_len(bytes)
