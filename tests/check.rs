@@ -80,7 +80,7 @@ fn repeats_are_capped_with_the_true_count() {
     let scratch = Scratch::with(&[("a.txt", &b"caf\xC3\xA9 \xE4\xB8\n".repeat(1000))]);
     let formats = ["text", "concise", "json", "github"];
     let outputs =
-        formats.map(|format| scratch.run(&["check", "--limit", "1", "--format", format]).text().to_owned());
+        formats.map(|format| scratch.run(&["check", "--show", "1", "--format", format]).text().to_owned());
     assert_snapshot("check_formats", &outputs.join("\n"));
     assert_eq!(paths(&scratch, &[]).len(), 100);
 }

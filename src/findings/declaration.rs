@@ -77,7 +77,7 @@ fn contradicted(file: &File, Ruling { declaration, reason }: Ruling) -> Option<F
     let consequence = match obeyed {
         _ if is_saved => "browsers ignore the label, and other readers fail".to_owned(),
         _ if obeyed.code_unit_len() != actual.code_unit_len() => "a strict reader stops at once".to_owned(),
-        _ => format!("it is obeyed, because {reason}, so the text comes out garbled"),
+        _ => format!("the text comes out garbled. The {} is obeyed because {reason}", declaration.kind),
     };
     let remedy = match declaration.kind {
         Kind::Bom => "Remove the BOM, or convert the text to match it.".to_owned(),
@@ -109,7 +109,7 @@ fn overruled(
     let problem = move |quoting| {
         let claims = format!("The {} and the {}", loser_says(quoting), winner_says(quoting));
         format!(
-            "{claims}: the {kind} wins, because {reason}, but a reader that sees only the other misreads the file."
+            "{claims}: a reader that sees only the first misreads the file. The {kind} wins because {reason}."
         )
     };
     Some(Finding::new(Code::DeclarationMismatch, loser.label_span, problem, format!("Make both say {won}.")))

@@ -64,7 +64,7 @@ pub struct Args {
 
     /// How many findings of one kind to list for each file [default: 3 as text, else 100]
     #[arg(long, value_name = "COUNT", value_parser = clap::value_parser!(u32).range(1..))]
-    limit: Option<u32>,
+    show: Option<u32>,
 
     /// How to print the findings
     #[arg(long, value_enum, default_value_t = Format::Text)]
@@ -96,7 +96,7 @@ impl Args {
             selected => selected.contains(code),
         };
         let codes = Code::all().filter(|code| is_selected(code) && !self.ignore.contains(code)).collect();
-        let most_per_code = self.limit.unwrap_or(if self.format == Format::Text { 3 } else { 100 }) as usize;
+        let most_per_code = self.show.unwrap_or(if self.format == Format::Text { 3 } else { 100 }) as usize;
         Ok(Settings {
             hints: self.guess.hints(None),
             forced: self.encoding.encoding,
