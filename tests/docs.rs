@@ -7,7 +7,9 @@ use support::Scratch;
 
 #[test]
 fn the_page_on_findings_has_every_code_with_its_severity() {
-    let rows = include_str!("../docs/findings.md").lines().filter(|line| line.starts_with("| `"));
+    let rows = include_str!("../docs/findings.md")
+        .lines()
+        .filter(|line| line.starts_with("| `") && line.matches(" | ").count() == 3);
     let listed: Vec<_> = rows.map(|row| row.split(" | ").take(2).collect::<Vec<_>>().join(" ")).collect();
     let real: Vec<_> = Code::all().map(|code| format!("| `{code}` {}", code.severity())).collect();
     assert_eq!(listed, real);

@@ -2,10 +2,13 @@
 
 use std::path::Path;
 
+use indicatif::HumanCount;
+
 use crate::{
     findings::{Code, Finding, Quoting},
     scan::{Excerpt, tree::Checked},
     span::Position,
+    typed::counted,
 };
 
 pub struct Listed<'a> {
@@ -52,7 +55,11 @@ impl<'a> Listed<'a> {
         match self.unlisted {
             _ if self.is_ignored => Some("The file is ignored, so this does not fail the check.".into()),
             0 => None,
-            more => Some(format!("{more} more like this in the file, {} in all.", self.total)),
+            more => Some(format!(
+                "The file has {} like this, {} in all.",
+                counted(more, "more finding"),
+                HumanCount(self.total as u64)
+            )),
         }
     }
 
