@@ -1,6 +1,6 @@
 //! Telling data from text.
 
-use memchr::{memchr, memrchr};
+use memchr::memchr;
 
 use super::{
     utf8,
@@ -40,7 +40,7 @@ pub fn nature(bytes: &[u8]) -> Nature {
     let (mut appended, mut at) = (None, 0);
     let mut narrow = Vec::new();
     while let Some(nul) = memchr(0, &head[at..]).map(|nul| at + nul) {
-        let Some((stretch, encoding)) = stretch_before(head, at, nul) else { break };
+        let Some((stretch, encoding)) = wide::stretch_around(head, at, nul, nul) else { break };
         narrow.extend(&head[at..stretch.start]);
         (appended, at) = (Some(encoding), stretch.end);
     }
@@ -71,15 +71,6 @@ pub fn nature(bytes: &[u8]) -> Nature {
     }
 }
 
-/// The UTF-16 that holds the NUL at `nul`. It starts on that line, or earlier if its text has the byte 0A.
-fn stretch_before(head: &[u8], floor: Offset, nul: Offset) -> Option<(crate::span::Span, Encoding)> {
-    let line_start = |end: Offset| memrchr(b'\n', &head[floor..end]).map_or(floor, |feed| floor + feed + 1);
-    let earlier = |&start: &Offset| (start > floor).then(|| line_start(start - 1));
-    std::iter::successors(Some(line_start(nul)), earlier)
-        .take(4)
-        .find_map(|line| wide::stretch_at(head, line, nul))
-}
-
 /// Controls that text has no use for. The bell, backspace, end-of-file mark and escape do turn up.
 pub fn is_control(byte: u8) -> bool {
     matches!(byte, 0..=6 | 0x10..=0x19 | 0x1C..=0x1F)
@@ -98,5 +89,6 @@ fn is_data(bytes: &[u8]) -> bool {
     }
     let runs = bytes.chunk_by(|a, b| (*a == 0) == (*b == 0)).filter(|run| run[0] == 0).count();
     let others = controls - nuls;
-    2 * nuls > bytes.len() || 100 * (runs + others) > bytes.len() - nuls
+    let filler = nuls + memchr::memchr_iter(0xFF, bytes).count();
+    2 * filler > bytes.len() || 100 * (runs + others) > bytes.len() - filler
 }

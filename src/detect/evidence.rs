@@ -162,14 +162,18 @@ impl Case<'_> {
         }
         let shifted = self.sample.first_shift.filter(|_| encoding == Encoding::ISO_2022_JP);
         let shifted = shifted.map(|start| &self.bytes[start..self.bytes.len().min(start + (32 << 10))]);
-        let texts = self.sample.excerpts.iter().map(|excerpt| excerpt.bytes).chain(shifted);
-        let lacking = texts.flat_map(|bytes| {
+        let may_lack = |bytes: &&[u8]| {
+            !encoding.is_single_byte() || bytes.iter().any(|byte| (0x80..0xA0).contains(byte))
+        };
+        let texts = self.sample.excerpts.iter().map(|excerpt| excerpt.bytes).filter(may_lack).chain(shifted);
+        let mut lacking = texts.flat_map(|bytes| {
             encoding.units(bytes).filter_map(move |unit| {
-                let c = unit.char().filter(|c| !c.is_ascii() && !c.is_control())?;
-                Some((c, lack(bytes, unit)?))
+                let c = unit.char().filter(|c| !c.is_ascii())?;
+                Some((c, lack(bytes, unit).filter(|_| !c.is_control())?))
             })
         });
-        let Some((c, (needs, outside))) = lacking.min_by_key(|(_, (needs, _))| *needs != encoding.name())
+        let Some((c, (needs, outside))) =
+            lacking.find(|(_, (needs, _))| encoding != Encoding::GB18030 || *needs == encoding.name())
         else {
             return (encoding == Encoding::GBK && !self.sample.is_partial)
                 .then(|| "It all fits GB2312.".into());
@@ -186,17 +190,19 @@ impl Case<'_> {
     fn declaration(&self) -> Option<String> {
         let declaration = declarations::obeyed(&self.detection.declarations)?.declaration;
         let (declared, encoding, kind) = (declaration.encoding?, self.best.encoding, declaration.kind);
-        let reads_alike = declared.is_ascii_compatible()
-            && encoding.is_ascii_compatible()
-            && self.sample.excerpts.iter().all(|excerpt| {
-                let piece = Piece { bytes: excerpt.bytes, is_cut: excerpt.is_cut };
-                piece.chars(declared).eq(piece.chars(encoding))
-            });
+        let reads_alike = || {
+            declared.is_ascii_compatible()
+                && encoding.is_ascii_compatible()
+                && self.sample.excerpts.iter().all(|excerpt| {
+                    let piece = Piece { bytes: excerpt.bytes, is_cut: excerpt.is_cut };
+                    piece.chars(declared).eq(piece.chars(encoding))
+                })
+        };
         if kind == Kind::Bom && declared == encoding {
             return encoding.is_ascii_compatible().then(|| format!("It starts with the {encoding} BOM."));
         }
         let label = &declaration.label;
-        Some(if declared == encoding || reads_alike {
+        Some(if declared == encoding || self.best.alike.contains(&declared) || reads_alike() {
             format!("The {kind} says {label}, which fits.")
         } else {
             format!("The {kind} says {label}, but the bytes overrule it.")

@@ -6,25 +6,27 @@
 use arrayvec::ArrayVec;
 
 use super::{
-    Candidate, Hints, SURE,
-    pieces::{self, Context, Piece},
+    Candidate, ESTABLISHED, Hints, SURE,
+    pieces::{self, Context, rough_cost},
     priors::{Priors, is_legacy},
     rank::rank,
     sample::Excerpt,
     utf8::{self, Census},
 };
-use crate::{codec::Encoding, language::char_cost};
+use crate::{codec::Encoding, language::Language};
 
 /// How many lines are ranked in full whatever is known.
 const THOROUGH_LINES: usize = 24;
 /// After those, one line in this many bytes may be.
-const BYTES_FOR_A_RANKING: usize = 4096;
+const BYTES_FOR_A_RANKING: usize = 16 << 10;
 /// How much of a line is scored: in full, and against the known encodings.
 const SCORED: usize = 96;
-const SCORED_QUICKLY: usize = 24;
+const SCORED_QUICKLY: usize = 16;
 /// How many known encodings are scored, once their characters' costs have put them in order.
 const SHORTLIST: usize = 3;
-const FAR_BEHIND: f32 = 16.0;
+const FAR_BEHIND: f32 = 14.0;
+const MOST_KNOWN: usize = 20;
+const RECENT: usize = 1021;
 
 /// Priors in nats, where an encoding that the file is known to hold has 0.
 const DAMAGE: f32 = 3.0;
@@ -38,15 +40,27 @@ pub type Ruling = (Encoding, f32);
 pub struct LineJudge<'a> {
     main: Encoding,
     hints: &'a Hints,
+    /// The language of the rest of the file.
+    company: Option<Language>,
     /// The legacy encodings that the file is known to hold.
     known: Vec<Encoding>,
     thorough_left: usize,
     rankings_left: usize,
+    /// How many more bytes may be scored against known encodings. Past that, their characters' costs decide.
+    scoring_left: usize,
+    /// Recent rulings on lines of a few bytes, which come by the million and in few kinds.
+    recent: Vec<Option<(u64, Ruling)>>,
 }
 
 impl<'a> LineJudge<'a> {
     /// A judge for `len` bytes of a file.
-    pub fn new(main: Encoding, others: &[Encoding], hints: &'a Hints, len: usize) -> Self {
+    pub fn new(
+        main: Encoding,
+        others: &[Encoding],
+        company: Option<Language>,
+        hints: &'a Hints,
+        len: usize,
+    ) -> Self {
         let known = [main]
             .iter()
             .chain(others)
@@ -56,9 +70,12 @@ impl<'a> LineJudge<'a> {
         Self {
             main,
             hints,
+            company,
             known,
             thorough_left: THOROUGH_LINES,
-            rankings_left: 64 + len / BYTES_FOR_A_RANKING,
+            rankings_left: 40 + len / BYTES_FOR_A_RANKING,
+            scoring_left: (128 << 10) + len / 3,
+            recent: Vec::new(),
         }
     }
 
@@ -68,8 +85,22 @@ impl<'a> LineJudge<'a> {
 
     /// Judges a line that has non-ASCII bytes. Damage is in the main encoding.
     pub fn judge(&mut self, bytes: &[u8]) -> Ruling {
+        if bytes.len() > 7 {
+            return self.judge_afresh(bytes);
+        }
+        let key = bytes.iter().fold(1, |key, &byte| key << 8 | u64::from(byte));
+        self.recent.resize(RECENT, None);
+        let slot = (key % RECENT as u64) as usize;
+        let ruling = self.recent[slot].filter(|recent| recent.0 == key).map(|recent| recent.1);
+        let ruling = ruling.unwrap_or_else(|| self.judge_afresh(bytes));
+        // A close call may go another way once more of the file's encodings are known.
+        self.recent[slot] = Some((key, ruling)).filter(|_| self.thorough_left == 0);
+        ruling
+    }
+
+    fn judge_afresh(&mut self, bytes: &[u8]) -> Ruling {
         let line = Excerpt::whole(bytes);
-        if utf8::is_sound(line) {
+        if utf8::is_sound_start(bytes) && utf8::is_sound(line) {
             return self.judge_valid(line);
         }
         let census = Census::of(bytes);
@@ -87,10 +118,14 @@ impl<'a> LineJudge<'a> {
         if is_damage {
             return (self.main, confidence);
         }
-        if confidence >= SURE && !self.known.contains(&encoding) {
+        if confidence >= ESTABLISHED && self.known.len() < MOST_KNOWN && !self.known.contains(&encoding) {
             self.known.push(encoding);
         }
-        (encoding, confidence)
+        // The model is too sure of a single CJK character, which is a common one in most of their encodings.
+        let is_thin = !encoding.is_single_byte()
+            && !self.known.contains(&encoding)
+            && bytes.iter().filter(|byte| !byte.is_ascii()).count() <= 2;
+        (encoding, if is_thin { confidence.min(0.85) } else { confidence })
     }
 
     /// A valid line is UTF-8, unless it is short and reads far better as the legacy text around it.
@@ -98,12 +133,19 @@ impl<'a> LineJudge<'a> {
         if self.main != Encoding::UTF_8 {
             return (if utf8::is_convincing(line, self.main) { Encoding::UTF_8 } else { self.main }, 1.0);
         }
-        let pieces = first_pieces(line, SCORED_QUICKLY);
-        if pieces.iter().map(|piece| piece.non_ascii_len()).sum::<usize>() <= 12 {
+        let pieces = pieces::first(line, SCORED_QUICKLY);
+        let len = pieces::non_ascii_len(&pieces);
+        if len <= 12 && !self.known.is_empty() {
             let as_utf8 = rough_cost(&pieces, Encoding::UTF_8, f32::MAX);
-            let rivals = self.known.iter().filter(|&&rival| rough_cost(&pieces, rival, as_utf8) < as_utf8);
-            let best =
-                rivals.map(|&rival| (rival, utf8::advantage(line, rival))).min_by(|a, b| a.1.total_cmp(&b.1));
+            let is_odd = as_utf8 > 3.5 * len as f32;
+            let rivals = self
+                .known
+                .iter()
+                .filter(|&&rival| is_odd && rough_cost(&pieces, rival, as_utf8) < as_utf8 - 3.0);
+            let best = rivals
+                .take(2)
+                .map(|&rival| (rival, utf8::advantage(line, rival)))
+                .min_by(|a, b| a.1.total_cmp(&b.1));
             if let Some((rival, advantage)) = best.filter(|&(_, advantage)| advantage < -5.0) {
                 return (rival, 1.0 / (1.0 + (advantage + 5.0).exp()));
             }
@@ -111,7 +153,7 @@ impl<'a> LineJudge<'a> {
         (Encoding::UTF_8, 1.0)
     }
 
-    fn best_reading(&mut self, line: Excerpt<'_>) -> Option<(Encoding, f32)> {
+    fn best_reading(&mut self, line: Excerpt<'_>) -> Option<Ruling> {
         if self.thorough_left > 0 {
             self.thorough_left -= 1;
         } else {
@@ -121,7 +163,7 @@ impl<'a> LineJudge<'a> {
             }
             self.rankings_left -= 1;
         }
-        let mut priors = Priors::legacy(self.hints, &[]);
+        let mut priors = Priors { company: self.company, ..Priors::legacy(self.hints, &[]) };
         if !self.known.is_empty() {
             let newcomer = if self.main == Encoding::UTF_8 { NEWCOMER } else { NEWCOMER_TO_LEGACY };
             for (encoding, prior) in &mut priors.encodings {
@@ -129,61 +171,45 @@ impl<'a> LineJudge<'a> {
             }
         }
         let priors = priors.with([(Encoding::UTF_8, DAMAGE)]);
-        first(&rank(&first_pieces(line, SCORED), &priors, &Context::of(&[line])))
+        best_of(&rank(&pieces::first(line, SCORED), &priors, &Context::of(&[line])))
     }
 
-    fn best_known(&self, line: Excerpt<'_>) -> Option<(Encoding, f32)> {
-        let pieces = first_pieces(line, SCORED_QUICKLY);
+    fn best_known(&mut self, line: Excerpt<'_>) -> Option<Ruling> {
+        let pieces = pieces::first(line, SCORED_QUICKLY);
         let mut shortlist = ArrayVec::<(Encoding, f32), { SHORTLIST + 1 }>::new();
         for &encoding in self.known.iter().chain(&[Encoding::UTF_8]) {
             let limit = shortlist.first().map_or(f32::MAX, |best| best.1 + FAR_BEHIND);
             let cost = rough_cost(&pieces, encoding, limit);
-            shortlist.insert(shortlist.partition_point(|other| other.1 <= cost), (encoding, cost));
-            shortlist.truncate(SHORTLIST);
+            if cost < limit {
+                shortlist.insert(shortlist.partition_point(|other| other.1 <= cost), (encoding, cost));
+                shortlist.truncate(SHORTLIST);
+            }
         }
         let (leader, least) = shortlist[0];
         shortlist.retain(|other| other.1 < least + FAR_BEHIND);
-        // Common characters of a CJK encoding are too few among all its codes to turn up by chance.
-        let len: usize = pieces.iter().map(|piece| piece.non_ascii_len()).sum();
-        let is_common_cjk = !leader.is_single_byte() && len >= 8 && least < 4.0 * len as f32;
-        if shortlist.len() == 1 && (is_common_cjk || leader == Encoding::UTF_8) {
-            return Some((leader, if is_common_cjk { 1.0 } else { 0.0 }));
+        let len = pieces::non_ascii_len(&pieces) as f32;
+        // The common characters of a CJK encoding are too few among its codes to turn up by chance.
+        if shortlist.len() == 1 && !leader.is_single_byte() && least < 4.0 * len && leader != Encoding::UTF_8
+        {
+            return Some((leader, 0.999));
         }
+        let work = shortlist.len() * pieces.iter().map(|piece| piece.bytes.len() + 8).sum::<usize>();
+        let Some(left) = self.scoring_left.checked_sub(work) else {
+            // Characters out of context tell little, so they count for half.
+            let rivals = shortlist[1..].iter().map(|other| other.1).chain([10.0 + 5.6 * len]);
+            return Some((
+                leader,
+                1.0 / (1.0 + rivals.map(|cost| ((least - cost) / 2.0).exp()).sum::<f32>()),
+            ));
+        };
+        self.scoring_left = left;
         let prior = |encoding| if encoding == Encoding::UTF_8 { DAMAGE } else { 0.0 };
-        let priors = Priors::none(self.hints).among(shortlist.iter().map(|&(one, _)| (one, prior(one))));
-        first(&rank(&pieces, &priors, &Context::NONE))
+        let priors = Priors { company: self.company, ..Priors::none(self.hints) };
+        let priors = priors.among(shortlist.iter().map(|&(one, _)| (one, prior(one))));
+        best_of(&rank(&pieces, &priors, &Context::NONE))
     }
 }
 
-fn first(ranking: &[Candidate]) -> Option<(Encoding, f32)> {
+fn best_of(ranking: &[Candidate]) -> Option<Ruling> {
     ranking.first().map(|best| (best.encoding, best.confidence))
-}
-
-/// A line's pieces, up to about `most` bytes of them.
-pub fn first_pieces(line: Excerpt<'_>, most: usize) -> ArrayVec<Piece<'_>, 16> {
-    let mut left = most;
-    let mut pieces = ArrayVec::new();
-    for piece in pieces::split(line).take(pieces.capacity()) {
-        let len = piece.bytes.len().min(left.max(16) + 4);
-        pieces.push(Piece { bytes: &piece.bytes[..len], is_cut: piece.is_cut || len < piece.bytes.len() });
-        left = left.saturating_sub(len);
-        if left == 0 {
-            break;
-        }
-    }
-    pieces
-}
-
-/// What the non-ASCII characters cost out of context. It gives up at `limit`.
-fn rough_cost(pieces: &[Piece<'_>], encoding: Encoding, limit: f32) -> f32 {
-    let mut cost = 0.0;
-    for piece in pieces {
-        for c in piece.chars(encoding).filter(|c| !c.is_ascii()) {
-            cost += char_cost(c);
-            if cost >= limit {
-                return cost;
-            }
-        }
-    }
-    cost
 }

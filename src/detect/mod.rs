@@ -35,6 +35,9 @@ use verdict::Question;
 /// An answer less sure than this is ambiguous.
 const SURE: f32 = 0.9;
 
+/// An encoding gets a head start on other lines only from an answer this sure, lest a guess confirm itself.
+const ESTABLISHED: f32 = 0.99;
+
 /// What the user knows that the bytes do not say.
 #[derive(Clone, Debug, Default)]
 pub struct Hints {
@@ -113,7 +116,7 @@ pub fn detect(bytes: &[u8], hints: &Hints, progress: &Progress) -> Detection {
     Question { bytes, hints, reach: Reach::Everywhere(progress), in_full: true }.answer()
 }
 
-/// The verdict of [`detect`] without the language and the evidence, and without the runners-up where
+/// The verdict of [`detect`] without the evidence, and without the language and the runners-up where
 /// the bytes leave no doubt. Sound UTF-8 then costs no more than validating it.
 pub fn identify(bytes: &[u8], hints: &Hints, progress: &Progress) -> Detection {
     Question { bytes, hints, reach: Reach::Everywhere(progress), in_full: false }.answer()

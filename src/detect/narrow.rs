@@ -1,11 +1,10 @@
 //! The verdict on text that has one byte for each ASCII character: ASCII, UTF-8 or a legacy encoding.
 
 use super::{
-    Candidate, SURE,
+    Candidate, ESTABLISHED, SURE,
     declarations::Declaration,
-    judge,
     pieces::{self, Context, Piece},
-    priors::Priors,
+    priors::{self, Priors},
     rank::rank,
     sample::{self, Excerpt, Reach, Sample},
     utf8,
@@ -14,14 +13,17 @@ use super::{
 use crate::{codec::Encoding, span::Offset};
 
 /// Priors for UTF-8 in nats, against about 0 for a common legacy encoding.
-const VALID: f32 = 4.0;
+const VALID: f32 = 5.0;
+const UNMODELLED: f32 = -9.0;
 const DAMAGED: f32 = -3.0;
 /// With more non-ASCII bytes than this in its distinct words, valid UTF-8 is not valid by chance.
 const FEW_BYTES: usize = 16;
 
-/// How many lines are checked for a second legacy encoding, and what one must overcome, in nats.
-const LINES_SURVEYED: usize = 24;
-const SECOND_ENCODING: f32 = 30.0;
+/// How many lines are checked for a second legacy encoding, how many of those may be ranked in full, and
+/// what a second encoding must overcome, in nats.
+const LINES_SURVEYED: usize = 64;
+const RANKINGS: usize = 8;
+const SECOND_ENCODING: f32 = 50.0;
 
 pub struct Narrow<'a, 'd> {
     pub question: Question<'a>,
@@ -82,13 +84,24 @@ impl<'a> Narrow<'a, '_> {
                 ..Verdict::certain(Encoding::UTF_8, Basis::Valid)
             };
         }
-        let mut candidates = self.rank(excerpts, Some(VALID));
-        // Text that reads badly every way is UTF-8 in a language with no model.
+        // One odd character, or a few in a file of any size, are far more often UTF-8 than anything else.
+        let for_size = (self.question.bytes.len() as f32 / 40.0).ln().clamp(0.0, 6.0);
+        let for_one = if len <= 3 { 2.0 } else { 0.0 };
+        let mut priors = self.priors().with([(Encoding::UTF_8, VALID + for_size + for_one)]);
+        // Text that reads well no way is UTF-8 in a language with no model, or a drawing.
+        priors.unknown = UNMODELLED + for_size + len as f32;
+        let mut candidates = rank(&distinct, &priors, &Context::of(excerpts));
         let unexplained = 1.0 - candidates.iter().map(|candidate| candidate.confidence).sum::<f32>();
         for candidate in candidates.iter_mut().filter(|candidate| candidate.encoding == Encoding::UTF_8) {
             candidate.confidence += unexplained;
         }
         candidates.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
+        // Validity is a fact where the rest is statistics, so UTF-8 is never lower than second.
+        if let Some(place @ 2..) = candidates.iter().position(|one| one.encoding == Encoding::UTF_8) {
+            let (second, own) = (candidates[1].confidence, candidates[place].confidence);
+            (candidates[1].confidence, candidates[place].confidence) = (own, second);
+            candidates.swap(1, place);
+        }
         let is_utf8 = candidates[0].encoding == Encoding::UTF_8;
         let basis = if is_utf8 { Basis::Valid } else { Basis::ValidByChance };
         Verdict { candidates, basis, others: Vec::new() }
@@ -109,8 +122,11 @@ impl<'a> Narrow<'a, '_> {
         let legacy = candidates.iter().map(|one| one.encoding).find(|&encoding| encoding != Encoding::UTF_8);
         let Some(legacy) = legacy else { return as_damaged() };
 
+        // Among many lines of noise, or of an encoding that we lack, a few pass for UTF-8 by chance.
+        let is_noisy = candidates[0].confidence < 0.5 && sound.len() * 8 < foreign.len();
+        let is_utf8 = if is_noisy { utf8::is_beyond_chance } else { utf8::is_convincing };
         let has_utf8_lines = damaged.len() * 8 > foreign.len()
-            || pieces::spread(sound).take(64).any(|&excerpt| utf8::is_convincing(excerpt, legacy));
+            || pieces::spread(sound).take(64).any(|&excerpt| is_utf8(excerpt, legacy));
         if candidates[0].encoding == Encoding::UTF_8 {
             return if has_utf8_lines || self.has_utf8_bom {
                 as_damaged()
@@ -119,8 +135,8 @@ impl<'a> Narrow<'a, '_> {
             };
         }
         if has_utf8_lines || (self.has_utf8_bom && foreign.len() == 1 && candidates[0].confidence < SURE) {
-            let mut others = self.second_encodings(&foreign, legacy);
-            others.splice(0..0, (candidates[0].confidence >= 0.5).then_some(legacy));
+            let mut others = self.survey(&foreign, legacy).1;
+            others.splice(0..0, (candidates[0].confidence >= ESTABLISHED).then_some(legacy));
             return Verdict {
                 candidates: with_first(Encoding::UTF_8, candidates),
                 basis: Basis::Mixed,
@@ -157,42 +173,66 @@ impl<'a> Narrow<'a, '_> {
                 };
             }
         }
-        let others = self.second_encodings(&sample.excerpts, candidates[0].encoding);
+        let main = candidates[0].encoding;
+        let (own, mut others) = self.survey(&sample.excerpts, main);
         if !others.is_empty() {
             // The words of the other stretches would cast doubt on the main encoding.
-            let main = candidates[0].encoding;
-            let own: Vec<_> = pieces::spread(&sample.excerpts)
-                .take(LINES_SURVEYED)
-                .filter(|&&excerpt| self.second_encoding(excerpt, main).is_none())
-                .copied()
-                .collect();
-            candidates =
-                if own.is_empty() { with_first(others[0], candidates) } else { self.rank(&own, None) };
-        }
-        let others = others.into_iter().filter(|&other| other != candidates[0].encoding).collect();
-        Verdict { candidates, basis: Basis::Language, others }
-    }
-
-    /// The other legacy encodings that some lines are plainly in.
-    fn second_encodings(&self, excerpts: &[Excerpt<'_>], main: Encoding) -> Vec<Encoding> {
-        let mut others = Vec::new();
-        if excerpts.len() > 1 {
-            for &excerpt in pieces::spread(excerpts).take(LINES_SURVEYED) {
-                others.extend(self.second_encoding(excerpt, main).filter(|other| !others.contains(other)));
+            let ranking = self.rank(&own, None);
+            if ranking.first().is_some_and(|best| best.confidence >= SURE) {
+                others.retain(|&other| other != ranking[0].encoding);
+                return Verdict { candidates: ranking, basis: Basis::Language, others };
             }
         }
-        others
+        self.fall_back_on_declaration(&mut candidates);
+        Verdict { candidates, basis: Basis::Language, others: Vec::new() }
+    }
+
+    /// Bytes that are like no language, such as a table of characters, do not overrule a declaration that
+    /// they are sound in. Nor do they bear it out, so it stays ambiguous.
+    fn fall_back_on_declaration(&self, candidates: &mut [Candidate]) {
+        let unexplained = 1.0 - candidates.iter().map(|one| one.confidence).sum::<f32>();
+        let is_declared = |one: &Candidate| {
+            one.faults == 0 && priors::declared(self.declarations).any(|named| named == one.encoding)
+        };
+        if let Some(place) = candidates.iter().position(is_declared).filter(|_| unexplained > 0.8) {
+            candidates[place].confidence += unexplained / 2.0;
+            candidates[..=place].rotate_right(1);
+        }
+    }
+
+    /// Some lines that are not plainly in another legacy encoding, and the encodings of those that are.
+    fn survey(&self, excerpts: &[Excerpt<'a>], main: Encoding) -> (Vec<Excerpt<'a>>, Vec<Encoding>) {
+        let (mut own, mut others) = (Vec::new(), Vec::new());
+        let mut rankings_left = if excerpts.len() > 1 { RANKINGS } else { 0 };
+        for &excerpt in pieces::spread(excerpts).take(LINES_SURVEYED) {
+            if !self.reads_badly(excerpt, main) {
+                own.push(excerpt);
+            } else if rankings_left > 0 {
+                rankings_left -= 1;
+                match self.second_encoding(excerpt, main) {
+                    Some(other) => others.extend((!others.contains(&other)).then_some(other)),
+                    None => own.push(excerpt),
+                }
+            }
+        }
+        (own, others)
+    }
+
+    fn reads_badly(&self, excerpt: Excerpt<'_>, main: Encoding) -> bool {
+        let opening = pieces::first(excerpt, 24);
+        let len = pieces::non_ascii_len(&opening);
+        if len < 6 || pieces::rough_cost(&opening, main, f32::MAX) < 4.2 * len as f32 {
+            return false;
+        }
+        let alone = Priors::none(self.question.hints).among([(main, 0.0)]);
+        rank(&opening, &alone, &Context::NONE)[0].confidence < 0.999
     }
 
     fn second_encoding(&self, excerpt: Excerpt<'_>, main: Encoding) -> Option<Encoding> {
-        let alone = Priors::none(self.question.hints).among([(main, 0.0)]);
-        if rank(&judge::first_pieces(excerpt, 24), &alone, &Context::NONE)[0].confidence > 0.9999 {
-            return None;
-        }
-        let mut priors = Priors { unknown: SECOND_ENCODING / 2.0, ..self.priors() };
+        let mut priors = Priors { unknown: SECOND_ENCODING / 3.0, ..self.priors() };
         priors.encodings.retain(|&(encoding, _)| encoding != main);
         let ranking =
-            rank(&judge::first_pieces(excerpt, 96), &priors.with([(main, SECOND_ENCODING)]), &Context::NONE);
+            rank(&pieces::first(excerpt, 96), &priors.with([(main, SECOND_ENCODING)]), &Context::NONE);
         let is_other =
             |best: &&Candidate| best.encoding != main && best.faults == 0 && best.confidence > 0.99;
         ranking.first().filter(is_other).map(|best| best.encoding)
@@ -200,10 +240,10 @@ impl<'a> Narrow<'a, '_> {
 
     /// Names GBK only if no part of the file needs gb18030.
     fn name_by_whole_file(&self, candidates: &mut [Candidate]) {
-        if let (Some(best), Reach::Everywhere(progress)) = (candidates.first_mut(), self.question.reach)
+        if let Some(best) = candidates.first_mut()
             && best.encoding == Encoding::GBK
             && best.alike.contains(&Encoding::GB18030)
-            && sample::has_four_byte_form(self.question.bytes, progress)
+            && sample::has_four_byte_form(self.question.bytes, self.question.reach)
         {
             best.encoding = Encoding::GB18030;
             best.alike.clear();
@@ -221,11 +261,12 @@ impl<'a> Narrow<'a, '_> {
 
     /// UTF-8 as a certainty, and then the other readings if they are wanted.
     fn utf8_first(&self, excerpts: &[Excerpt<'_>]) -> Vec<Candidate> {
-        let few = &excerpts[..excerpts.len().min(8)];
-        with_first(
-            Encoding::UTF_8,
-            if self.question.in_full { self.rank(few, Some(VALID)) } else { Vec::new() },
-        )
+        let opening =
+            excerpts.first().filter(|_| self.question.in_full).map(|&first| pieces::first(first, 16));
+        let rivals = |opening: &[Piece<'_>]| {
+            rank(opening, &self.priors().with([(Encoding::UTF_8, VALID)]), &Context::NONE)
+        };
+        with_first(Encoding::UTF_8, opening.as_deref().map(rivals).unwrap_or_default())
     }
 }
 

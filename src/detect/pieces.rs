@@ -1,9 +1,14 @@
 //! The words of a sample that tell the encodings apart.
 
+use std::sync::OnceLock;
+
+use arrayvec::ArrayVec;
+use itertools::Either;
+
 use super::sample::{Excerpt, ascii_len, is_gap};
 use crate::{
-    codec::{Encoding, Fault, Unit, UnitKind},
-    language::{Language, Languages, Tally, table::LANES},
+    codec::{Encoding, Fault, Unit},
+    language::{Language, Languages, Tally, char_cost, table::LANES},
 };
 
 /// A longer run is cut, so that one run cannot use up the allowance.
@@ -13,7 +18,7 @@ const LEAD_IN: usize = 16;
 /// This many distinct words are taken as they come; later ones must bring a byte value that is still scarce.
 const TAKEN_FREELY: usize = 16;
 const SCARCE_BELOW: u8 = 3;
-const MOST: usize = 128;
+const MOST_BYTES: usize = 1200;
 
 const CONTEXT_WORDS: usize = 12;
 /// The most that the ASCII words can count against a language, in nats.
@@ -42,15 +47,77 @@ impl<'a> Piece<'a> {
 
     /// The text, with U+FFFD for each fault.
     pub fn chars(self, encoding: Encoding) -> impl Iterator<Item = char> + 'a {
-        self.units(encoding).filter_map(|unit| match unit.kind {
-            UnitKind::Fault(_) => Some(char::REPLACEMENT_CHARACTER),
-            _ => unit.char(),
-        })
+        match page(encoding) {
+            Some(page) => Either::Left(self.bytes.iter().map(|&byte| page[usize::from(byte)])),
+            None => Either::Right(self.units(encoding).filter_map(char_of)),
+        }
+    }
+
+    /// What the non-ASCII characters cost out of context, in nats. It may give up once past `limit`.
+    pub fn rough_cost(self, encoding: Encoding, limit: f32) -> f32 {
+        let cost = |c: char| if c.is_ascii() { 0.0 } else { char_cost(c) };
+        if let Some(page) = page(encoding) {
+            return self.bytes.iter().map(|&byte| cost(page[usize::from(byte)])).sum();
+        }
+        let mut sum = 0.0;
+        for c in self.units(encoding).filter_map(char_of) {
+            sum += cost(c);
+            if sum > limit {
+                break;
+            }
+        }
+        sum
+    }
+
+    fn cut_to(self, len: usize) -> Self {
+        self.bytes
+            .get(..len)
+            .filter(|_| len < self.bytes.len())
+            .map_or(self, |bytes| Self { bytes, is_cut: true })
     }
 
     pub fn non_ascii_len(self) -> usize {
         self.bytes.iter().filter(|byte| !byte.is_ascii()).count()
     }
+}
+
+fn char_of(unit: Unit) -> Option<char> {
+    unit.char().or(unit.fault().map(|_| char::REPLACEMENT_CHARACTER))
+}
+
+/// A single-byte encoding as a flat table, since ranking decodes the same bytes dozens of ways.
+fn page(encoding: Encoding) -> Option<&'static [char; 256]> {
+    static PAGES: [OnceLock<[char; 256]>; Encoding::COUNT] = [const { OnceLock::new() }; Encoding::COUNT];
+    let build = || {
+        let every_byte: [u8; 256] = std::array::from_fn(|byte| byte as u8);
+        let mut chars = encoding.units(&every_byte).filter_map(char_of);
+        std::array::from_fn(|_| chars.next().unwrap_or_default())
+    };
+    encoding.is_single_byte().then(|| PAGES[encoding.index()].get_or_init(build))
+}
+
+/// An excerpt's first pieces, up to about `most` bytes of them.
+pub fn first(excerpt: Excerpt<'_>, most: usize) -> ArrayVec<Piece<'_>, 16> {
+    let (mut pieces, mut left) = (ArrayVec::new(), most);
+    for piece in split(excerpt).take(pieces.capacity()) {
+        pieces.push(piece.cut_to(left.max(ascii_len(piece.bytes) + 8)));
+        left = left.saturating_sub(piece.bytes.len());
+        if left == 0 {
+            break;
+        }
+    }
+    pieces
+}
+
+/// The sum of [`Piece::rough_cost`].
+pub fn rough_cost(pieces: &[Piece<'_>], encoding: Encoding, limit: f32) -> f32 {
+    pieces
+        .iter()
+        .fold(0.0, |sum, piece| if sum > limit { sum } else { sum + piece.rough_cost(encoding, limit - sum) })
+}
+
+pub fn non_ascii_len(pieces: &[Piece<'_>]) -> usize {
+    pieces.iter().map(|piece| piece.non_ascii_len()).sum()
 }
 
 /// Every piece of an excerpt, in order.
@@ -72,7 +139,7 @@ pub fn split(excerpt: Excerpt<'_>) -> impl Iterator<Item = Piece<'_>> {
 pub fn choose<'a>(excerpts: &[Excerpt<'a>]) -> Vec<Piece<'a>> {
     let mut uses = [0_u8; 256];
     uses[..0x80].fill(SCARCE_BELOW);
-    let mut chosen = Vec::new();
+    let (mut chosen, mut len) = (Vec::new(), 0);
     for piece in spread(excerpts).flat_map(|&excerpt| split(excerpt)) {
         let is_wanted = chosen.len() < TAKEN_FREELY
             || piece.bytes.iter().any(|&byte| uses[usize::from(byte)] < SCARCE_BELOW);
@@ -81,12 +148,18 @@ pub fn choose<'a>(excerpts: &[Excerpt<'a>]) -> Vec<Piece<'a>> {
                 uses[usize::from(byte)] = uses[usize::from(byte)].saturating_add(1);
             }
             chosen.push(piece);
-            if chosen.len() == MOST {
+            len += piece.bytes.len();
+            if len >= MOST_BYTES {
                 break;
             }
         }
     }
-    spread(&chosen).copied().collect()
+    let mut chosen: Vec<_> = spread(&chosen).copied().collect();
+    // Every candidate reads the first piece, and most can be dropped after half of a long one.
+    if let [first, _, _, _, ..] = chosen.as_mut_slice() {
+        *first = first.cut_to(LONGEST / 2);
+    }
+    chosen
 }
 
 /// Every item, in an order whose first few come from all over. A file's opening is often unlike the rest.

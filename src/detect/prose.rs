@@ -3,7 +3,8 @@
 use super::{
     pieces::{self, Piece},
     priors::Priors,
-    sample::Sample,
+    sample::{Excerpt, Sample},
+    utf8,
     verdict::Question,
 };
 use crate::{
@@ -12,8 +13,8 @@ use crate::{
 };
 
 /// How many characters are scored, and how many of them may come from one line.
-const ENOUGH: usize = 320;
-const FROM_A_LINE: usize = 120;
+const ENOUGH: usize = 240;
+const FROM_A_LINE: usize = 80;
 /// How much is read where the sample has no lines to offer.
 const OPENING: usize = 2048;
 /// By how many nats the best language must lead the next for it to be named.
@@ -30,7 +31,11 @@ pub fn language(question: Question<'_>, sample: &Sample<'_>, encoding: Encoding)
         let bytes = &question.bytes[start..question.bytes.len().min(start + OPENING)];
         tally.add(outside_tags(Piece { bytes, is_cut: true }, encoding).take(ENOUGH));
     }
-    for excerpt in pieces::spread(&sample.excerpts).take(16).filter(|_| encoding.is_ascii_compatible()) {
+    let is_own = |excerpt: &&Excerpt<'_>| match encoding {
+        Encoding::UTF_8 => utf8::is_sound(**excerpt) || utf8::is_plainly_damaged(**excerpt),
+        _ => encoding.is_ascii_compatible(),
+    };
+    for excerpt in pieces::spread(&sample.excerpts).take(16).filter(is_own) {
         let text = outside_tags(Piece { bytes: excerpt.bytes, is_cut: excerpt.is_cut }, encoding);
         let most = if sample.excerpts.len() < 3 { ENOUGH } else { FROM_A_LINE };
         tally.add(text.take(most).inspect(|_| len += 1));
@@ -42,7 +47,8 @@ pub fn language(question: Question<'_>, sample: &Sample<'_>, encoding: Encoding)
     let priors = Priors::none(question.hints);
     let score = |language: Language| tally.log_prob(language) + language.prior() + priors.favour(language);
     let best = languages.iter().max_by(|&a, &b| score(a).total_cmp(&score(b)))?;
-    let is_clear = languages.iter().all(|other| other == best || score(other) + LEAD < score(best));
+    let is_clear = tally.log_prob(best) < -1.0
+        && languages.iter().all(|other| other == best || score(other) + LEAD < score(best));
     Some(best).filter(|&best| is_clear && best != Language::OTHER)
 }
 
@@ -54,7 +60,7 @@ fn outside_tags(piece: Piece<'_>, encoding: Encoding) -> impl Iterator<Item = ch
     let mut last = ' ';
     let blanked = piece.chars(encoding).map(move |c| {
         in_tag = c == '<' || (in_tag && c != '>');
-        in_word = c.is_alphabetic() && (in_word || !c.is_ascii());
+        in_word = !c.is_ascii() || (in_word && c.is_ascii_alphabetic());
         if (in_tag && !in_word) || (c.is_ascii() && !c.is_ascii_alphabetic()) { ' ' } else { c }
     });
     blanked.filter(move |&c| std::mem::replace(&mut last, c) != ' ' || c != ' ')

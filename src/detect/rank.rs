@@ -11,10 +11,13 @@ use crate::{
 };
 
 /// A reading that falls this many nats behind the best is scored no further.
-const BEAM: f32 = 50.0;
-/// No reading is dropped on fewer bytes than this, and a lone survivor is scored on no more than the next.
-const FIRST_CUT: usize = 24;
-const ENOUGH: usize = 160;
+const BEAM: f32 = 40.0;
+/// No reading is dropped on fewer bytes than this.
+const FIRST_CUT: usize = 16;
+/// After this many, only the pieces on which the remaining readings differ are scored.
+const ENOUGH: usize = 96;
+/// Up to this many bytes, the texts of the multi-byte encodings are compared.
+const COMPARED: usize = 64;
 /// The model takes letters for more independent than they are, so raw odds run too high.
 const TEMPERATURE: f32 = 1.2;
 
@@ -23,12 +26,14 @@ const ALL_BUT_CERTAIN: f32 = 0.999_99;
 
 /// The rival to every reading: text in an encoding that we lack, or no text. Its costs are in nats.
 const UNKNOWN_PIECE: f32 = 5.0;
+const UNKNOWN_NUL: f32 = 1.5;
 const UNKNOWN_ASCII_BYTE: f32 = 3.6;
 const UNKNOWN_OTHER_BYTE: f32 = 5.6;
 
 /// The encodings that give one text.
 struct Reading {
     fingerprint: u64,
+    decoder: Encoding,
     encodings: Vec<(Encoding, f32)>,
     faults: usize,
     tally: Tally,
@@ -46,22 +51,23 @@ pub fn rank(pieces: &[Piece<'_>], priors: &Priors, context: &Context) -> Vec<Can
     let total: usize = pieces.iter().map(|piece| piece.bytes.len()).sum();
     let (mut scored, mut next_cut) = (0, FIRST_CUT);
     let mut unknown = priors.unknown;
-    let mut best = f32::MIN;
     for &piece in pieces {
+        if scored >= ENOUGH && is_undisputed(piece, &readings) {
+            continue;
+        }
         for reading in readings.iter_mut().filter(|reading| !reading.is_dropped) {
-            reading.tally.add(piece.chars(reading.encodings[0].0));
+            let count = |c: &char| reading.faults += usize::from(*c == char::REPLACEMENT_CHARACTER);
+            reading.tally.add(piece.chars(reading.decoder).inspect(count));
         }
         scored += piece.bytes.len();
         unknown -= unknown_cost(piece);
-        if scored >= next_cut || scored == total {
-            next_cut = scored + scored / 2;
-            best = cut(&mut readings, priors, context, total as f32 / scored as f32);
-            if scored >= ENOUGH && readings.iter().filter(|reading| !reading.is_dropped).count() == 1 {
-                break;
-            }
+        if scored >= next_cut && scored < total {
+            next_cut = scored + scored / 4;
+            cut(&mut readings, priors, context, total as f32 / scored as f32);
         }
     }
 
+    let best = cut(&mut readings, priors, context, 1.0);
     readings.sort_by(|a, b| a.deficit.total_cmp(&b.deficit));
     let odds = |deficit: f32| (-deficit.max(-60.0) / TEMPERATURE).exp();
     let sum = odds(best - unknown) + readings.iter().map(|reading| odds(reading.deficit)).sum::<f32>();
@@ -80,6 +86,12 @@ pub fn rank(pieces: &[Piece<'_>], priors: &Priors, context: &Context) -> Vec<Can
         }
     };
     readings.into_iter().map(candidate).collect()
+}
+
+fn is_undisputed(piece: Piece<'_>, readings: &[Reading]) -> bool {
+    let mut decoders = readings.iter().filter(|reading| !reading.is_dropped).map(|reading| reading.decoder);
+    let first = decoders.next();
+    first.is_some_and(|first| decoders.all(|other| piece.chars(first).eq(piece.chars(other))))
 }
 
 /// Brings the scores up to date, drops the readings that are far behind, and returns the best score.
@@ -116,42 +128,38 @@ impl Reading {
 
 /// Gathers the candidates that give the same text, so that each text is scored once.
 fn group(pieces: &[Piece<'_>], priors: &Priors) -> Vec<Reading> {
-    let mut counts = [0_u16; 256];
-    let mut values = Vec::new();
-    for &byte in pieces.iter().flat_map(|piece| piece.bytes).filter(|byte| !byte.is_ascii()) {
-        values.extend((counts[usize::from(byte)] == 0).then_some(byte));
-        counts[usize::from(byte)] += 1;
-    }
+    let mut seen = [false; 256];
+    let is_new = |&byte: &u8| !byte.is_ascii() && !std::mem::replace(&mut seen[usize::from(byte)], true);
+    let values: Vec<u8> = pieces.iter().flat_map(|piece| piece.bytes).copied().filter(is_new).collect();
+    let is_short = pieces.iter().map(|piece| piece.bytes.len()).sum::<usize>() <= COMPARED;
+    let fold = |hash: u64, c: char| (hash.rotate_left(23) ^ u64::from(c)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
 
     let mut readings: Vec<Reading> = Vec::with_capacity(priors.encodings.len());
     for &(encoding, prior) in &priors.encodings {
-        let (mut fingerprint, mut faults) = (0_u64, 0);
-        let mut add = |c: Option<char>, count: usize| {
-            fingerprint =
-                (fingerprint.rotate_left(23) ^ c.map_or(1, u64::from)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-            faults += if c.is_none() { count } else { 0 };
-        };
-        if encoding.is_single_byte() && encoding.is_ascii_compatible() {
-            for (unit, &byte) in encoding.units(&values).zip(&values) {
-                add(unit.char(), counts[usize::from(byte)].into());
-            }
+        let mut decoder = encoding;
+        let fingerprint = if priors.encodings.len() == 1 {
+            0
+        } else if encoding.is_single_byte() && encoding.is_ascii_compatible() {
+            Piece { bytes: &values, is_cut: false }.chars(encoding).fold(0, fold)
+        } else if is_short || !encoding.is_ascii_compatible() {
+            pieces.iter().flat_map(|piece| piece.chars(encoding)).fold(1, fold)
         } else {
-            for unit in pieces.iter().flat_map(|piece| piece.units(encoding)) {
-                add(unit.char(), 1);
-            }
-        }
+            // Longer text reads alike only in a standard and its extensions.
+            decoder =
+                std::iter::successors(Some(encoding), |narrow| narrow.wider()).last().unwrap_or(encoding);
+            decoder.index() as u64
+        };
         if let Some(same) = readings.iter_mut().find(|reading| reading.fingerprint == fingerprint) {
             same.encodings.push((encoding, prior));
             same.tally.widen(Languages::of(encoding));
         } else {
             let languages = Languages::of(encoding);
-            let tally = if languages == Languages::ALL { Tally::generous() } else { Tally::new(languages) };
-            let encodings = vec![(encoding, prior)];
             readings.push(Reading {
                 fingerprint,
-                encodings,
-                faults,
-                tally,
+                decoder,
+                encodings: vec![(encoding, prior)],
+                faults: 0,
+                tally: if languages == Languages::ALL { Tally::generous() } else { Tally::new(languages) },
                 score: 0.0,
                 deficit: 0.0,
                 is_dropped: false,
@@ -162,10 +170,12 @@ fn group(pieces: &[Piece<'_>], priors: &Priors) -> Vec<Reading> {
 }
 
 fn unknown_cost(piece: Piece<'_>) -> f32 {
-    let ascii = piece.bytes.iter().filter(|byte| byte.is_ascii_graphic()).count();
-    UNKNOWN_PIECE
-        + UNKNOWN_ASCII_BYTE * ascii as f32
-        + UNKNOWN_OTHER_BYTE * (piece.bytes.len() - ascii) as f32
+    let cost = |byte: &u8| match byte {
+        0 => UNKNOWN_NUL,
+        b' '..=b'~' => UNKNOWN_ASCII_BYTE,
+        _ => UNKNOWN_OTHER_BYTE,
+    };
+    UNKNOWN_PIECE + piece.bytes.iter().map(cost).sum::<f32>()
 }
 
 /// The log of the sum of probabilities that are given as logs.

@@ -30,6 +30,12 @@ pub enum Reach<'a> {
     Everywhere(&'a Progress),
 }
 
+impl Reach<'_> {
+    fn is_cancelled(self) -> bool {
+        matches!(self, Self::Everywhere(progress) if progress.is_cancelled())
+    }
+}
+
 /// A line that has non-ASCII bytes, or a part of a long one. It starts a character in any encoding.
 #[derive(Clone, Copy)]
 pub struct Excerpt<'a> {
@@ -107,7 +113,7 @@ impl<'a> Sample<'a> {
         let mut floor = if is_first { part.start } else { restart(bytes, part.start) };
         let mut at = floor;
         while at < part.end {
-            if matches!(reach, Reach::Everywhere(progress) if progress.is_cancelled()) {
+            if reach.is_cancelled() {
                 break;
             }
             let block = &bytes[at..part.end.min(at + BLOCK)];
@@ -150,6 +156,14 @@ impl<'a> Sample<'a> {
                 self.shifts += 1;
             }
         }
+    }
+
+    /// Drops the lines that a NUL soon follows. In UTF-16, any character may hold what looks like a line end.
+    pub fn drop_near_nuls(&mut self, bytes: &[u8]) {
+        let after = |excerpt: &Excerpt<'_>| &bytes[excerpt.end()..bytes.len().min(excerpt.end() + 256)];
+        self.excerpts
+            .retain(|excerpt| super::utf8::is_sound(*excerpt) || memchr(0, after(excerpt)).is_none());
+        self.is_partial = true;
     }
 
     /// Adds the lines, from anywhere in the file, that hold byte values which the sample lacks.
@@ -205,17 +219,18 @@ pub fn ascii_len(bytes: &[u8]) -> usize {
 }
 
 /// Whether any four bytes are a character that gb18030 has and GBK lacks.
-pub fn has_four_byte_form(bytes: &[u8], progress: &Progress) -> bool {
+pub fn has_four_byte_form(bytes: &[u8], reach: Reach<'_>) -> bool {
+    let bytes = if matches!(reach, Reach::Glance) { &bytes[..bytes.len().min(GLANCE_HEAD)] } else { bytes };
     let is_form =
         |[a, b, c, d]: [u8; 4]| (a & c >= 0x80) & (b.wrapping_sub(b'0').max(d.wrapping_sub(b'0')) < 10);
     let in_block = |at: Offset| {
-        let block = &bytes[at..bytes.len().min(at + BLOCK + 3)];
+        let block = &bytes[at..bytes.len().min(at + SMALLEST_PART + 3)];
         // With no early exit, the compiler compares many places at once.
         block.array_windows().fold(false, |any, &four| any | is_form(four))
     };
     let parts: Vec<_> = equal_parts(Span::new(0, bytes.len())).collect();
     let in_part =
-        |part: Span| part.range().step_by(BLOCK).take_while(|_| !progress.is_cancelled()).any(in_block);
+        |part: Span| part.range().step_by(SMALLEST_PART).take_while(|_| !reach.is_cancelled()).any(in_block);
     map_parts(&parts, in_part).contains(&true)
 }
 

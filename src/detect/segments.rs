@@ -84,6 +84,7 @@ impl<'a> Strays<'a> {
         let judge = LineJudge::new(
             if is_unicode { Encoding::UTF_8 } else { main },
             &detection.others,
+            detection.language,
             hints,
             bytes.len(),
         );
@@ -141,29 +142,16 @@ impl<'a> Strays<'a> {
                 .map_or(rest.len(), |end| end + 1 + usize::from(rest[end..].starts_with(b"\r\n")))
     }
 
-    /// The stretch of UTF-16 that holds the NUL at `nul`, if it starts in the line of `offset` or soon before.
-    fn wide_stretch(&self, offset: Offset, nul: Offset) -> Option<Segment> {
-        let earlier = |&start: &Offset| (start > self.at).then(|| self.line_start(start - 1));
-        let starts = std::iter::successors(Some(self.line_start(offset)), earlier).take(if offset == nul {
-            4
-        } else {
-            1
-        });
-        let mut stretches = starts.filter_map(|line| wide::stretch_at(self.bytes, line, nul));
-        let (span, encoding) =
-            stretches.find(|(span, encoding)| !span.is_empty() && self.hints.allow(*encoding))?;
-        Some(Segment { span, encoding, ambiguous: false })
-    }
-
     fn next_in_narrow(&mut self) -> Option<Segment> {
         loop {
             let (doubt, mark) = (self.next_doubt(), self.next_mark());
             let offset = Some(doubt.min(mark)).filter(|&offset| offset < self.bytes.len())?;
             if mark - offset < wide::LINE_REACH
                 && self.bytes.get(mark) == Some(&0)
-                && let Some(stretch) = self.wide_stretch(offset, mark)
+                && let Some((span, encoding)) = wide::stretch_around(self.bytes, self.at, offset, mark)
+                && self.hints.allow(encoding)
             {
-                return Some(stretch);
+                return Some(Segment { span, encoding, ambiguous: false });
             }
             let end = self.line_end(offset);
             let ruling = if doubt >= end {

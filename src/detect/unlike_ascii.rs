@@ -53,7 +53,8 @@ pub fn ranking(bytes: &[u8], hints: &Hints, narrow: impl FnOnce() -> Priors) -> 
     if is_unrivalled && opening.len() >= 16 && Texture::of(opening, best).is_clean() {
         return Some(with_first(best, ranking));
     }
-    (ranking[0].confidence > 0.5).then_some(ranking)
+    let is_too_short = opening.len() < 6 && opening.contains(&0) && !best.decode_lossy(opening).is_ascii();
+    (ranking[0].confidence > 0.5 && !is_too_short).then_some(ranking)
 }
 
 fn contenders(bytes: &[u8], opening: &[u8], hints: &Hints) -> Vec<(Encoding, f32)> {
@@ -72,8 +73,16 @@ fn contenders(bytes: &[u8], opening: &[u8], hints: &Hints) -> Vec<(Encoding, f32
         2 => {
             (has_controls || count(b'\n') + count(b' ') <= 1 + opening.len() / 32)
                 && !wide::starts_narrow(bytes, encoding)
+                && !wide::has_narrow_lead_in(bytes, encoding)
         }
-        _ => has_controls,
+        // A table of small numbers can pass for UTF-32, but seldom for a whole file.
+        _ => {
+            has_controls
+                && [1, 2, 3].iter().all(|quarter| {
+                    let rest = &bytes[bytes.len() / 16 * 4 * quarter..];
+                    bytes.len() <= OPENING || Texture::of(rest, encoding).may_be_text()
+                })
+        }
     };
     let all = WIDE.into_iter().chain(EBCDIC.map(|page| (page, encoding_prior(page))));
     all.filter(|&(one, _)| hints.allow(one) && fits(one) && Texture::of(opening, one).may_be_text()).collect()

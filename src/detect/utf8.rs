@@ -5,7 +5,7 @@ use super::{
     sample::{Excerpt, ascii_len},
 };
 use crate::{
-    codec::{Encoding, Fault, UnitKind},
+    codec::Encoding,
     language::{Languages, Tally, char_cost},
 };
 
@@ -49,6 +49,11 @@ pub fn is_convincing(excerpt: Excerpt<'_>, over: Encoding) -> bool {
     is_sound(excerpt) && advantage(excerpt, over) > CONVINCING
 }
 
+/// Whether an excerpt is valid UTF-8 by more than even a great many random lines would be.
+pub fn is_beyond_chance(excerpt: Excerpt<'_>, over: Encoding) -> bool {
+    Census::of(excerpt.bytes).common >= 4 && is_convincing(excerpt, over)
+}
+
 /// Whether the first few bytes are valid. Legacy text fails this before the SIMD validator has started.
 pub fn is_sound_start(bytes: &[u8]) -> bool {
     let start = &bytes[..bytes.len().min(8)];
@@ -64,7 +69,7 @@ pub fn is_plainly_damaged(excerpt: Excerpt<'_>) -> bool {
     // Legacy text shows itself in its first few characters, so most lines are not read to their end.
     let text = &excerpt.bytes[ascii_len(excerpt.bytes)..];
     let opening = Census::of(&text[..text.len().min(24)]);
-    (opening.faults < 6 || opening.common > 1) && Census::of(text).is_plainly_damage()
+    (opening.faults < 7 || opening.common + opening.variants > 1) && Census::of(text).is_plainly_damage()
 }
 
 /// What a line that is not valid UTF-8 holds, read as UTF-8.
@@ -80,21 +85,19 @@ pub struct Census {
 impl Census {
     pub fn of(bytes: &[u8]) -> Self {
         let mut census = Self::default();
-        let mut follows_high_half = false;
-        for unit in Encoding::UTF_8.units(bytes) {
-            match unit.kind {
-                UnitKind::Char(c) if !c.is_ascii() => {
-                    census.common += usize::from(char_cost(c) < 6.0 + 2.3 * unit.span.len() as f32);
-                }
-                UnitKind::Fault(Fault::Surrogate(0xDC00..)) if follows_high_half => {
-                    census.variants += 1;
-                    census.faults -= 1;
-                }
-                UnitKind::Fault(Fault::Overlong(0)) => census.variants += 1,
-                UnitKind::Fault(_) => census.faults += 1,
-                _ => {}
-            }
-            follows_high_half = matches!(unit.fault(), Some(Fault::Surrogate(..0xDC00)));
+        for chunk in bytes.utf8_chunks() {
+            let is_common = |c: &char| !c.is_ascii() && char_cost(*c) < 6.0 + 2.3 * c.len_utf8() as f32;
+            census.common += chunk.valid().chars().filter(is_common).count();
+            census.faults += usize::from(!chunk.invalid().is_empty());
+        }
+        for hit in memchr::memchr2_iter(0xC0, 0xED, bytes) {
+            let len = match bytes[hit..] {
+                [0xC0, 0x80, ..] => 2,
+                [0xED, 0xA0..=0xAF, 0x80..=0xBF, 0xED, 0xB0..=0xBF, 0x80..=0xBF, ..] => 6,
+                _ => continue,
+            };
+            census.variants += 1;
+            census.faults -= len;
         }
         census
     }

@@ -77,7 +77,11 @@ impl<'a> Question<'a> {
         let mut detection = Detection {
             encoding: best.map(|best| best.encoding),
             confidence,
-            ambiguous: confidence < SURE || matches!(verdict.basis, Basis::ValidByChance),
+            ambiguous: match verdict.basis {
+                Basis::Valid => false,
+                Basis::ValidByChance => true,
+                _ => confidence < SURE,
+            },
             candidates: verdict.candidates,
             declarations,
             others: verdict.others,
@@ -88,8 +92,13 @@ impl<'a> Question<'a> {
                 .or(sample.first_shift),
             ..Detection::default()
         };
-        if self.in_full {
+        // The language helps to place the stray lines of a file that has some, or that was not all sampled.
+        let may_be_mixed = sample.is_partial
+            || !matches!(verdict.basis, Basis::Ascii | Basis::Valid | Basis::Bom | Basis::Named);
+        if self.in_full || may_be_mixed {
             detection.language = detection.encoding.and_then(|main| prose::language(self, &sample, main));
+        }
+        if self.in_full {
             detection.evidence = evidence::explain(self.bytes, &sample, verdict.basis, &detection);
         }
         detection
@@ -119,7 +128,9 @@ impl<'a> Question<'a> {
         };
 
         *sample = Sample::draw(self.bytes, start, self.reach);
-        sample.is_partial |= appended.is_some();
+        if appended.is_some() {
+            sample.drop_near_nuls(self.bytes);
+        }
         let narrow =
             Narrow { question: self, declarations, start, has_utf8_bom: bom == Some(Encoding::UTF_8) };
         let mut verdict = narrow.judge(sample);

@@ -1,6 +1,6 @@
 //! UTF-16 and UTF-32 without a BOM to go by, and where UTF-16 and narrower text meet in one file.
 
-use memchr::memchr2;
+use memchr::{memchr2, memrchr2};
 
 use super::pieces::Piece;
 use crate::{
@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// How far a line is followed to see what it is.
-pub const LINE_REACH: usize = 4096;
+pub const LINE_REACH: usize = 2048;
 /// How much of it is scored.
 const SCORED: usize = 96;
 /// By how many nats a line must read better as narrow text to end a stretch of UTF-16.
@@ -51,8 +51,9 @@ impl Texture {
         self.units > 0 && self.junk * 16 <= self.units && is_cheap
     }
 
+    /// Whether it is like an alphabet's text, whatever the alphabet.
     pub fn is_clean(&self) -> bool {
-        self.junk == 0 && (self.ascii * 12 >= self.units || self.steady * 2 > self.units)
+        self.junk == 0 && self.steady * 2 > self.units
     }
 
     /// Whether it belies even a BOM.
@@ -82,7 +83,22 @@ pub fn starts_narrow(bytes: &[u8], wide: Encoding) -> bool {
         None if window.len() == bytes.len() => window,
         _ => return false,
     };
-    line.len() > 1 && reads_better_narrow(line, wide)
+    // The byte 0A may be half of a character such as 上, and then the text goes on in step.
+    let goes_on = || {
+        let rest = &bytes[(line.len() - 1) & !1..];
+        let rest = &rest[..rest.len().min(24) & !1];
+        line.len() < bytes.len() && !rest.is_empty() && log_prob(rest, wide) > -4.0 - 6.0 * rest.len() as f32
+    };
+    let feed_is_low_byte = (line.len() % 2 == 1) == (wide == Encoding::UTF_16LE);
+    (line.len() > 2 || line == b"\r\n")
+        && reads_better_narrow(line, wide)
+        && (!feed_is_low_byte || line.ends_with(b"\r\n") || !goes_on())
+}
+
+/// Whether what comes before the first NUL is narrow text, to which `wide` text was appended in mid-line.
+pub fn has_narrow_lead_in(bytes: &[u8], wide: Encoding) -> bool {
+    let first_nul = memchr::memchr(0, &bytes[..bytes.len().min(LINE_REACH)]);
+    first_nul.is_some_and(|nul| nul >= 3 && reads_better_narrow(&bytes[..nul], wide))
 }
 
 fn reads_better_narrow(line: &[u8], wide: Encoding) -> bool {
@@ -110,8 +126,21 @@ pub fn stretch_end(bytes: &[u8], start: Offset, wide: Encoding) -> Offset {
     start + starts.find(|&at| starts_narrow(&stretch[at..], wide)).unwrap_or(stretch.len())
 }
 
-/// The stretch of UTF-16 that explains the NUL at `nul`, if one starts in the narrow line at `line`.
-pub fn stretch_at(bytes: &[u8], line: Offset, nul: Offset) -> Option<(Span, Encoding)> {
+/// The stretch of UTF-16 that explains the NUL at `nul`, if one starts after `floor` and by the line of `offset`.
+pub fn stretch_around(bytes: &[u8], floor: Offset, offset: Offset, nul: Offset) -> Option<(Span, Encoding)> {
+    let line_start =
+        |end: Offset| memrchr2(b'\n', b'\r', &bytes[floor..end]).map_or(floor, |at| floor + at + 1);
+    // What looks like an earlier line may be the stretch's first characters, if one of them has the byte 0A.
+    let earlier = |&start: &Offset| {
+        let before = (start > floor).then(|| line_start(start - 1))?;
+        (start - before <= 16 || std::str::from_utf8(&bytes[before..start]).is_err()).then_some(before)
+    };
+    std::iter::successors(Some(line_start(offset)), earlier)
+        .take(4)
+        .find_map(|line| stretch_at(bytes, line, nul))
+}
+
+fn stretch_at(bytes: &[u8], line: Offset, nul: Offset) -> Option<(Span, Encoding)> {
     let mut starts = vec![(line, Encoding::UTF_16LE), (line, Encoding::UTF_16BE)];
     // Text that is appended to a file with no final newline starts in the middle of a line.
     if nul > line + 1 && memchr2(b'\n', b'\r', &bytes[line..nul - 1]).is_none() {
@@ -120,19 +149,27 @@ pub fn stretch_at(bytes: &[u8], line: Offset, nul: Offset) -> Option<(Span, Enco
     }
     let (start, wide) =
         starts.into_iter().find(|&(start, wide)| starts_wide(&bytes[start..], nul - start, wide))?;
-    Some((Span::new(start, stretch_end(bytes, start, wide)), wide))
+    // The start of a long stretch is enough to show that it is data.
+    let opening = &bytes[..bytes.len().min(start + LINE_REACH)];
+    let is_text = Texture::of(&opening[start..stretch_end(opening, start, wide)], wide).may_be_text();
+    let span = is_text.then(|| Span::new(start, stretch_end(bytes, start, wide)))?;
+    (!span.is_empty()).then_some((span, wide))
 }
 
 fn starts_wide(bytes: &[u8], first_nul: usize, wide: Encoding) -> bool {
     let window = &bytes[..bytes.len().min(LINE_REACH)];
     let line_end = wide.line_ends(window, Span::new(0, window.len())).next();
     let line = &window[..line_end.map_or(window.len(), |end| end.end)];
-    if first_nul >= line.len() || (line_end.is_none() && line.len() < 8) {
+    let ends_in_feed = line_end.is_some_and(|end| end.of(window).contains(&b'\n'));
+    if first_nul >= line.len() || line.len() < if ends_in_feed { 4 } else { 8 } {
         return false;
     }
     let texture = Texture::of(&line[..line.len().min(SCORED)], wide);
     if texture.junk > 0 || texture.ascii == texture.units {
         return texture.junk == 0;
+    }
+    if line_end.is_none() && line.len() < bytes.len() && texture.ascii * 2 < texture.units {
+        return false;
     }
     let text = wide.decode_lossy(&line[wide.bom_len(line)..line.len().min(SCORED) & !1]);
     let lead_in = &line[..first_nul];
@@ -141,5 +178,5 @@ fn starts_wide(bytes: &[u8], first_nul: usize, wide: Encoding) -> bool {
         memchr::memchr(b'\n', lead_in).filter(|&end| end + 1 < first_nul).map(|end| &lead_in[..=end]);
     generous(&text) > -10.0 - 8.5 * texture.units as f32
         && doubtful.is_none_or(|line| log_prob(line, wide) > -10.0 - 4.5 * line.len() as f32)
-        && (lead_in.len() < 3 || !reads_better_narrow(lead_in, wide))
+        && !has_narrow_lead_in(line, wide)
 }

@@ -15,6 +15,7 @@ pub use tally::{Score, Tally, generous, score};
 pub use usage::{encoding_prior, legacy_encodings};
 
 /// What a character costs out of context, in nats, in the language that likes it best.
+#[inline]
 pub fn char_cost(c: char) -> f32 {
     table::nats(table::least_cost(c))
 }

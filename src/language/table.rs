@@ -47,6 +47,7 @@ pub fn place(gram: Gram) -> (usize, [u8; 2]) {
     ((hash >> (64 - BUCKETS.ilog2())) as usize, ((hash >> 24) as u16).to_le_bytes())
 }
 
+#[inline]
 pub(super) fn nats(parts: i32) -> f32 {
     parts as f32 / PER_NAT
 }
@@ -55,6 +56,7 @@ pub(super) const fn parts(nats: f32) -> i32 {
     (nats * PER_NAT + 0.5) as i32
 }
 
+#[inline]
 pub(super) fn least_cost(c: char) -> i32 {
     FILE[PLANE + usize::from(super::words::first_unit(c))].into()
 }
@@ -70,18 +72,30 @@ pub(super) fn weigh(letters: &[u16]) -> Lanes {
         foreign += i16::from(FILE[usize::from(letter)]);
         history = history << 16 | Gram::from(letter);
         let longest = ORDER.min(matched + 1);
-        matched = (1..=longest).take_while(|&order| add_weights(suffix(history, order), &mut lanes)).count();
+        // Finding every bucket before reading any lets their cache misses overlap.
+        let places: [_; ORDER] =
+            std::array::from_fn(|shorter| bucket(suffix(history, longest.min(shorter + 1))));
+        matched = 0;
+        while matched < longest && add_weights(places[matched], &mut lanes) {
+            matched += 1;
+        }
     }
     lanes.map(|lane| lane - foreign)
 }
 
+/// The records among which an n-gram would be, and its fingerprint.
+#[inline]
+fn bucket(gram: Gram) -> (&'static [u8], [u8; 2]) {
+    let (bucket, fingerprint) = place(gram);
+    let offsets =
+        u64::from_le_bytes(*FILE[INDEX + 3 * bucket..].first_chunk().expect("records follow the index"));
+    let (start, end) = (offsets as usize & 0xFF_FFFF, (offsets >> 24) as usize & 0xFF_FFFF);
+    (&FILE[RECORDS + start..RECORDS + end], fingerprint)
+}
+
 /// Adds an n-gram's weights, and says whether any language has it.
 #[inline]
-fn add_weights(gram: Gram, lanes: &mut Lanes) -> bool {
-    let (bucket, fingerprint) = place(gram);
-    let offsets = &FILE[INDEX + 3 * bucket..][..6];
-    let offset = |at: usize| u32::from_le_bytes([offsets[at], offsets[at + 1], offsets[at + 2], 0]) as usize;
-    let mut records = &FILE[RECORDS + offset(0)..RECORDS + offset(3)];
+fn add_weights((mut records, fingerprint): (&[u8], [u8; 2]), lanes: &mut Lanes) -> bool {
     while let [low, high, count, rest @ ..] = records {
         let (weights, others) = rest.split_at(if *count == DENSE { LANES } else { 2 * usize::from(*count) });
         if [*low, *high] == fingerprint {

@@ -4,7 +4,7 @@ use icu_properties::props::Script;
 
 use super::{
     Language, Languages,
-    table::{self, LANES, Lanes, nats, parts},
+    table::{self, LANES, Lanes, parts},
     words::{self, Word},
 };
 
@@ -44,7 +44,7 @@ pub struct Tally {
     is_generous: bool,
     /// The highest that a lane counts as when a word is borrowed: lanes outside the set never lend.
     ceilings: Lanes,
-    words: [i32; LANES],
+    words: [f32; LANES],
     other_costs: i64,
 }
 
@@ -52,7 +52,7 @@ impl Tally {
     pub fn new(languages: Languages) -> Self {
         let languages = if languages.is_empty() { Languages::ALL } else { languages };
         let ceilings = [i16::MIN; LANES];
-        let mut tally = Self { languages, is_generous: false, ceilings, words: [0; LANES], other_costs: 0 };
+        let mut tally = Self { languages, is_generous: false, ceilings, words: [0.0; LANES], other_costs: 0 };
         tally.widen(languages);
         tally
     }
@@ -89,13 +89,13 @@ impl Tally {
             borrowed = borrowed.max(lanes[Language::ENGLISH.index()] - ENGLISH_WORD);
         }
         for (total, lane) in self.words.iter_mut().zip(lanes) {
-            *total = total.saturating_add(lane.max(borrowed).into());
+            *total += f32::from(lane.max(borrowed));
         }
     }
 
     /// The text's log-probability in one language, in nats, without the language's prior.
     pub fn log_prob(&self, language: Language) -> f32 {
-        nats(self.words[language.index()]) - self.other_costs as f32 / table::PER_NAT
+        (self.words[language.index()] - self.other_costs as f32) / table::PER_NAT
     }
 
     pub fn best(&self) -> Score {

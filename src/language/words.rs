@@ -31,8 +31,8 @@ const MISPLACED_SYMBOL: i32 = parts(5.5);
 const VOWEL_POINT: i32 = parts(4.0);
 const LOOSE_ACCENT: i32 = parts(9.0);
 const STRAY_MARK: i32 = parts(17.0);
-const FIRST_COMPATIBILITY_FORM: i32 = parts(6.0);
-const COMPATIBILITY_FORM: i32 = parts(0.7);
+const FIRST_COMPATIBILITY_FORM: i32 = parts(4.5);
+const COMPATIBILITY_FORM: i32 = parts(0.4);
 
 pub struct Word<'a> {
     /// UTF-16 units. A letter past the BMP is known by its high surrogate alone.
@@ -66,6 +66,7 @@ pub fn split(text: impl IntoIterator<Item = char>, each: impl FnMut(Word<'_>)) -
     splitter.cost
 }
 
+#[inline]
 pub(super) fn first_unit(c: char) -> u16 {
     c.encode_utf16(&mut [0; 2])[0]
 }

@@ -40,36 +40,51 @@ impl Survey {
                     part.first_fault.get_or_insert(Unit { span: fault.span.shifted(span.start), ..fault });
                     part.faults += 1;
                 }
-                part.segments.push(Segment { span, ..segment });
+                part.add(Segment { span, ..segment });
             }
             progress.advance(chunk.span.len());
             part
         };
         let _: ControlFlow<()> =
             chunks::map_in_order(chunks::split(bytes, main, Boundary::at(0), CHUNK), work, |part| {
-                survey.faults += part.faults;
-                survey.first_fault = survey.first_fault.or(part.first_fault);
-                for segment in part.segments {
-                    survey.add(segment);
-                }
+                survey.append(part);
                 ControlFlow::Continue(())
             });
         survey
     }
 
     fn add(&mut self, segment: Segment) {
-        match self.shares.iter_mut().find(|(encoding, _)| *encoding == segment.encoding) {
-            Some((_, len)) => *len += segment.span.len(),
-            None => self.shares.push((segment.encoding, segment.span.len())),
+        self.add_share(segment.encoding, segment.span.len());
+        self.segment_count += 1;
+        self.segments.extend((self.segment_count <= KEPT).then_some(segment));
+        self.last = Some(segment);
+    }
+
+    fn add_share(&mut self, encoding: Encoding, len: usize) {
+        match self.shares.iter_mut().find(|share| share.0 == encoding) {
+            Some(share) => share.1 += len,
+            None => self.shares.push((encoding, len)),
         }
-        let last = self.last.replace(segment);
-        if last.is_some_and(|last| (last.encoding, last.ambiguous) == (segment.encoding, segment.ambiguous)) {
+    }
+
+    /// Takes in the survey of the next chunk, whose first segment may go on from our last.
+    fn append(&mut self, mut next: Self) {
+        let reading = |segment: &Segment| (segment.encoding, segment.ambiguous);
+        if self.last.is_some() && self.last.as_ref().map(reading) == next.segments.first().map(reading) {
+            let first = next.segments.remove(0);
+            next.segment_count -= 1;
             if let Some(kept) = self.segments.get_mut(self.segment_count - 1) {
-                kept.span.end = segment.span.end;
+                kept.span.end = first.span.end;
             }
-        } else {
-            self.segment_count += 1;
-            self.segments.extend((self.segment_count <= KEPT).then_some(segment));
+        }
+        self.segments.append(&mut next.segments);
+        self.segments.truncate(KEPT);
+        self.segment_count += next.segment_count;
+        self.last = next.last;
+        self.faults += next.faults;
+        self.first_fault = self.first_fault.or(next.first_fault);
+        for (encoding, len) in next.shares {
+            self.add_share(encoding, len);
         }
     }
 }

@@ -13,6 +13,7 @@ use crate::{
         percent,
     },
     layout::{self, Line, Symbols, Tone, write_ansi},
+    typed::counted,
     unicode::visible_path,
 };
 
@@ -58,7 +59,7 @@ fn headline(outcome: &Outcome<'_>) -> Line {
         line = line.item(format!("mixed with {others}"), Tone::Error);
     }
     if survey.faults > 0 {
-        line = line.item(format!("faults: {}", survey.faults), Tone::Error);
+        line = line.item(counted(survey.faults, "fault"), Tone::Error);
     }
     line
 }

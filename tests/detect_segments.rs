@@ -1,0 +1,184 @@
+//! Mapping mixed files into stretches.
+
+use mojiscope::{
+    codec::Encoding,
+    detect::{self, Hints, Segment},
+    progress::Progress,
+};
+
+type Stretch = (&'static str, &'static str);
+
+fn segments(bytes: &[u8], hints: &Hints) -> Vec<Segment> {
+    let detection = detect::identify(bytes, hints, &Progress::default());
+    detect::segments(bytes, &detection, hints).collect()
+}
+
+/// Joins stretches, each in its own encoding, and checks that they come apart again.
+#[track_caller]
+fn assert_found(stretches: &[Stretch]) {
+    let encode = |(name, text): &Stretch| name.parse::<Encoding>().unwrap().encode(text).unwrap();
+    let bytes: Vec<u8> = stretches.iter().flat_map(encode).collect();
+    let found = segments(&bytes, &Hints::default());
+    let read: Vec<_> = found
+        .iter()
+        .map(|one| (one.encoding.name(), one.encoding.decode_lossy(one.span.of(&bytes))))
+        .collect();
+    let wanted: Vec<_> = stretches.iter().map(|&(name, text)| (name, text.to_owned())).collect();
+    assert!(read == wanted, "{:?}", read.iter().zip(&wanted).find(|(read, wanted)| read != wanted));
+    assert!(found.iter().all(|one| !one.ambiguous));
+}
+
+fn repeated(text: &str, times: usize) -> &'static str {
+    text.repeat(times).leak()
+}
+
+#[test]
+fn lines_in_a_legacy_encoding_stand_out_from_utf8() {
+    for end in ["\n", "\r\n", "\r"] {
+        let line = |text: &str| -> &'static str { text.replace('\n', end).leak() };
+        assert_found(&[
+            ("UTF-8", line("服务已经启动\nplain\n")),
+            ("GBK", line("系统找不到指定的文件\nplain\n图纸\n网络连接已经断开\n")),
+            ("UTF-8", line("plain\n正在重新读取配置\n")),
+            ("GBK", "再见"),
+        ]);
+    }
+    assert_found(&[("UTF-8", "1,Zoë\n"), ("windows-1252", "2,José\n"), ("UTF-8", "3,Ann\n")]);
+}
+
+#[test]
+fn a_line_that_the_sample_misses_is_still_found() {
+    let (chinese, french) = ("正在重新读取配置文件\n", "déjà réglé à côté\n");
+    assert_found(&[
+        ("UTF-8", repeated(french, 50_500)),
+        ("windows-1252", french),
+        ("UTF-8", repeated(french, 9000)),
+    ]);
+    assert_found(&[("GBK", repeated(chinese, 50_500)), ("UTF-8", chinese), ("GBK", repeated(chinese, 9000))]);
+}
+
+#[test]
+fn a_new_encoding_on_every_line_is_followed_to_the_end() {
+    let lines = [
+        ("UTF-8", "服务已经启动\n"),
+        ("GBK", "系统找不到指定的文件\n"),
+        ("Big5", "系統找不到指定的檔案\n"),
+        ("Shift_JIS", "ファイルが見つかりません\n"),
+        ("KOI8-R", "Не удаётся найти указанный файл\n"),
+        ("windows-1251", "Не удаётся найти указанный файл\n"),
+        ("EUC-KR", "파일을 찾을 수 없습니다\n"),
+    ];
+    assert_found(&lines.repeat(200));
+}
+
+#[test]
+fn two_legacy_encodings_are_told_apart() {
+    assert_found(&[
+        ("GBK", "系统找不到指定的文件\n网络连接已经断开\n请稍后重新尝试登录\n"),
+        ("Big5", "這班火車幾點會到台南？大概還要一個小時\n"),
+        ("GBK", "正在重新读取配置\n"),
+    ]);
+}
+
+#[test]
+fn appended_utf16_is_found_from_either_side() {
+    assert_found(&[("UTF-8", "target/\n"), ("UTF-16LE", "scratch/\r\n\r\nold/\r\n"), ("UTF-8", "notes/\n")]);
+    assert_found(&[("UTF-8", "target/"), ("UTF-16LE", "scratch/\r\n")]);
+    assert_found(&[("UTF-8", "café\n"), ("UTF-16LE", "\u{FEFF}上午的会议已经结束\r\n")]);
+    assert_found(&[("UTF-8", "log\n"), ("UTF-16LE", "上午的会议已经结束\r\n")]);
+    assert_found(&[
+        ("UTF-16LE", "\u{FEFF}started\r\n"),
+        ("UTF-8", "copied\r\ndone.\r\n"),
+        ("UTF-16LE", "stopped\r\n"),
+    ]);
+}
+
+#[test]
+fn a_japanese_mail_stands_out_in_a_utf8_mailbox() {
+    assert_found(&[
+        ("UTF-8", "Subject: Grüße\n\n"),
+        ("ISO-2022-JP", "本日の受付は\n\n終了しました\n"),
+        ("UTF-8", "-- \n"),
+    ]);
+}
+
+#[test]
+fn a_sound_file_is_never_split() {
+    // Each has lines that are valid UTF-8, or that look like narrow text, by chance.
+    assert_found(&[("GBK", "系统找不到指定的文件\n图纸\n一\n位\n茅\n为什么\n学习\n目录\n")]);
+    assert_found(&[("windows-874", "พรุ่งนี้จะมีการประชุม\nรถ\n")]);
+    assert_found(&[("UTF-16LE", "\u{FEFF}第一行\n汉上繁华\n你好上\nਸਤ ਸ੍ਰੀ ਅਕਾਲ\nあいう《え》\n")]);
+    assert_found(&[("UTF-16BE", "\u{FEFF}第一行\n汉上繁华\n你好上\nਸਤ ਸ੍ਰੀ ਅਕਾਲ\nあいう《え》\n")]);
+    assert_found(&[("IBM866", "╔══════════╗\n║ Главное меню ║\n╚══════════╝\nВыберите нужный пункт\n")]);
+    assert_found(&[("UTF-8", "Привет\nͼֽ\n中文\n\x1B[1mbold\x1B(B\n")]);
+}
+
+#[test]
+fn damage_stays_in_the_main_encoding() {
+    let bytes =
+        ["第一行文字\n".as_bytes(), &"第二行文字".as_bytes()[..14], b"\ncaf\xC3\nna\xC3\xAFve \xE9t\xE9\n"]
+            .concat();
+    assert_eq!(segments(&bytes, &Hints::default()).len(), 1);
+}
+
+#[test]
+fn a_stray_character_leans_on_its_company_and_stays_in_doubt() {
+    let bytes = ["服务已经启动，等待连接\n".as_bytes(), b"x \xB2\xE8\n"].concat();
+    let stray = segments(&bytes, &Hints::default())[1];
+    assert_eq!((stray.encoding, stray.ambiguous), (Encoding::GBK, true));
+}
+
+#[test]
+fn a_named_encoding_covers_everything() {
+    let hints = Hints { encoding: Some(Encoding::UTF_8), ..Hints::default() };
+    assert_eq!(segments(b"Zo\xC3\xAB\nJos\xE9\n", &hints).len(), 1);
+}
+
+#[test]
+fn segments_and_lines_tile_any_bytes() {
+    const FRAGMENTS: &[&[u8]] = &[
+        b"\n",
+        b"\r\n",
+        b"\r",
+        b"\0",
+        b"\n\0",
+        b"a\0b\0",
+        b"\0a\0b\0\n",
+        b"\xFF\xFE",
+        b"\xFE\xFF",
+        b"\xEF\xBB\xBF",
+        b"\x1B$B",
+        b"\x1B(B",
+        b"plain words ",
+        b"\xD6\xD0\xCE\xC4",
+        b"\xE4\xB8\xAD",
+        b"\xC3\xA9",
+        b"\xC0\x80",
+        b"\xED\xA0\xBD\xED\xBA\x9A",
+        b"\x81\x30\x81\x30",
+        b"@\xC1\x85\x93@",
+        b"<meta charset=gbk>",
+    ];
+    let mut random = fastrand::Rng::with_seed(7);
+    for _ in 0..3000 {
+        let kinds: Vec<_> = random.choose_multiple(FRAGMENTS, 5);
+        let mut bytes = Vec::new();
+        for _ in 0..random.usize(..40) {
+            let stray = [random.u8(..)];
+            bytes.extend(if random.u8(..12) == 0 { &stray } else { **random.choice(&kinds).unwrap() });
+        }
+        let bytes = bytes.repeat(if random.u8(..40) == 0 { 700 } else { 1 });
+        let count = if random.u8(..4) == 0 { random.usize(1..3) } else { 0 };
+        let hints = Hints { only: random.choose_multiple(Encoding::all(), count), ..Hints::default() };
+        let detection = detect::glance(&bytes, &hints);
+        assert!((0.0..=1.0).contains(&detection.confidence) && !detection.evidence.is_empty(), "{bytes:x?}");
+
+        let mut end = 0;
+        for segment in detect::segments(&bytes, &detection, &hints) {
+            assert!(segment.span.start == end && !segment.span.is_empty(), "{bytes:x?}");
+            end = segment.span.end;
+        }
+        assert_eq!(end, if detection.encoding.is_some() { bytes.len() } else { 0 });
+        assert!(detect::lines(&bytes, &detection, &hints).map(|line| line.span).is_sorted());
+    }
+}
