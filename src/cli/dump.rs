@@ -31,7 +31,7 @@ const MOST_COLUMNS: usize = 4;
 /// Few enough bytes that their cells stay in the fastest cache.
 const PAGE: usize = 1 << 10;
 /// What a worker prints at a time.
-const BATCH: usize = 128 << 10;
+const BATCH: usize = 64 << 10;
 
 /// What `view` and `dump` share.
 #[derive(clap::Args)]
@@ -156,7 +156,7 @@ fn best_reading(bytes: &[u8], span: Span, hints: &Hints) -> Reading {
     const QUICKLY_READ: usize = 16 << 20;
     match hints.encoding {
         Some(forced) => forced.into(),
-        None if bytes.len() - span.len() > QUICKLY_READ => Reading::main(&detect::glance(bytes, hints)),
+        None if bytes.len() - span.len() > QUICKLY_READ => detect::glance(bytes, hints).reading().into(),
         None => {
             let progress = Progress::default();
             Reading::by_stretch(bytes, &detect::identify(bytes, hints, &progress), hints, &progress)
@@ -177,9 +177,9 @@ impl Printer<'_> {
         }
         // Not through anstream: colour is settled already, and its filter would cost more than the layout.
         let mut out = io::stdout().lock();
-        let mut heading = Ansi::<COLOUR>::new(Vec::new(), self.symbols);
+        let mut heading = Ansi::<COLOUR>::new(self.symbols);
         heading.put_line(&self.heading(&readings));
-        out.write_all(&heading.into_bytes())?;
+        out.write_all(heading.bytes())?;
 
         let batches = Direction::Forward.blocks(span, BATCH).map(|batch| {
             self.settle(&mut readings, batch);
@@ -188,11 +188,12 @@ impl Printer<'_> {
         let spare_buffers = Mutex::new(Vec::new());
         let spares = || spare_buffers.lock().expect("nothing panics while it holds the lock");
         let print_batch = |(batch, readings): (Span, Vec<Reading>)| {
-            let buffer = spares().pop().unwrap_or_default();
-            self.rows::<COLOUR>(batch, readings, buffer)
+            let mut ansi = spares().pop().unwrap_or_else(|| Ansi::<COLOUR>::new(self.symbols));
+            self.rows(batch, readings, &mut ansi);
+            ansi
         };
         let flow = chunks::map_in_order(batches, print_batch, |mut rows| {
-            let written = out.write_all(&rows);
+            let written = out.write_all(rows.bytes());
             rows.clear();
             spares().push(rows);
             written.map_or_else(ControlFlow::Break, ControlFlow::Continue)
@@ -213,17 +214,15 @@ impl Printer<'_> {
         })
     }
 
-    fn rows<const COLOUR: bool>(&self, batch: Span, mut readings: Vec<Reading>, buffer: Vec<u8>) -> Vec<u8> {
-        let mut ansi = Ansi::<COLOUR>::new(buffer, self.symbols);
+    fn rows<const COLOUR: bool>(&self, batch: Span, mut readings: Vec<Reading>, ansi: &mut Ansi<COLOUR>) {
         let colour_by = COLOUR.then(|| Reading::from(Encoding::UTF_8));
         for span in Direction::Forward.blocks(batch, PAGE) {
             self.settle(&mut readings, span);
             let page = Page::read(self.bytes, span, self.grid, &readings, colour_by.as_ref(), self.symbols);
             for row in 0..page.row_count() {
-                page.draw_row(row, &mut ansi, |_, _| Highlight::None);
-                ansi.end_line();
+                // An accent is a second cell in the place of one.
+                ansi.line(2 * self.grid.width(), |canvas| page.draw_row(row, canvas, |_, _| Highlight::None));
             }
         }
-        ansi.into_bytes()
     }
 }

@@ -1,96 +1,134 @@
 //! Styled cells as bytes for a terminal or a pipe.
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    sync::OnceLock,
+};
+
+use anstyle::Effects;
 
 use super::{Canvas, Cell, Line, Style, Symbols, Theme, Tone};
 
+const LONGEST_ESCAPE: usize = 32;
+const LONGEST_CHAR: usize = 4;
+
 /// Prints one line with its colours. Give it an `anstream` stream, which drops them where they are not wanted.
 pub fn write_ansi(out: &mut impl Write, line: &Line) -> io::Result<()> {
-    let mut ansi = Ansi::<true>::new(Vec::new(), Symbols::Unicode);
+    let mut ansi = Ansi::<true>::new(Symbols::Unicode);
     ansi.put_line(line);
-    out.write_all(&ansi.into_bytes())
+    out.write_all(ansi.bytes())
 }
 
 /// A buffer of lines. Without `COLOUR` it is plain text, and styles cost nothing.
 pub struct Ansi<const COLOUR: bool> {
-    bytes: Vec<u8>,
+    /// Longer than `len`, so that writing needs no growing.
+    buffer: Vec<u8>,
+    len: usize,
     symbols: Symbols,
-    current: Style,
-    /// Whether the current style would show on a blank.
-    marks_blanks: bool,
-    /// The few styles met so far.
-    pens: Vec<Pen>,
 }
 
+impl<const COLOUR: bool> Ansi<COLOUR> {
+    pub fn new(symbols: Symbols) -> Self {
+        Self { buffer: Vec::new(), len: 0, symbols }
+    }
+
+    pub fn put_line(&mut self, line: &Line) {
+        self.line(line.cells().len(), |canvas| line.cells().iter().for_each(|&cell| canvas.put(cell)));
+    }
+
+    /// Adds the line that `draw` draws, which has at most `most_cells`.
+    #[inline]
+    pub fn line(&mut self, most_cells: usize, draw: impl FnOnce(&mut Printhead<COLOUR>)) {
+        let needed = self.len + (most_cells + 1) * (LONGEST_CHAR + LONGEST_ESCAPE);
+        if self.buffer.len() < needed {
+            self.buffer.resize(needed, 0);
+        }
+        let (out, symbols) = (&mut self.buffer[self.len..], self.symbols);
+        let mut head = Printhead { out, at: 0, symbols, tone: Tone::Plain, marks_blanks: false };
+        draw(&mut head);
+        head.put_ascii(b"\n", Style::default());
+        self.len += head.at;
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.buffer[..self.len]
+    }
+
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+}
+
+/// Writes one line. It is small enough to live in registers, and every copy has a fixed length.
+pub struct Printhead<'a, const COLOUR: bool> {
+    out: &'a mut [u8],
+    at: usize,
+    symbols: Symbols,
+    tone: Tone,
+    marks_blanks: bool,
+}
+
+#[expect(clippy::inline_always, reason = "a call would move the printhead out of registers")]
+impl<const COLOUR: bool> Printhead<'_, COLOUR> {
+    /// Copies all of `bytes`, and keeps the first `len`.
+    #[inline(always)]
+    fn write(&mut self, bytes: &[u8], len: usize) {
+        self.out[self.at..self.at + bytes.len()].copy_from_slice(bytes);
+        self.at += len;
+    }
+
+    #[inline(always)]
+    fn switch_to(&mut self, tone: Tone) {
+        if COLOUR && tone != self.tone {
+            let pen = Pen::of(tone);
+            self.write(&pen.escape, pen.len);
+            (self.tone, self.marks_blanks) = (tone, pen.marks_blanks);
+        }
+    }
+}
+
+#[expect(clippy::inline_always, reason = "a call would move the printhead out of registers")]
+impl<const COLOUR: bool> Canvas for Printhead<'_, COLOUR> {
+    const IS_STYLED: bool = COLOUR;
+
+    #[inline(always)]
+    fn put(&mut self, cell: Cell) {
+        self.switch_to(cell.style.tone);
+        self.at +=
+            cell.symbol(self.symbols).encode_utf8(&mut self.out[self.at..self.at + LONGEST_CHAR]).len();
+    }
+
+    #[inline(always)]
+    fn put_ascii(&mut self, text: &[u8], style: Style) {
+        if text != b" " || self.marks_blanks {
+            self.switch_to(style.tone);
+        }
+        self.write(text, text.len());
+    }
+}
+
+/// The escape that sets one tone.
 struct Pen {
-    style: Style,
-    escape: String,
+    escape: [u8; LONGEST_ESCAPE],
+    len: usize,
+    /// Whether the tone would show on a blank.
     marks_blanks: bool,
 }
 
 impl Pen {
-    fn new(style: Style) -> Self {
-        let resolved = Theme::Colour.resolve(style);
-        Self {
-            style,
-            escape: format!("{}{resolved}", anstyle::Reset),
-            marks_blanks: resolved.get_bg_color().is_some() || style.tone == Tone::Invalid,
-        }
-    }
-}
-
-impl<const COLOUR: bool> Ansi<COLOUR> {
-    pub fn new(bytes: Vec<u8>, symbols: Symbols) -> Self {
-        Self { bytes, symbols, current: Style::default(), marks_blanks: false, pens: Vec::new() }
-    }
-
-    pub fn put_line(&mut self, line: &Line) {
-        line.cells().iter().for_each(|&cell| self.put(cell));
-        self.end_line();
-    }
-
     #[inline]
-    pub fn end_line(&mut self) {
-        self.switch_to(Style::default());
-        self.bytes.push(b'\n');
+    fn of(tone: Tone) -> &'static Self {
+        static PENS: [OnceLock<Pen>; Tone::COUNT] = [const { OnceLock::new() }; Tone::COUNT];
+        PENS[tone as usize].get_or_init(|| Self::new(tone))
     }
 
-    pub fn into_bytes(self) -> Vec<u8> {
-        self.bytes
-    }
-
-    #[inline]
-    fn switch_to(&mut self, style: Style) {
-        if !COLOUR || style == self.current {
-            return;
-        }
-        let known = self.pens.iter().position(|pen| pen.style == style).unwrap_or_else(|| {
-            self.pens.push(Pen::new(style));
-            self.pens.len() - 1
-        });
-        let pen = &self.pens[known];
-        self.bytes.extend_from_slice(pen.escape.as_bytes());
-        (self.current, self.marks_blanks) = (style, pen.marks_blanks);
-    }
-}
-
-impl<const COLOUR: bool> Canvas for Ansi<COLOUR> {
-    #[inline]
-    fn put(&mut self, cell: Cell) {
-        self.switch_to(cell.style);
-        let symbol = cell.symbol(self.symbols);
-        // A copy of fixed length is several times faster than one of the character's own.
-        let mut utf8 = [0; 4];
-        let end = self.bytes.len() + symbol.encode_utf8(&mut utf8).len();
-        self.bytes.extend_from_slice(&utf8);
-        self.bytes.truncate(end);
-    }
-
-    #[inline]
-    fn put_ascii(&mut self, text: &[u8], style: Style) {
-        if COLOUR && (text != b" " || self.marks_blanks) {
-            self.switch_to(style);
-        }
-        self.bytes.extend_from_slice(text);
+    fn new(tone: Tone) -> Self {
+        let style = Theme::Colour.resolve(tone.into());
+        // One sequence in place of several: a coloured dump is mostly escapes.
+        let text = format!("{}{style}", anstyle::Reset).replace("m\x1B[", ";");
+        let mut escape = [0; LONGEST_ESCAPE];
+        escape[..text.len()].copy_from_slice(text.as_bytes());
+        let marks_blanks = style.get_bg_color().is_some() || style.get_effects().contains(Effects::UNDERLINE);
+        Self { escape, len: text.len(), marks_blanks }
     }
 }

@@ -19,6 +19,8 @@ pub enum Shape {
     Accent,
     /// One of our own marks, which has an ASCII stand-in.
     Sign,
+    /// The dot between two items.
+    Separator,
     /// In an aligned column, the byte under the second half of a wide character.
     Covered,
 }
@@ -43,10 +45,10 @@ impl Cell {
 
     #[inline]
     pub fn symbol(self, symbols: Symbols) -> char {
-        if self.shape == Shape::Sign && symbols == Symbols::Ascii {
-            stand_in(self.symbol)
-        } else {
-            self.symbol
+        match (symbols, self.shape) {
+            (Symbols::Ascii, Shape::Sign) => stand_in(self.symbol),
+            (Symbols::Ascii, Shape::Separator) => '|',
+            _ => self.symbol,
         }
     }
 
@@ -56,7 +58,7 @@ impl Cell {
             Shape::Accent | Shape::Covered => 0,
             Shape::Wide => 2,
             Shape::Narrow if symbols == Symbols::Ascii && Width::of(self.symbol) == Width::Ambiguous => 2,
-            Shape::Narrow | Shape::Sign => 1,
+            Shape::Narrow | Shape::Sign | Shape::Separator => 1,
         }
     }
 }
@@ -85,6 +87,9 @@ fn stand_in(sign: char) -> char {
 
 /// A line being built, or a stream being printed.
 pub trait Canvas {
+    /// Whether styles leave any trace.
+    const IS_STYLED: bool = true;
+
     fn put(&mut self, cell: Cell);
 
     /// Printable ASCII of our own.

@@ -62,7 +62,11 @@ impl Details {
                 let mut groups = identity(c);
                 let own =
                     (encoding != Encoding::UTF_8).then(|| own_bytes(labelled_code, encoding, unit, code));
-                groups.push(own.into_iter().chain(readings_here).collect());
+                if readings.len() > 1 {
+                    groups.extend([own.into_iter().collect(), readings_here.collect()]);
+                } else {
+                    groups.push(own.into_iter().chain(readings_here).collect());
+                }
                 groups.extend(forms(c));
                 groups.push(match readings.len() {
                     1 => in_common_encodings(c, Some(encoding)),
@@ -99,10 +103,14 @@ impl Details {
         })
     }
 
-    /// The facts in rows of `width`. If that takes more than `height` rows, the groups run together.
+    /// The facts in rows of `width`. While that takes more than `height` rows, the last groups run together.
     pub fn rows(&self, width: usize, height: usize, symbols: Symbols) -> Vec<Line> {
-        let rows: Vec<_> = self.0.iter().flat_map(|group| pack(group.iter(), width, symbols)).collect();
-        if rows.len() <= height { rows } else { pack(self.0.iter().flatten(), width, symbols) }
+        let layouts = (0..=self.0.len()).rev().map(|count| {
+            let (apart, together) = self.0.split_at(count);
+            let rows = apart.iter().flat_map(|group| pack(group.iter(), width, symbols));
+            rows.chain(pack(together.iter().flatten(), width, symbols)).collect::<Vec<_>>()
+        });
+        layouts.find_or_last(|rows| rows.len() <= height).unwrap_or_default()
     }
 }
 
@@ -158,7 +166,7 @@ fn own_bytes(mut line: Line, encoding: Encoding, unit: Unit, code: &[u8]) -> Lin
         line = line.text(": lead and trail", Tone::Plain);
     }
     if let UnitKind::Pair(_, accent) = unit.kind {
-        line = line.label(" · ", Tone::Muted).text("with ", Tone::Plain).append(specimen(accent));
+        line = line.separated(Tone::Muted).text("with ", Tone::Plain).append(specimen(accent));
     }
     match encoding.zone(code) {
         Some(zone) => line.item(zone.name, if zone.extension.is_some() { Tone::Note } else { Tone::Plain }),

@@ -2,10 +2,11 @@
 
 use std::iter::Peekable;
 
-use super::{Canvas, Cell, Highlight, Line, Reading, Shade, Shape, Symbols, Tone, slots};
+use super::{Canvas, Cell, Highlight, Line, Reading, Shape, Symbols, Tone, slots};
 use crate::{
     codec::{Unit, UnitKind},
     span::{Offset, Span},
+    unicode::Look,
 };
 
 /// An endless line is cut at multiples of this, so that finding a row never means finding the line's start.
@@ -20,17 +21,15 @@ fn cells(unit: Unit) -> impl Iterator<Item = Cell> {
         _ => unit.span.len(),
     };
     let tab = Cell::sign(' ', Tone::Plain);
-    slots::cells(unit, Shade::Even)
+    slots::cells(unit)
         .into_iter()
         .take(len)
         .filter(|cell| !(cell.symbol == slots::FILLER && matches!(cell.shape, Shape::Sign | Shape::Covered)))
-        .map(|cell| {
-            if matches!(cell.style.tone, Tone::Lead(_)) {
-                Cell { style: Tone::Plain.into(), ..cell }
-            } else {
-                cell
-            }
-        })
+        .map(
+            |cell| {
+                if cell.style.tone == Tone::Lead { Cell { style: Tone::Plain.into(), ..cell } } else { cell }
+            },
+        )
         .chain(std::iter::repeat_n(tab, if unit.char() == Some('\t') { SLACK - 1 } else { 0 }))
 }
 
@@ -84,7 +83,8 @@ impl<'a> TextRows<'a> {
 
     /// The start of the row that lies `count` rows above the one that holds `offset`, or of the first.
     pub fn above(self, offset: Offset, count: usize) -> Offset {
-        let mut reach = 256;
+        // Enough for full rows of most text, so that one pass is the rule.
+        let mut reach = (count + 1) * self.width * 3 / 2;
         loop {
             let from = offset.saturating_sub(reach);
             let starts: Vec<_> =
@@ -111,8 +111,8 @@ impl<'a> TextRows<'a> {
                     *width += self.width_of(unit);
                 }
             }
-            let next = units[self.focus].peek().and_then(|unit| unit.char());
-            if step.char() == Some('\n') || (step.char() == Some('\r') && next != Some('\n')) {
+            let mut is_feed_next = || units[self.focus].peek().is_some_and(|unit| unit.char() == Some('\n'));
+            if step.char() == Some('\n') || (step.char() == Some('\r') && !is_feed_next()) {
                 *next_cut = (end + CUT).next_multiple_of(CUT);
                 break;
             }
@@ -129,8 +129,15 @@ impl<'a> TextRows<'a> {
 
     fn width_of(self, unit: Unit) -> usize {
         match unit.kind {
-            UnitKind::Char(' '..='~') | UnitKind::Shift(_) => 1,
-            _ => cells(unit).map(|cell| cell.width(self.symbols).max(1)).sum(),
+            UnitKind::Char('\t') => SLACK,
+            UnitKind::Char(..='\x7F') | UnitKind::Shift(_) => 1,
+            UnitKind::Fault(_) => unit.span.len(),
+            UnitKind::Char(c) => match Look::of(c) {
+                Look::Wide => 2,
+                Look::Hidden => SLACK - 1,
+                _ => Cell::new(c, Shape::Narrow, Tone::Plain).width(self.symbols),
+            },
+            UnitKind::Pair(..) => 2,
         }
     }
 }

@@ -51,8 +51,15 @@ impl Line {
     /// Adds a dot, unless the line is empty, and then `text`.
     #[must_use]
     pub fn item(self, text: impl AsRef<str>, tone: Tone) -> Self {
-        let dot = if tone == Tone::Bar { tone } else { Tone::Muted };
-        if self.is_empty() { self } else { self.label(" · ", dot) }.text(text, tone)
+        self.separated(if tone == Tone::Bar { tone } else { Tone::Muted }).text(text, tone)
+    }
+
+    pub(super) fn separated(mut self, tone: Tone) -> Self {
+        if !self.is_empty() {
+            let blank = Cell::sign(' ', tone);
+            self.cells.extend([blank, Cell::new('·', Shape::Separator, tone), blank]);
+        }
+        self
     }
 
     pub fn cells(&self) -> &[Cell] {
@@ -109,6 +116,7 @@ impl Line {
         let indent = indent.min(width / 2);
         let mut rows = Vec::new();
         let mut rest = self.cells();
+        let is_break = |cell: &&Cell| cell.symbol == ' ' || cell.shape == Shape::Separator;
         loop {
             let mut row = Self::new();
             row.put_blanks(if rows.is_empty() { 0 } else { indent });
@@ -117,8 +125,9 @@ impl Line {
                 end = (end / 3 + 1..=end).rfind(|&at| rest[at].symbol == ' ').unwrap_or(end);
             }
             row.cells.extend(&rest[..end]);
+            row.cells.pop_if(|last| last.shape == Shape::Separator);
             rows.push(row);
-            rest = &rest[end + rest[end..].iter().take_while(|cell| cell.symbol == ' ').count()..];
+            rest = &rest[end + rest[end..].iter().take_while(is_break).count()..];
             if rest.is_empty() {
                 return rows;
             }

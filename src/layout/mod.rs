@@ -18,4 +18,4 @@ pub use flow::{TextRows, flow, preview};
 pub use line::Line;
 pub use reading::{Reading, Stretch};
 pub use rows::{Grid, Page, Pane};
-pub use style::{Highlight, Shade, Style, Theme, Tone};
+pub use style::{Highlight, Style, Theme, Tone};

@@ -3,7 +3,7 @@
 use std::{iter, sync::Arc};
 
 use crate::{
-    codec::{Boundary, Encoding, Unit, Units},
+    codec::{Boundary, Encoding, Unit},
     detect::{self, Detection, Hints},
     progress::Progress,
     scan::search::boundary_from,
@@ -37,25 +37,16 @@ impl From<Encoding> for Reading {
 
 impl Reading {
     /// Later stretches of a mixed file are read in its main encoding.
-    pub const MOST_STRETCHES: usize = 250_000;
+    pub const MOST_STRETCHES: usize = 100_000;
 
     /// `foreign` is in order and does not overlap.
     fn mixed(encoding: Encoding, foreign: Vec<Stretch>) -> Self {
         Self { encoding, foreign: Arc::new(foreign), anchor: None }
     }
 
-    /// The whole file in its main encoding. ASCII so far may turn out to be UTF-8, and binary data is read as UTF-8.
-    pub fn main(detection: &Detection) -> Self {
-        detection
-            .encoding
-            .filter(|&encoding| encoding != Encoding::US_ASCII)
-            .unwrap_or(Encoding::UTF_8)
-            .into()
-    }
-
     /// Each stretch in its own encoding. This reads every byte.
     pub fn by_stretch(bytes: &[u8], detection: &Detection, hints: &Hints, progress: &Progress) -> Self {
-        let main = Self::main(detection).encoding;
+        let main = detection.reading();
         let segments = detect::segments(bytes, detection, hints).take_while(|_| !progress.is_cancelled());
         let foreign = segments.filter(|segment| ![main, Encoding::US_ASCII].contains(&segment.encoding));
         let stretches = foreign.map(|segment| Stretch { span: segment.span, encoding: segment.encoding });
@@ -119,8 +110,11 @@ impl Reading {
 
     /// The units from the one that holds `offset` to the end of the file.
     pub fn units<'a>(&'a self, bytes: &'a [u8], offset: Offset) -> impl Iterator<Item = Unit> + 'a {
-        self.stretches(bytes, Span::new(offset, bytes.len().max(offset)))
-            .flat_map(move |stretch| self.units_of(bytes, stretch, offset))
+        self.stretches(bytes, Span::new(offset, bytes.len().max(offset))).flat_map(move |stretch| {
+            let units =
+                stretch.encoding.units_from(stretch.span.of(bytes), self.start_in(bytes, stretch, offset));
+            units.map(move |unit| Unit { span: unit.span.shifted(stretch.span.start), ..unit })
+        })
     }
 
     /// The units that overlap `span`.
@@ -134,15 +128,12 @@ impl Reading {
         iter::successors(at(span.start), move |last| at(last.span.end))
     }
 
-    /// The units of one stretch, from the one that holds `offset` if it lies inside.
-    pub(super) fn units_of<'a>(&self, bytes: &'a [u8], stretch: Stretch, offset: Offset) -> Placed<'a> {
-        let Stretch { span, encoding } = stretch;
-        let offset = offset.max(span.start);
-        let guess = || Boundary::at((offset - span.start) & !1);
-        let from = self
-            .boundary(bytes, stretch, offset)
-            .unwrap_or_else(|| encoding.boundary_after(span.of(bytes), guess(), offset - span.start));
-        Placed { units: encoding.units_from(span.of(bytes), from), base: span.start }
+    /// The start of the stretch's unit that holds `offset`, or of its first. Counts from the start of the stretch.
+    pub(super) fn start_in(&self, bytes: &[u8], stretch: Stretch, offset: Offset) -> Boundary {
+        let inside = offset.saturating_sub(stretch.span.start);
+        let guess =
+            || stretch.encoding.boundary_after(stretch.span.of(bytes), Boundary::at(inside & !1), inside);
+        self.boundary(bytes, stretch, stretch.span.start + inside).unwrap_or_else(guess)
     }
 
     /// Counts from the start of the span.
@@ -165,21 +156,6 @@ impl Reading {
         encoding
             .boundary_near(bytes, offset, reach)
             .or_else(|| Some(boundary_from(encoding, bytes, known?, offset)))
-    }
-}
-
-/// The units of a stretch, with spans that count from the start of the file.
-pub(super) struct Placed<'a> {
-    units: Units<'a>,
-    base: Offset,
-}
-
-impl Iterator for Placed<'_> {
-    type Item = Unit;
-
-    #[inline]
-    fn next(&mut self) -> Option<Unit> {
-        self.units.next().map(|unit| Unit { span: unit.span.shifted(self.base), ..unit })
     }
 }
 

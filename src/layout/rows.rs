@@ -1,11 +1,11 @@
 //! Rows of an offset, hex bytes, and a text column for each reading.
+#![expect(clippy::inline_always, reason = "`dump` is fast only while its canvas stays in registers")]
 
 use super::{Canvas, Cell, Highlight, Line, Reading, Shape, Style, Symbols, Tone, slots};
 use crate::span::{Offset, Span};
 
 /// Hex bytes stand in groups of this many.
 const GROUP: usize = 8;
-const GAP: usize = 2;
 /// A text column is widened to this, if there is room, so that its heading fits.
 const HEADING_WIDTH: usize = 13;
 
@@ -20,6 +20,8 @@ pub enum Pane {
 pub struct Grid {
     pub bytes_per_row: usize,
     offset_digits: usize,
+    /// Between the offset, the hex and the text.
+    gap: usize,
     columns: usize,
     /// At least one more than `bytes_per_row`: the spare cell takes a wide character that starts at a row's end.
     column_width: usize,
@@ -29,7 +31,7 @@ impl Grid {
     pub fn new(bytes_per_row: usize, columns: usize, file_len: usize) -> Self {
         let offset_digits = digits(file_len).max(8);
         let column_width = (bytes_per_row + 1).max(if columns > 1 { HEADING_WIDTH } else { 0 });
-        Self { bytes_per_row, offset_digits, columns, column_width }
+        Self { bytes_per_row, offset_digits, gap: 2, columns, column_width }
     }
 
     /// The grid with the longest rows that fit in `width`.
@@ -42,6 +44,7 @@ impl Grid {
             }
             if grid.width() > width && bytes_per_row <= GROUP {
                 grid.offset_digits = digits(file_len).max(4);
+                grid.gap -= usize::from(grid.width() > width);
             }
             if grid.width() <= width {
                 break;
@@ -59,11 +62,11 @@ impl Grid {
     }
 
     pub fn column_x(self, column: usize) -> usize {
-        self.hex_x(self.bytes_per_row - 1) + 2 + GAP + column * (self.column_width + 1)
+        self.hex_x(self.bytes_per_row - 1) + 2 + self.gap + column * (self.column_width + 1)
     }
 
     fn hex_x(self, byte: usize) -> usize {
-        self.offset_digits + GAP + 3 * byte + byte / GROUP
+        self.offset_digits + self.gap + 3 * byte + byte / GROUP
     }
 
     /// The pane at `x`, and which of the row's bytes is nearest.
@@ -83,7 +86,7 @@ impl Grid {
             let tone = if marked == Some(byte) { Tone::Accent } else { Tone::Muted };
             line.put_ascii(&hex_pair(byte as u8), tone.into());
         }
-        line.put_blanks(GAP);
+        line.put_blanks(self.gap);
         line
     }
 }
@@ -140,7 +143,7 @@ impl<'a> Page<'a> {
         self.bytes.len().div_ceil(self.grid.bytes_per_row)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn draw_row(
         &self,
         row: usize,
@@ -153,24 +156,20 @@ impl<'a> Page<'a> {
         let offset = self.start + first;
 
         let number = (offset as u64).to_be_bytes().map(hex_pair);
-        canvas.put_ascii(&number.as_flattened()[16 - grid.offset_digits..], Tone::Muted.into());
-        canvas.put_blanks(GAP);
+        let number = number.as_flattened();
+        match grid.offset_digits {
+            // A copy of known length needs no call.
+            8 => canvas.put_ascii(&number[8..], Tone::Muted.into()),
+            digits => canvas.put_ascii(&number[16 - digits..], Tone::Muted.into()),
+        }
+        canvas.put_blanks(grid.gap);
 
         let roles = self.roles.get(range.clone()).unwrap_or_default();
         let style = |index: usize| {
             let tone = roles.get(index).map_or(Tone::Plain, |role| role.style.tone);
             tone.under(highlight(Pane::Hex, offset + index))
         };
-        for (index, &byte) in self.bytes[range.clone()].iter().enumerate() {
-            if index > 0 {
-                let gap = gap_between(style(index - 1), style(index));
-                canvas.put_ascii(b" ", gap);
-                if index % GROUP == 0 {
-                    canvas.put_ascii(b" ", gap);
-                }
-            }
-            canvas.put_ascii(&hex_pair(byte), style(index));
-        }
+        draw_hex(&self.bytes[range.clone()], canvas, style);
 
         let mut x = grid.hex_x(range.len() - 1) + 2;
         for (column, cells) in self.columns.iter().enumerate() {
@@ -178,6 +177,30 @@ impl<'a> Page<'a> {
             let highlight = |index| highlight(Pane::Text(column), offset + index);
             x = grid.column_x(column) + draw_text(&cells[range.clone()], canvas, highlight);
         }
+    }
+}
+
+#[inline(always)]
+fn draw_hex<C: Canvas>(bytes: &[u8], canvas: &mut C, style: impl Fn(usize) -> Style) {
+    if !C::IS_STYLED
+        && let Ok(row) = <&[u8; 2 * GROUP]>::try_from(bytes)
+    {
+        // The usual row of a plain dump: every digit has a fixed place.
+        let mut text = [b' '; 6 * GROUP];
+        for (index, &byte) in row.iter().enumerate() {
+            text[3 * index + index / GROUP..][..2].copy_from_slice(&hex_pair(byte));
+        }
+        return canvas.put_ascii(&text, Style::default());
+    }
+    for (index, &byte) in bytes.iter().enumerate() {
+        if index > 0 {
+            let gap = gap_between(style(index - 1), style(index));
+            canvas.put_ascii(b" ", gap);
+            if index % GROUP == 0 {
+                canvas.put_ascii(b" ", gap);
+            }
+        }
+        canvas.put_ascii(&hex_pair(byte), style(index));
     }
 }
 
@@ -192,22 +215,29 @@ fn gap_between(left: Style, right: Style) -> Style {
 }
 
 /// Returns the width drawn.
-#[inline]
+#[inline(always)]
 fn draw_text(cells: &[Cell], canvas: &mut impl Canvas, highlight: impl Fn(usize) -> Highlight) -> usize {
-    for (index, &cell) in cells.iter().enumerate() {
-        let style = cell.style.tone.under(highlight(index));
+    let mut index = 0;
+    while let Some(&cell) = cells.get(index) {
+        // Fillers recede, so that the text reads as text.
+        let is_filler = matches!(cell.style.tone, Tone::Continuation | Tone::OtherContinuation);
+        let style = if is_filler { Tone::Muted } else { cell.style.tone }.under(highlight(index));
         match cell.shape {
+            Shape::Wide => {
+                canvas.put(Cell { style, ..cell });
+                index += 1;
+            }
             // Its character was drawn at the end of the row above.
-            Shape::Covered if index == 0 => canvas.put(Cell::new(slots::FILLER, Shape::Sign, style)),
-            Shape::Covered => {}
+            Shape::Covered => canvas.put(Cell::new(slots::FILLER, Shape::Sign, style)),
             Shape::Accent => {
                 canvas.put(Cell::new('◌', Shape::Sign, style));
                 canvas.put(Cell { style, ..cell });
             }
             _ => canvas.put(Cell { style, ..cell }),
         }
+        index += 1;
     }
-    cells.len() + usize::from(cells.last().is_some_and(|cell| cell.shape == Shape::Wide))
+    index
 }
 
 #[cfg(test)]
@@ -250,6 +280,26 @@ mod tests {
             let page = Page::read(&bytes, Span::at(0, bytes.len()), grid, &readings, None, symbols);
             for index in 0..page.row_count() {
                 assert_eq!(row(&page, index).width(symbols), grid.column_x(1) + 8, "{encoding} row {index}");
+            }
+        }
+    }
+
+    #[test]
+    fn codes_met_before_are_drawn_as_they_were_the_first_time() {
+        let mut random = fastrand::Rng::with_seed(9);
+        let bytes: Vec<u8> = (0..1 << 16).map(|_| random.u8(0x30..)).collect();
+        for encoding in
+            [Encoding::GB2312, Encoding::EUC_JP, Encoding::SHIFT_JIS, Encoding::BIG5, Encoding::GB18030]
+        {
+            let slots = || slots::read(&bytes, &encoding.into(), Span::at(0, bytes.len()), Symbols::Unicode);
+            let (first, second) = (slots(), slots());
+            assert!(first == second, "{encoding}");
+            for unit in encoding.units(&bytes) {
+                assert_eq!(
+                    second[unit.span.start].symbol,
+                    slots::cells(unit)[0].symbol,
+                    "{encoding} {unit:?}"
+                );
             }
         }
     }

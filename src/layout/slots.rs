@@ -1,9 +1,14 @@
 //! How a unit looks: one cell for each of its bytes, so that text lines up with hex.
 
-use super::{Cell, Reading, Shade, Shape, Symbols, Tone};
+use std::sync::{
+    OnceLock,
+    atomic::{AtomicU32, Ordering::Relaxed},
+};
+
+use super::{Cell, Reading, Shape, Symbols, Tone};
 use crate::{
-    codec::{Unit, UnitKind},
-    span::Span,
+    codec::{Encoding, Unit, UnitKind},
+    span::{Offset, Span},
     unicode::Look,
 };
 
@@ -16,70 +21,153 @@ pub(super) const FILLER: char = '·';
 /// A cell for each byte of `span`.
 pub(super) fn read(bytes: &[u8], reading: &Reading, span: Span, symbols: Symbols) -> Vec<Cell> {
     // Units hang over both ends of the span.
-    let mut slots = Vec::with_capacity(span.len() + 2 * LONGEST);
-    let mut overhang = 0;
-    let mut shades = Shades::default();
+    let mut slots = vec![Cell::sign(FILLER, Tone::Muted); span.len() + 2 * LONGEST];
     for stretch in reading.stretches(bytes, span) {
-        for unit in reading.units_of(bytes, stretch, span.start) {
-            if unit.span.start >= span.end {
-                break;
+        let (text, encoding, base) = (stretch.span.of(bytes), stretch.encoding, stretch.span.start);
+        let end = span.end.min(stretch.span.end) - base;
+        let memo = WideMemo::of(encoding);
+        let mut next = reading.start_in(bytes, stretch, span.start);
+        let mut shades = Shades::default();
+        while next.offset < end {
+            let slots = &mut slots[base + next.offset + LONGEST - span.start..];
+            let copied =
+                memo.map_or(0, |memo| memo.copy(&text[next.offset..end], next.offset, slots, &mut shades));
+            if copied > 0 {
+                next.offset += copied;
+                continue;
             }
-            overhang = overhang.max(span.start.saturating_sub(unit.span.start));
-            let end = slots.len() + unit.span.len();
-            slots.extend_from_slice(&aligned(unit, shades.next(unit), symbols));
-            slots.truncate(end);
+            let mut units = encoding.units_from(text, next);
+            let Some(unit) = units.next() else { break };
+            next = units.boundary();
+            let tones = shades.next(unit.span, unit.char().is_some_and(|c| !c.is_ascii()));
+            fill(slots, unit, tones, symbols);
+            if let (Some(memo), &[lead, trail], Some(c)) = (memo, unit.span.of(text), unit.char())
+                && Look::of(c) == Look::Wide
+            {
+                memo.entry(lead, trail).store(c.into(), Relaxed);
+            }
         }
     }
-    slots.drain(..overhang);
-    // The length is short only if the file changed as it was read.
-    slots.resize(span.len(), Cell::sign(FILLER, Tone::Muted));
+    slots.drain(..LONGEST);
+    slots.truncate(span.len());
     slots
+}
+
+/// The wide character of each two-byte code met so far, or 0. It makes a `dump` of CJK text three times as fast.
+struct WideMemo(Box<[AtomicU32]>);
+
+impl WideMemo {
+    /// Only where a byte at a boundary means the same whatever came before it.
+    fn of(encoding: Encoding) -> Option<&'static Self> {
+        static MEMOS: [OnceLock<WideMemo>; Encoding::COUNT] = [const { OnceLock::new() }; Encoding::COUNT];
+        let len = if encoding == Encoding::UTF_8 || encoding.is_single_byte() { 1 } else { 0x8000 };
+        let empty = || Self((0..len).map(|_| AtomicU32::new(0)).collect());
+        encoding.is_ascii_compatible().then(|| MEMOS[encoding.index()].get_or_init(empty))
+    }
+
+    /// Encodings with no wide two-byte codes have one entry, which stays 0.
+    #[inline]
+    fn entry(&self, lead: u8, trail: u8) -> &AtomicU32 {
+        &self.0[usize::from(u16::from_be_bytes([lead, trail])) & (self.0.len() - 1)]
+    }
+
+    /// Fills slots for as long as `text` is printable ASCII or known codes, and returns how many.
+    #[inline]
+    fn copy(&self, text: &[u8], offset: Offset, slots: &mut [Cell], shades: &mut Shades) -> usize {
+        let mut at = 0;
+        loop {
+            match text[at..] {
+                [byte @ b' '..=b'~', ..] => {
+                    *shades = Shades::default();
+                    slots[at] = printable(byte.into());
+                    at += 1;
+                }
+                [lead @ 0x80..=0xFF, trail, ..]
+                    if let Some(c @ '\x01'..) = char::from_u32(self.entry(lead, trail).load(Relaxed)) =>
+                {
+                    let (lead, continuation) = shades.next(Span::at(offset + at, 2), true);
+                    slots[at] = Cell::new(c, Shape::Wide, lead);
+                    slots[at + 1] = Cell::new(FILLER, Shape::Covered, continuation);
+                    at += 2;
+                }
+                _ => return at,
+            }
+        }
+    }
 }
 
 /// Gives neighbouring characters different shades, which stay the same as the view scrolls.
 #[derive(Default)]
-struct Shades(Option<Shade>);
+struct Shades {
+    was_other: Option<bool>,
+}
 
 impl Shades {
+    /// The tones of the unit's first byte and of the rest.
     #[inline]
-    fn next(&mut self, unit: Unit) -> Shade {
-        if unit.char().is_none_or(|c| c.is_ascii()) {
-            self.0 = None;
-            return Shade::Even;
+    fn next(&mut self, unit: Span, is_shaded: bool) -> (Tone, Tone) {
+        let by_place = || (unit.start / unit.len()) % 2 == 1;
+        self.was_other = is_shaded.then(|| self.was_other.map_or_else(by_place, |was_other| !was_other));
+        if self.was_other == Some(true) {
+            (Tone::OtherLead, Tone::OtherContinuation)
+        } else {
+            (Tone::Lead, Tone::Continuation)
         }
-        *self.0.insert(match self.0 {
-            Some(Shade::Even) => Shade::Odd,
-            None if (unit.span.start / unit.span.len()) % 2 == 1 => Shade::Odd,
-            _ => Shade::Even,
-        })
     }
 }
 
+/// The commonest units are written in place.
 #[inline]
-fn aligned(unit: Unit, shade: Shade, symbols: Symbols) -> [Cell; LONGEST] {
-    let mut cells = cells(unit, shade);
+fn fill(slots: &mut [Cell], unit: Unit, (lead, continuation): (Tone, Tone), symbols: Symbols) {
+    match (unit.kind, unit.span.len()) {
+        (UnitKind::Fault(_), 1) => slots[0] = Cell::sign('×', Tone::Invalid),
+        (UnitKind::Char(c), 3) if Look::of(c) == Look::Wide => {
+            slots[0] = Cell::new(c, Shape::Wide, lead);
+            slots[1] = Cell::new(FILLER, Shape::Covered, continuation);
+            slots[2] = Cell::sign(FILLER, continuation);
+        }
+        _ => {
+            for (slot, cell) in slots.iter_mut().zip(aligned(unit, symbols)) {
+                let tone = match cell.style.tone {
+                    Tone::Lead => lead,
+                    Tone::Continuation => continuation,
+                    other => other,
+                };
+                *slot = Cell { style: tone.into(), ..cell };
+            }
+        }
+    }
+}
+
+#[inline(never)]
+fn aligned(unit: Unit, symbols: Symbols) -> [Cell; LONGEST] {
+    let mut cells = cells(unit);
     if symbols == Symbols::Ascii && cells[0].shape == Shape::Narrow && cells[0].width(symbols) == 2 {
-        // One byte has no room for a character that this terminal draws wide.
-        cells[0].shape = if unit.span.len() == 1 { Shape::Sign } else { Shape::Wide };
-        cells[0].symbol = if unit.span.len() == 1 { '▯' } else { cells[0].symbol };
-        cells[1].shape = Shape::Covered;
+        if unit.span.len() == 1 || matches!(unit.kind, UnitKind::Pair(..)) {
+            // There is no spare byte for a character that this terminal draws wide.
+            cells[0] = Cell::sign('▯', Tone::Lead);
+        } else {
+            (cells[0].shape, cells[1].shape) = (Shape::Wide, Shape::Covered);
+        }
     }
     cells
 }
 
-/// Only as many of these count as the unit has bytes.
 #[inline]
-pub(super) fn cells(unit: Unit, shade: Shade) -> [Cell; LONGEST] {
-    let filler = Cell::sign(FILLER, Tone::Continuation(shade));
-    let letter = |c, shape| Cell::new(c, shape, Tone::Lead(shade));
+fn printable(c: char) -> Cell {
+    Cell::sign(c, if c == ' ' { Tone::Whitespace } else { Tone::Plain })
+}
+
+/// Only as many of these count as the unit has bytes.
+pub(super) fn cells(unit: Unit) -> [Cell; LONGEST] {
+    let filler = Cell::sign(FILLER, Tone::Continuation);
+    let letter = |c, shape| Cell::new(c, shape, Tone::Lead);
     let ascii = |cell| {
         let filler = Cell::sign(FILLER, Tone::Muted);
         [cell, filler, filler, filler]
     };
     let c = match unit.kind {
-        UnitKind::Char(c @ ' '..='~') => {
-            return ascii(Cell::sign(c, if c == ' ' { Tone::Whitespace } else { Tone::Plain }));
-        }
+        UnitKind::Char(c @ ' '..='~') => return ascii(printable(c)),
         UnitKind::Char(c) => c,
         UnitKind::Pair(base, accent) => {
             return [letter(base, Shape::Narrow), letter(accent, Shape::Accent), filler, filler];

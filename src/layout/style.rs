@@ -21,17 +21,13 @@ pub enum Tone {
     Whitespace,
     Control,
     /// The first byte of a non-ASCII character. Neighbours alternate between two shades.
-    Lead(Shade),
-    Continuation(Shade),
+    Lead,
+    OtherLead,
+    Continuation,
+    OtherContinuation,
     /// A BOM, or another character that would not be seen.
     Hidden,
     Invalid,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Shade {
-    Even,
-    Odd,
 }
 
 /// What lies on top of a tone.
@@ -54,6 +50,8 @@ pub struct Style {
 }
 
 impl Tone {
+    pub(super) const COUNT: usize = Self::Invalid as usize + 1;
+
     pub const fn under(self, highlight: Highlight) -> Style {
         Style { tone: self, highlight }
     }
@@ -90,17 +88,16 @@ fn coloured(Style { tone, highlight }: Style) -> anstyle::Style {
         Tone::Strong => anstyle::Style::new().bold(),
         Tone::Muted => ink(244),
         Tone::Accent => ink(32).bold(),
-        Tone::Good => ink(28).bold(),
         Tone::Note => ink(31),
         Tone::Warning => ink(166).bold(),
         Tone::Error => ink(197).bold(),
         Tone::Bar => on(231, 24),
         Tone::Whitespace => ink(136),
         Tone::Control => ink(134),
-        Tone::Lead(Shade::Even) => ink(33).bold(),
-        Tone::Continuation(Shade::Even) => ink(67),
-        Tone::Lead(Shade::Odd) => ink(35).bold(),
-        Tone::Continuation(Shade::Odd) => ink(65),
+        Tone::Lead => ink(33).bold(),
+        Tone::Continuation => ink(67),
+        Tone::OtherLead | Tone::Good => ink(35).bold(),
+        Tone::OtherContinuation => ink(65),
         Tone::Hidden => on(231, 127),
         Tone::Invalid => ink(197).underline(),
     };
@@ -117,9 +114,13 @@ fn coloured(Style { tone, highlight }: Style) -> anstyle::Style {
 
 fn monochrome(Style { tone, highlight }: Style) -> anstyle::Style {
     let base = match tone {
-        Tone::Strong | Tone::Accent | Tone::Good | Tone::Warning | Tone::Error | Tone::Lead(_) => {
-            Effects::BOLD
-        }
+        Tone::Strong
+        | Tone::Accent
+        | Tone::Good
+        | Tone::Warning
+        | Tone::Error
+        | Tone::Lead
+        | Tone::OtherLead => Effects::BOLD,
         Tone::Bar => Effects::INVERT,
         Tone::Hidden => Effects::BOLD | Effects::ITALIC,
         Tone::Invalid => Effects::UNDERLINE,

@@ -32,7 +32,7 @@ const LISTED_PER_CODE: usize = 10;
 /// How often the walk hands over what it has.
 const BATCH_TIME: Duration = Duration::from_millis(50);
 /// A small tree is walked before the first frame.
-const PATIENCE: Duration = Duration::from_millis(50);
+const PATIENCE: Duration = Duration::from_millis(3);
 
 pub struct Folder {
     pub context: Context,
@@ -141,7 +141,7 @@ impl Folder {
         let finding = row.content.as_ref().ok().map(|(located, _)| located.finding.clone());
         let document = Document::open(&row.path)
             .inspect_err(|error| {
-                self.notice = Some(Line::new().text(format!("Cannot open it: {error}."), Tone::Warning))
+                self.notice = Some(Line::new().text(format!("Cannot open it: {error}."), Tone::Warning));
             })
             .ok()?;
         self.opened = document.stamp();

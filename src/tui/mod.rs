@@ -13,6 +13,7 @@ mod list;
 mod paint;
 mod panes;
 mod sheet;
+mod sizes;
 mod survey;
 mod terminal;
 
@@ -24,7 +25,9 @@ use std::{
 };
 
 pub use app::{App, Effect, Settings, Target};
+use crossterm::event::{self, Event};
 pub use document::Document;
+use itertools::Itertools;
 use terminal::Terminal;
 
 /// However fast events come, a frame is drawn this often.
@@ -38,7 +41,11 @@ pub fn run(target: Target, settings: Settings) -> io::Result<Vec<String>> {
     let mut app = App::new(target, settings, crossterm::terminal::size()?, waker);
     let mut terminal = Terminal::take()?;
     terminal.draw(&app)?;
-    thread::spawn(move || while sender.send(Some(crossterm::event::read())).is_ok() {});
+    thread::spawn(move || {
+        let is_hover = |event: &Event| event.as_mouse_event().is_some_and(|mouse| mouse.kind.is_moved());
+        let events = std::iter::repeat_with(event::read).filter(|event| !event.as_ref().is_ok_and(is_hover));
+        events.take_while_inclusive(Result::is_ok).try_for_each(|event| sender.send(Some(event)))
+    });
     loop {
         let first = events.recv_timeout(app.time_to_next_poll()).ok();
         let deadline = Instant::now() + FRAME;
@@ -50,7 +57,7 @@ pub fn run(target: Target, settings: Settings) -> io::Result<Vec<String>> {
                 Some(Effect::Suspend) => {
                     terminal.suspend()?;
                     let (width, height) = crossterm::terminal::size()?;
-                    app.update(&crossterm::event::Event::Resize(width, height));
+                    app.update(&Event::Resize(width, height));
                 }
                 Some(Effect::Copy(text)) => terminal.copy(&text)?,
                 None => {}

@@ -4,7 +4,7 @@ use std::num::NonZero;
 
 use anstyle::Effects;
 use ratatui::{
-    buffer::{Buffer, CellDiffOption},
+    buffer::{Buffer, CellDiffOption, CellWidth},
     style::{Color, Modifier},
 };
 
@@ -31,7 +31,11 @@ pub fn paint(buffer: &mut Buffer, lines: &[Line], theme: Theme, symbols: Symbols
                 let claim = if is_ambiguous { CLAIM_TWO_CELLS } else { "" };
                 let symbol: String =
                     claim.chars().chain(cluster.iter().map(|cell| cell.symbol(symbols))).collect();
-                target.set_symbol(&symbol).set_diff_option(CellDiffOption::ForcedWidth(forced_width));
+                target.set_symbol(&symbol);
+            }
+            // ratatui measures some text otherwise than terminals draw it, such as half-width voicing marks.
+            if is_ambiguous || target.cell_width() != width {
+                target.set_diff_option(CellDiffOption::ForcedWidth(forced_width));
             }
             let style = theme.resolve(cluster[0].style);
             (target.fg, target.bg) = (colour(style.get_fg_color()), colour(style.get_bg_color()));

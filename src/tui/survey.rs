@@ -13,6 +13,7 @@ use super::{
     Document,
     app::Context,
     job::{Job, Outbox},
+    sizes::Sizes,
 };
 use crate::{
     codec::Encoding,
@@ -25,6 +26,9 @@ use crate::{
 };
 
 const LISTED_PER_CODE: usize = 1000;
+/// A reading less likely than this is shown as no real rival.
+pub const LIKELY: f32 = 0.005;
+const WHOLLY_GLANCED: usize = 16 << 10;
 /// How far a key may look without a job.
 pub const GLANCE: usize = 256 << 10;
 
@@ -82,9 +86,12 @@ impl Survey {
     pub fn renew(&mut self, document: &Document, context: &Context) {
         let (source, path) = (document.source.clone(), document.path().map(Path::to_owned));
         let hints = context.settings.hints.clone();
+        // A glance has read all of a small file, and the first frame is waiting.
+        let glanced =
+            (self.len == 0 && source.bytes().len() <= WHOLLY_GLANCED).then(|| self.detection.clone());
         (self.len, self.progress_base, self.sizes) = (source.bytes().len(), None, None);
         self.job = Some(Job::spawn(&context.waker, move |progress, outbox| {
-            run(&Subject::new(source.bytes(), path.as_deref(), &hints), progress, outbox)
+            run(&Subject::new(source.bytes(), path.as_deref(), &hints), glanced, progress, outbox)
                 .unwrap_or(News::Cancelled)
         }));
     }
@@ -169,11 +176,16 @@ impl Survey {
     }
 
     /// Every reading: the best, the candidates that differ, and then the rest.
+    ///
+    /// Among the unlikely ones, the best with no fault goes first, and then UTF-8, which readers assume.
     pub fn ranking(&self) -> Vec<Reading> {
-        const USUAL: [Encoding; 4] =
-            [Encoding::UTF_8, Encoding::WINDOWS_1252, Encoding::GBK, Encoding::UTF_16LE];
-        let candidates = self.detection.candidates.iter().map(|candidate| candidate.encoding);
-        let encodings = candidates.chain(USUAL).chain(Encoding::all());
+        const USUAL: [Encoding; 3] = [Encoding::WINDOWS_1252, Encoding::GBK, Encoding::UTF_16LE];
+        let candidates = &self.detection.candidates;
+        let (likely, unlikely) =
+            candidates.split_at(candidates.iter().take_while(|it| it.confidence >= LIKELY).count());
+        let leading = likely.iter().chain(unlikely.iter().find(|it| it.faults == 0)).map(|it| it.encoding);
+        let rest = unlikely.iter().map(|it| it.encoding).chain(USUAL).chain(Encoding::all());
+        let encodings = leading.chain([Encoding::UTF_8]).chain(rest);
         std::iter::once(self.best.clone())
             .chain(encodings.map(Reading::from))
             .unique_by(Reading::name)
@@ -182,13 +194,19 @@ impl Survey {
 }
 
 fn main_reading(detection: &Detection, forced: Option<Encoding>) -> Reading {
-    forced.map_or_else(|| Reading::main(detection), Reading::from)
+    forced.unwrap_or(detection.reading()).into()
 }
 
-fn run(subject: &Subject, progress: &Progress, outbox: &Outbox<News>) -> Option<News> {
+fn run(
+    subject: &Subject,
+    glanced: Option<Detection>,
+    progress: &Progress,
+    outbox: &Outbox<News>,
+) -> Option<News> {
     let Subject { bytes, hints, .. } = *subject;
     let go_on = || (!progress.is_cancelled()).then_some(());
-    let detection = detect::detect(bytes, &Hints { encoding: None, ..hints.clone() }, progress);
+    let detection = glanced
+        .unwrap_or_else(|| detect::detect(bytes, &Hints { encoding: None, ..hints.clone() }, progress));
     go_on()?;
     outbox.send(News::Detected(Box::new(detection.clone())));
 
@@ -231,29 +249,4 @@ pub fn nearest_finding(
 pub fn first_non_ascii(bytes: &[u8], from: Offset) -> Option<Offset> {
     let window = &bytes[from..(from + GLANCE).min(bytes.len())];
     Some(encoding_rs::Encoding::ascii_valid_up_to(window)).filter(|&at| at < window.len()).map(|at| from + at)
-}
-
-/// How much text there is, less its BOM.
-#[derive(Clone, Copy, Default)]
-pub struct Sizes {
-    pub characters: usize,
-    pub faults: usize,
-    pub utf8_bytes: usize,
-    pub utf16_units: usize,
-}
-
-impl Sizes {
-    pub fn measure(bytes: &[u8], reading: &Reading, progress: &Progress) -> Self {
-        let mut sizes = Self::default();
-        let units = reading.units(bytes, reading.encoding.bom_len(bytes));
-        for unit in units.take_while(|_| !progress.is_cancelled()) {
-            sizes.faults += usize::from(unit.fault().is_some());
-            for c in unit.chars() {
-                sizes.characters += 1;
-                sizes.utf8_bytes += c.len_utf8();
-                sizes.utf16_units += c.len_utf16();
-            }
-        }
-        sizes
-    }
 }

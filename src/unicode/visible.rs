@@ -25,13 +25,17 @@ pub enum Look {
 }
 
 impl Look {
+    #[inline]
     pub fn of(c: char) -> Self {
-        use GeneralCategory as Category;
         match c {
-            ' '..='~' => return Self::Narrow,
-            '\u{4E00}'..='\u{9FFF}' | '\u{AC00}'..='\u{D7A3}' => return Self::Wide,
-            _ => {}
+            ' '..='~' => Self::Narrow,
+            '\u{4E00}'..='\u{9FFF}' | '\u{AC00}'..='\u{D7A3}' => Self::Wide,
+            _ => Self::look_up(c),
         }
+    }
+
+    fn look_up(c: char) -> Self {
+        use GeneralCategory as Category;
         match GeneralCategory::for_char(c) {
             Category::Control => Self::Control,
             Category::SpaceSeparator => Self::Blank,

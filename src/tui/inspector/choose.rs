@@ -13,7 +13,8 @@ use crate::{
         job::Job,
         list::List,
         panes,
-        survey::{Sizes, Survey, first_non_ascii},
+        sizes::Sizes,
+        survey::{Survey, first_non_ascii},
     },
 };
 
@@ -33,9 +34,12 @@ impl Picker {
         let named = filter.parse::<Encoding>().ok();
         let is_named = |reading: &Reading| !reading.is_mixed() && Some(reading.encoding) == named;
         self.choices = survey.ranking();
-        self.choices.retain(|reading| match reading.is_mixed() {
-            true => reading.name().contains(&filter.to_lowercase()),
-            false => is_named(reading) || reading.encoding.matches_filter(filter),
+        self.choices.retain(|reading| {
+            if reading.is_mixed() {
+                reading.name().contains(&filter.to_lowercase())
+            } else {
+                is_named(reading) || reading.encoding.matches_filter(filter)
+            }
         });
         self.choices.sort_by_key(|reading| !is_named(reading));
         self.list = List::default();
@@ -65,6 +69,7 @@ impl Inspector {
         const LEAD_IN: usize = 8;
         let (bytes, encoding) = (self.bytes(), self.columns.focused().encoding);
         let nearby = [self.cursor, self.top, 0].into_iter().find_map(|from| first_non_ascii(bytes, from));
+        let nearby = nearby.or(self.survey.detection.first_non_ascii);
         let sight = nearby.filter(|_| encoding.is_ascii_compatible()).unwrap_or(self.cursor);
         encoding.line_start(bytes, sight, LEAD_IN).unwrap_or(sight.saturating_sub(LEAD_IN))
     }

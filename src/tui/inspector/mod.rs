@@ -28,7 +28,8 @@ use super::{
     list::List,
     panes::{self, Screen},
     sheet::Sheet,
-    survey::{Sizes, Survey},
+    sizes::Sizes,
+    survey::Survey,
 };
 use crate::{
     findings::Finding,
@@ -195,7 +196,7 @@ impl Inspector {
             Action::NonAscii(direction) => self.seek_run(seek::Run::NonAscii, direction),
             Action::ListFindings => self.list_findings(),
             Action::Select | Action::Copy | Action::Explain if self.bytes().is_empty() => {
-                self.say("There are no bytes.")
+                self.say("There are no bytes.");
             }
             Action::Select => self.anchor = self.anchor.xor(Some(self.cursor)),
             Action::Copy => self.overlay = Some(Overlay::CopyMenu),

@@ -160,7 +160,9 @@ impl Inspector {
         self.top = self.row_away(&regions, self.top.min(self.cursor), 0, Direction::Forward).start;
         let visible = self.visible(&regions);
         if visible.end == self.bytes().len() {
-            self.top = self.top.min(self.lowest_top(&regions));
+            if self.rows_from(&regions, self.top).nth(regions.rows - 1).is_none() {
+                self.top = self.lowest_top(&regions);
+            }
         } else if self.cursor >= visible.end {
             self.top = self.row_away(&regions, self.cursor, regions.rows - 1, Direction::Backward).start;
         }

@@ -52,7 +52,7 @@ pub fn next_run(
 fn marks(bytes: &[u8], readings: &[Reading], run: Run, span: Span) -> Vec<bool> {
     let mut marks = vec![false; span.len()];
     let mut mark = |unit: Span| {
-        marks[unit.start.max(span.start) - span.start..unit.end.min(span.end) - span.start].fill(true)
+        marks[unit.start.max(span.start) - span.start..unit.end.min(span.end) - span.start].fill(true);
     };
     let units = || readings[0].units_over(bytes, span);
     if run == Run::NonAscii {

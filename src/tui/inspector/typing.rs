@@ -63,11 +63,11 @@ impl Inspector {
             }
             (Some(Overlay::CopyMenu), Some(KeyCode::Enter), _) => self.copy(Format::Text),
             (Some(Overlay::CopyMenu), ..) => {
-                typed.and_then(Format::for_key).into_iter().for_each(|format| self.copy(format))
+                typed.and_then(Format::for_key).into_iter().for_each(|format| self.copy(format));
             }
             (Some(Overlay::Fix(_, offer)), _, Some('y')) if offer.can_write() => self.write_fix(offer),
             (Some(Overlay::Fix(_, offer)), _, Some('g')) if offer.has_guesses => {
-                self.plan_fix(Some(!offer.takes_guesses))
+                self.plan_fix(Some(!offer.takes_guesses));
             }
             (Some(Overlay::Fix(..)), _, Some('n')) => self.say("The file was left as it is."),
             (overlay, ..) => {

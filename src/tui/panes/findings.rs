@@ -112,7 +112,7 @@ pub fn folder(folder: &Folder) -> Frame {
         }
         None if folder.is_busy() => &[],
         None => {
-            body[1] = Line::new().text("No errors or warnings.", Tone::Good);
+            body.push(Line::new().text("No errors or warnings.", Tone::Good));
             &[("r", "scan again")]
         }
     };

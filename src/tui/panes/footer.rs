@@ -4,6 +4,7 @@ use tui_input::Input;
 
 use super::{Screen, words::share};
 use crate::{
+    findings::Code,
     layout::{Line, Tone},
     tui::inspector::{Inspector, Offer, Overlay, PLACE_EXAMPLES, Question, View},
 };
@@ -96,8 +97,10 @@ fn main_hints(inspector: &Inspector) -> Line {
         ]
     } else {
         let mut keys = vec![("e", "encoding"), ("c", "compare"), other_view, ("/", "search")];
-        if inspector.survey.findings().len() > 1 {
-            keys.extend([("]", "next finding"), ("f", "findings")]);
+        match inspector.survey.findings() {
+            [] => {}
+            [only] => keys.extend((only.finding.code != Code::NotUtf8).then_some(("f", "finding"))),
+            _ => keys.extend([("]", "next finding"), ("f", "findings")]),
         }
         keys.extend([("i", "report"), ("m", "explain"), (":", "go to")]);
         keys

@@ -3,7 +3,7 @@
 use super::{Frame, Screen, footer, overview, page, title};
 use crate::{
     findings::Severity,
-    layout::{Line, Shade, Tone},
+    layout::{Line, Tone},
     scan::Mark,
     tui::{keymap::SECTIONS, sheet::Sheet},
 };
@@ -18,17 +18,17 @@ pub fn help(screen: Screen) -> Sheet {
         block(title, rows, screen)
     });
     let [read, find, act, moves] = keys;
-    let blocks = [
-        read,
-        find,
-        block("Colours in the hex", colours(), screen),
-        block("Marks", marks(), screen),
-        act,
-        moves,
-    ];
+    let (colours, marks) = (block("Colours in the hex", colours(), screen), block("Marks", marks(), screen));
+    let columns = (screen.inner_width() / COLUMN_WIDTH).clamp(1, 3);
+    // The legend should show without scrolling.
+    let blocks = if columns == 3 {
+        [read, find, act, colours, marks, moves]
+    } else {
+        [read, find, colours, marks, act, moves]
+    };
 
     let mut sheet = Sheet::new("Keys and legend");
-    for band in blocks.chunks((screen.inner_width() / COLUMN_WIDTH).clamp(1, 3)) {
+    for band in blocks.chunks(columns) {
         sheet.gap();
         for row in 0..band.iter().map(Vec::len).max().unwrap_or(0) {
             let cells = band.iter().map(|block| block.get(row).cloned().unwrap_or_default());
@@ -59,20 +59,19 @@ fn samples(parts: &[(&str, Tone)]) -> Line {
 }
 
 fn colours() -> [(Line, &'static str); 7] {
-    let [even, odd] = [Shade::Even, Shade::Odd];
     [
         (samples(&[("41", Tone::Plain)]), "ASCII"),
         (samples(&[("20 0A", Tone::Whitespace)]), "whitespace"),
         (samples(&[("00 1B", Tone::Control)]), "control"),
-        (samples(&[("E4", Tone::Lead(even)), ("E6", Tone::Lead(odd))]), "lead; shades alternate"),
-        (samples(&[("B8", Tone::Continuation(even)), ("96", Tone::Continuation(odd))]), "continuation"),
+        (samples(&[("E4", Tone::Lead), ("E6", Tone::OtherLead)]), "lead; shades alternate"),
+        (samples(&[("B8", Tone::Continuation), ("96", Tone::OtherContinuation)]), "continuation"),
         (samples(&[("EF BB BF", Tone::Hidden)]), "BOM or hidden character"),
         (samples(&[("FF", Tone::Invalid)]), "invalid"),
     ]
 }
 
 fn marks() -> [(Line, &'static str); 8] {
-    let lead = Tone::Lead(Shade::Even);
+    let lead = Tone::Lead;
     [
         (samples(&[("↵ ← → ␣", Tone::Whitespace)]), "LF, CR, tab, odd space"),
         (samples(&[("⋄ • »", Tone::Control)]), "NUL, control, shift"),

@@ -3,7 +3,7 @@
 use super::{Regions, words::standing};
 use crate::{
     codec::Encoding,
-    layout::{Highlight, Line, Page, Pane, Reading, Shade, Tone},
+    layout::{Highlight, Line, Page, Pane, Reading, Tone},
     span::{Offset, Span},
     tui::inspector::Inspector,
 };
@@ -86,22 +86,16 @@ fn legend(colour_by: &Reading, width: usize, inspector: &Inspector) -> Line {
         ("ASCII", Tone::Plain),
         ("space", Tone::Whitespace),
         ("control", Tone::Control),
-        ("lead", Tone::Lead(Shade::Even)),
-        ("cont", Tone::Continuation(Shade::Even)),
+        ("lead", Tone::Lead),
+        ("cont", Tone::Continuation),
         ("BOM", Tone::Hidden),
         ("invalid", Tone::Invalid),
     ];
-    let listing = |prefix: &str, roles: &[(&str, Tone)]| {
+    let listing = |roles: &[(&str, Tone)]| {
         let colon = if roles.is_empty() { "" } else { ":" };
-        let start = Line::new().text(format!("{prefix}{}{colon}", colour_by.name()), Tone::Muted);
+        let start = Line::new().text(format!("{} colours{colon}", colour_by.name()), Tone::Muted);
         roles.iter().fold(start, |line, &(role, tone)| line.label(" ", Tone::Plain).label(role, tone))
     };
-    let choices = [
-        listing("Coloured by ", &roles),
-        listing("As ", &roles),
-        listing("As ", &[roles[3], roles[4], roles[6]]),
-        listing("As ", &roles[6..]),
-        listing("As ", &[]),
-    ];
+    let choices = [listing(&roles), listing(&[roles[3], roles[4], roles[6]]), listing(&[])];
     choices.into_iter().find(|line| line.width(inspector.screen().symbols) <= width).unwrap_or_default()
 }

@@ -19,9 +19,12 @@ pub fn frame(title: Line, mut body: Vec<Line>, footer: Line, screen: Screen) -> 
 
 /// `─ left ──────── right ─`. The right part goes if there is no room.
 pub fn rule(left: Line, right: Line, width: usize, screen: Screen) -> Line {
-    let set_off = |line: Line| match line.is_empty() {
-        true => line,
-        false => Line::new().label(" ", Tone::Plain).append(line).label(" ", Tone::Plain),
+    let set_off = |line: Line| {
+        if line.is_empty() {
+            line
+        } else {
+            Line::new().label(" ", Tone::Plain).append(line).label(" ", Tone::Plain)
+        }
     };
     let (left, right) = (set_off(left.clipped(width.saturating_sub(4), screen.symbols)), set_off(right));
     let free = width.saturating_sub(2 + left.width(screen.symbols));
@@ -54,7 +57,7 @@ pub fn sheet(sheet: &Sheet, screen: Screen) -> Vec<Line> {
     std::iter::once(rule).chain(rows).collect()
 }
 
-/// A rule, then exactly `height` rows.
+/// A rule, then at most `height` rows.
 pub fn list(
     title: Line,
     list: List,
@@ -74,7 +77,6 @@ pub fn list(
         line.put_blanks(2);
         line.append(row(index)).clipped(screen.inner_width(), screen.symbols)
     }));
-    lines.resize(height + 1, Line::new());
     lines
 }
 

@@ -6,6 +6,7 @@ use super::{picker::ranked, title, words::grouped};
 use crate::{
     detect::declarations::{self, Declaration, Kind, Ruling},
     detect::percent,
+    language::Language,
     layout::{Line, Reading, Tone, preview},
     tui::{inspector::Inspector, sheet::Sheet, survey::Survey},
     typed::counted,
@@ -31,9 +32,7 @@ fn identity(sheet: &mut Sheet, inspector: &Inspector) {
     let detection = &inspector.survey.detection;
     let name = detection.encoding.map_or("binary data", |encoding| encoding.name());
     let mut verdict = Line::new().item(name, Tone::Strong).item(percent(detection.confidence), Tone::Plain);
-    for fact in
-        detection.language.map(|language| language.name()).into_iter().chain(title::line_ends(inspector))
-    {
+    for fact in detection.language.map(Language::name).into_iter().chain(title::line_ends(inspector)) {
         verdict = verdict.item(fact, Tone::Plain);
     }
     if detection.ambiguous {

@@ -16,9 +16,17 @@ use crate::{
 /// The name, as many of the facts as fit, and the status at the right if it fits too.
 pub fn bar(name: &str, facts: &[String], status: &str, screen: Screen) -> Line {
     let (width, symbols) = (screen.inner_width(), screen.symbols);
-    let mut line = Line::new().text(name, Tone::Bar).clipped_at_start(width * 3 / 5, symbols);
     let extended = |line: &Line, fact| line.clone().item(fact, Tone::Bar);
     let status = Line::new().label(status, Tone::Bar);
+    // The folders in a path give way to the facts, and the file's own name does not.
+    let own_name = Line::new().text(name.rsplit('/').next().unwrap_or(name), Tone::Bar).width(symbols) + 2;
+    let wanted = facts.iter().map(|fact| fact.chars().count() + 3).sum::<usize>() + status.width(symbols) + 2;
+    let room = width.saturating_sub(wanted).max(own_name.min(width * 3 / 5));
+    let whole = Line::new().text(name, Tone::Bar);
+    let endings =
+        name.match_indices('/').map(|(at, _)| Line::new().label("…", Tone::Bar).text(&name[at..], Tone::Bar));
+    let fitting = std::iter::once(whole.clone()).chain(endings).find(|line| line.width(symbols) <= room);
+    let mut line = fitting.unwrap_or_else(|| whole.clipped_at_start(room, symbols));
     for (index, fact) in facts.iter().enumerate() {
         // The size and the encoding matter more than the status.
         let reserved = if index < 2 { 0 } else { status.width(symbols) + 2 };
@@ -73,7 +81,7 @@ fn encoding(inspector: &Inspector) -> String {
         (Some(_), _) => format!("{} and others", best.encoding),
         _ if encoding.bom_len(inspector.bytes()) > 0 => format!("{encoding} with BOM"),
         // Windows knows the CJK encodings by number.
-        (_, Some(page @ 932..=950)) => format!("{encoding} (cp{page})"),
+        (_, Some(page @ 932..=950)) if inspector.screen().width >= 60 => format!("{encoding} (cp{page})"),
         _ => encoding.to_string(),
     }
 }

@@ -5,7 +5,7 @@ use crate::{
     findings::Severity,
     layout::{Line, Reading, Tone},
     span::Span,
-    tui::inspector::Inspector,
+    tui::{inspector::Inspector, survey::LIKELY},
 };
 
 /// `1,234`.
@@ -36,16 +36,20 @@ pub fn standing(inspector: &Inspector, reading: &Reading) -> Line {
     const SAMPLE: usize = 2 << 10;
     let (survey, bytes) = (&inspector.survey, inspector.bytes());
     let (text, tone) = match survey.candidate(reading.encoding) {
+        _ if bytes.is_empty() => return Line::new(),
         _ if reading.is_mixed() => ("by stretch".to_owned(), Tone::Good),
-        Some(it) if it.faults > 0 && it.confidence >= 0.01 => ("damaged".to_owned(), Tone::Warning),
+        Some(it) if it.faults > 0 && it.confidence >= LIKELY => ("damaged".to_owned(), Tone::Warning),
         Some(it) if it.faults > 0 => ("invalid".to_owned(), Tone::Error),
         Some(it) if it.confidence >= 0.5 => (percent(it.confidence), Tone::Good),
-        Some(it) => (percent(it.confidence), if it.confidence >= 0.01 { Tone::Warning } else { Tone::Muted }),
+        Some(it) => {
+            (percent(it.confidence), if it.confidence >= LIKELY { Tone::Warning } else { Tone::Muted })
+        }
         None => {
-            let start = crate::tui::survey::first_non_ascii(bytes, 0).unwrap_or(0);
-            match reading.units_over(bytes, Span::at(start, SAMPLE)).any(|unit| unit.fault().is_some()) {
-                true => ("invalid".to_owned(), Tone::Error),
-                false => (percent(0.0), Tone::Muted),
+            let start = survey.detection.first_non_ascii.unwrap_or(0);
+            if reading.units_over(bytes, Span::at(start, SAMPLE)).any(|unit| unit.fault().is_some()) {
+                ("invalid".to_owned(), Tone::Error)
+            } else {
+                (percent(0.0), Tone::Muted)
             }
         }
     };

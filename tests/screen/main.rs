@@ -1,0 +1,8 @@
+//! The inspector's frames and keys, without a terminal.
+
+mod driver;
+mod frames;
+mod keys;
+mod random;
+#[path = "../support/mod.rs"]
+mod support;
