@@ -79,7 +79,11 @@ impl<'a> Examiner<'a> {
 
     /// A reader for one run of chunks. It keeps what it learns about the file's mojibake.
     pub fn reader(&self) -> Reader<'_> {
-        Reader { examiner: self, finder: Finder::new(self.file.subject.hints), faults: Vec::new() }
+        Reader {
+            examiner: self,
+            finder: Finder::new(self.file.subject.hints, self.file.subject.bytes.len()),
+            faults: Vec::new(),
+        }
     }
 }
 

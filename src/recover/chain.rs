@@ -91,8 +91,8 @@ impl Misreading {
         let (writer, rarity) = WRITERS[usize::from(self.writer.0)];
         let reader = self.reader.encoding();
         if (writer, reader) == (Encoding::WINDOWS_1252, Encoding::ISO_8859_1) {
-            // The two differ only in controls that no text holds on purpose.
-            return 0.0;
+            // The two differ only in controls that no text holds on purpose, so this is likelier than not.
+            return -6.0;
         }
         let is_home = self.writer == Writer::UTF_8
             || self.reader.is_worldwide()

@@ -4,12 +4,16 @@ use icu_properties::{CodePointMapData, props::GeneralCategory};
 use itertools::Itertools;
 
 use super::{
+    gate::first_odd,
     propose::Repair,
     reader::{Code, Reader},
     shape::Class,
     undo::HOLE,
 };
-use crate::span::Span;
+use crate::{
+    language::{self, Languages},
+    span::Span,
+};
 
 /// The cost of the characters that a repair changes, as a list, a table or a drawing.
 ///
@@ -127,4 +131,34 @@ pub(super) fn reads_as_words(line: &str, span: Span) -> bool {
             _ if closes(c) => previous != ' ' && (joins(c) || !next.is_alphabetic()),
             _ => c.is_lowercase() || (c.is_uppercase() && !previous.is_lowercase()),
         })
+}
+
+/// Whether anything is odd in the text, other than real words in capitals or in rare ideographs.
+pub(super) fn is_odd_beyond_words(text: &str) -> bool {
+    /// How many letters are read up to the odd one, and after it.
+    const REACH: (usize, usize) = (10, 4);
+    // What a letter costs at most in a word; at random it costs more.
+    let allowance = |c: char| match c {
+        'ぁ'..='ヿ' => 4.5,
+        '\u{3100}'.. => 9.0,
+        _ => 3.3,
+    };
+    let len = |chars: &mut dyn Iterator<Item = char>, most: usize| -> usize {
+        chars.take(most).take_while(|&c| c > '\u{36F}' && c.is_alphabetic()).map(char::len_utf8).sum()
+    };
+    let mut rest = text;
+    while let Some(odd) = first_odd(rest.as_bytes()) {
+        let (head, tail) = rest.split_at(rest.ceil_char_boundary(odd + 1));
+        let before = len(&mut head.chars().rev(), REACH.0);
+        let word = &rest[head.len() - before..head.len() + len(&mut tail.chars(), REACH.1)];
+        let most = 6.0 + word.chars().map(allowance).sum::<f32>();
+        if word.chars().nth(3).is_none()
+            || before == 0
+            || language::score(word, Languages::ALL).log_prob < -most
+        {
+            return true;
+        }
+        rest = tail;
+    }
+    false
 }

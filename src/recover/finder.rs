@@ -9,7 +9,8 @@ use itertools::Itertools;
 
 use super::{
     chain::{Chain, Misreading, in_words},
-    gate::first_odd,
+    chance::is_odd_beyond_words,
+    gate::is_odd,
     propose::{Repair, all_misreadings},
     reader::Code,
     replay::{CONVINCING, piece_ends, replay},
@@ -17,11 +18,7 @@ use super::{
     shape::Class,
     undo::HOLE,
 };
-use crate::{
-    detect::Hints,
-    language::{self, Languages},
-    span::Span,
-};
+use crate::{detect::Hints, span::Span};
 
 /// The most bytes that are searched at once.
 pub(super) const WINDOW: usize = 768;
@@ -29,12 +26,17 @@ pub(super) const WINDOW: usize = 768;
 const MEMORY: usize = 8;
 /// Nobody has said of a file, as of pasted text, that something in it is garbled.
 const UNASKED: f32 = 3.0;
+/// Below this a run has so many rivals that it is more likely noise.
+const LIKELY: f32 = 0.3;
 /// Below this a run is reported but not offered as a fix.
 const SURE: f32 = 0.85;
 /// The confidence of a repair by a remembered chain.
 const REPLAYED: f32 = 0.99;
 /// The steps of search that a finder starts with, enough for a few hundred lines, and what a byte of text adds.
 const RATION: isize = 32 << 20;
+/// The chunks of a large file each get a share.
+const SHARED_BY: usize = 2 << 20;
+const LEAST_RATION: isize = 1 << 20;
 const EARNED_BY_BYTE: isize = 1;
 const EARNED_BY_REPAIRED_BYTE: isize = 16;
 const REPLAY_BY_BYTE: isize = 8;
@@ -59,29 +61,37 @@ pub struct Finder {
     /// The chains that worked, the latest first.
     chains: Vec<Chain>,
     credit: Cell<isize>,
-}
-
-impl Default for Finder {
-    fn default() -> Self {
-        Self::new(&Hints::default())
-    }
+    /// The credit that is kept for the likeliest misreadings.
+    reserve: isize,
 }
 
 impl Finder {
-    pub fn new(hints: &Hints) -> Self {
-        Self { hints: hints.clone(), caution: UNASKED, chains: Vec::new(), credit: Cell::new(RATION) }
+    /// A finder for a file of `file_len` bytes, or for any chunk of it.
+    pub fn new(hints: &Hints, file_len: usize) -> Self {
+        let shares = (file_len / SHARED_BY).max(1).cast_signed();
+        let ration = (RATION / shares).max(LEAST_RATION);
+        Self {
+            hints: hints.clone(),
+            caution: UNASKED,
+            chains: Vec::new(),
+            credit: Cell::new(ration),
+            reserve: ration / 4,
+        }
     }
 
     /// For text that someone has asked about.
     pub(super) fn asked(hints: &Hints) -> Self {
-        Self { caution: 0.0, credit: Cell::new(4 * RATION), ..Self::new(hints) }
+        Self { caution: 0.0, credit: Cell::new(4 * RATION), ..Self::new(hints, 0) }
     }
 
     /// The garbled runs of a line, in order. No escapes are peeled.
     ///
     /// A run with nothing in it but holes is left to [`lost_text`](super::lost_text).
     pub fn garbled_runs(&mut self, line: &str) -> Vec<Run> {
-        let found = self.find(line).into_iter().filter(|found| found.repair.recovers_something());
+        let found = self
+            .find(line)
+            .into_iter()
+            .filter(|found| found.confidence >= LIKELY && found.repair.recovers_something());
         found
             .map(|Found { repair, confidence, .. }| Run {
                 span: repair.span,
@@ -138,12 +148,17 @@ impl Finder {
 
     fn search(&mut self, window: &str) -> Vec<Found> {
         self.earn(window.len(), EARNED_BY_BYTE);
-        if (self.chains.is_empty() && self.credit.get() <= 0) || !self.is_suspect(window) {
+        let is_suspect = if self.chains.is_empty() {
+            self.credit.get() > 0 && is_odd_beyond_words(window)
+        } else {
+            is_odd(window)
+        };
+        if !is_suspect {
             return Vec::new();
         }
         let found = self.recall(window).unwrap_or_else(|| match self.credit.get() {
             ..=0 => Vec::new(),
-            credit if credit > RATION / 4 => self.search_fully(window).found,
+            credit if credit > self.reserve => self.search_fully(window).found,
             _ => {
                 let likely =
                     self.seen().into_iter().chain([Misreading::UTF_8_AS_WESTERN]).unique().collect_vec();
@@ -165,30 +180,6 @@ impl Finder {
 
     fn earn(&self, bytes: usize, steps_each: isize) {
         self.credit.update(|credit| credit.saturating_add(bytes.cast_signed() * steps_each));
-    }
-
-    /// Whether anything is odd in the window, other than rare ideographs that make words.
-    fn is_suspect(&self, window: &str) -> bool {
-        /// The bytes of the four ideographs that end in the odd one.
-        const SPOT: usize = 12;
-        /// What a character costs in nats, at most, in words; at random it costs more.
-        const IN_WORDS: f32 = 9.5;
-        let mut rest = window;
-        while let Some(odd) = first_odd(rest.as_bytes()) {
-            let end = rest.ceil_char_boundary(odd + 1);
-            let spot = &rest
-                [rest.floor_char_boundary(end.saturating_sub(2 * SPOT))..rest.ceil_char_boundary(end + SPOT)];
-            if !self.chains.is_empty() || !spot.chars().all(|c| matches!(c, '一'..='鿿' | '、' | '。' | '，'))
-            {
-                return true;
-            }
-            self.earn(spot.len(), -16);
-            if language::score(spot, Languages::ALL).log_prob < -IN_WORDS * spot.chars().count() as f32 {
-                return true;
-            }
-            rest = &rest[end..];
-        }
-        false
     }
 
     /// The repairs by a remembered chain, if they leave nothing odd.

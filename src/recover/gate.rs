@@ -8,7 +8,10 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use wide::i8x16;
 
-use super::shape::{self, ALARMING, ALARMS, Alarm, Class, MOST_CLASSES, ODD, WEIGHTS};
+use super::{
+    lost,
+    shape::{self, ALARMING, ALARMS, Alarm, Class, MOST_CLASSES, ODD, WEIGHTS},
+};
 use crate::span::{Offset, Span};
 
 const BLOCK: usize = 64;
@@ -23,10 +26,12 @@ const LARGE: usize = 16 << 20;
 /// `file_len` is the size of the file that `utf8` is part of. Invalid UTF-8 is tolerated, but says nothing.
 pub fn suspects(utf8: &[u8], file_len: usize) -> impl Iterator<Item = Span> {
     let mut from = 0;
+    // One mark of lost text is a finding, so no sample may pass over it.
+    let may_sample = file_len >= LARGE && !lost::has_mark(utf8);
     std::iter::from_fn(move || {
         let rest = utf8.get(from..)?;
         // The line feed after an odd character may be what tips the sum.
-        let odd = if file_len < LARGE { first_odd(rest) } else { find_odd::<true>(rest) }?;
+        let odd = if may_sample { find_odd::<true>(rest) } else { first_odd(rest) }?;
         let start = memchr::memrchr(b'\n', &rest[..odd]).map_or(0, |feed| feed + 1);
         let end = memchr::memchr(b'\n', &rest[odd..]).map_or(rest.len(), |feed| odd + feed);
         let line = Span::new(start, end).shifted(from);
@@ -136,8 +141,10 @@ fn alarm(block: &[u8; REACH], alarms: &[Alarm; 256]) -> Option<i32> {
     if high == 0 || letters & (high << 1 | high >> 1) != 0 {
         return None;
     }
-    // A word's first letter is left out, since it may be a capital.
-    let mut starts = high & (high << 1 | 1) & !continuations(lanes);
+    // The first letter of a Cyrillic word is left out, since it may be a capital.
+    let cyrillic =
+        bits(lanes.map(|lane| (lane & i8x16::splat(!3)).simd_eq(i8x16::splat(0xD0u8.cast_signed()))));
+    let mut starts = high & !continuations(lanes) & (!cyrillic | high << 1 | 1);
     let mut total = 0;
     while starts != 0 {
         for _ in 0..ROUND {

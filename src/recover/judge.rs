@@ -12,6 +12,7 @@ use super::{
     gate::is_odd,
     plausibility,
     propose::Repair,
+    shape::Class,
     undo::HOLE,
 };
 use crate::{
@@ -180,7 +181,8 @@ impl<'a> Judge<'a> {
 pub(super) fn cost_of_place(text: &str, span: Span) -> f32 {
     let (before, after) = (&text[..span.start], &text[span.end..]);
     let cut = |neighbour: Option<char>| match neighbour {
-        Some(c) if c.is_ascii() || !c.is_alphabetic() => 0.0,
+        Some(c) if Class::of(c).is_ordinary() => 0.0,
+        Some(c) if !c.is_alphabetic() => PART_OF_PHRASE,
         Some('\u{3000}'..) => PART_OF_PHRASE,
         Some(_) => PART_OF_WORD,
         None => 0.0,

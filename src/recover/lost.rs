@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, MatchKind};
 
 use crate::span::Span;
 
@@ -74,10 +74,18 @@ pub(super) fn is_fill(c: char) -> bool {
     matches!(c, '烫' | '屯')
 }
 
+static FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| {
+    // Of the kinds of match, only the leftmost ones are searched with SIMD.
+    let marks = MARKS.map(|(mark, _)| mark);
+    AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(marks).expect("a few short patterns")
+});
+
+pub(super) fn has_mark(utf8: &[u8]) -> bool {
+    FINDER.is_match(utf8)
+}
+
 /// The places in `line` where text was lost, in order.
 pub fn lost_text(line: &str) -> impl Iterator<Item = Loss> {
-    static FINDER: LazyLock<AhoCorasick> =
-        LazyLock::new(|| AhoCorasick::new(MARKS.map(|(mark, _)| mark)).expect("a few short patterns"));
     let mut marks = FINDER
         .find_iter(line)
         .map(|found| Loss { span: Span::new(found.start(), found.end()), cause: MARKS[found.pattern()].1 })

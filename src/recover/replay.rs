@@ -21,8 +21,10 @@ use crate::{
 
 /// The evidence, in nats, at which a repair is taken with its rivals untried.
 pub(super) const CONVINCING: f32 = 12.0;
-/// Healthy CJK is valid UTF-8 for a character or two by chance, and hardly ever for this many.
+/// A letter or two fit many misreadings by chance, and this many hardly ever do.
 const BEYOND_CHANCE: usize = 5;
+/// Ideographs that cost less than this each as a list are in an encoding's order, which may be UTF-8's too.
+const OUT_OF_ORDER: f32 = 8.0;
 /// Each space that may be A0 takes the language model, so a line that is full of them is not quick.
 const BYTES_PER_SPACE: usize = 24;
 
@@ -99,13 +101,19 @@ fn is_plain(garbled: &str, repair: &Repair) -> bool {
                 .split(' ')
                 .any(|word| word.chars().filter(|c| c.is_alphabetic()).nth(3).is_some());
     }
-    if last.writer == Writer::UTF_8 && changed().nth(BEYOND_CHANCE - 1).is_some() {
+    if changed().filter(|c| c.is_alphabetic()).nth(BEYOND_CHANCE - 1).is_none()
+        && last.writer.encoding().is_single_byte()
+    {
+        return false;
+    }
+    let as_list = -list_cost(garbled, repair.chain[0].reader, |c| c.is_ascii() || repair.shared.contains(c));
+    let count = changed().count();
+    if last.writer == Writer::UTF_8 && count >= BEYOND_CHANCE && -as_list > OUT_OF_ORDER * count as f32 {
         return true;
     }
     let words: String =
         repair.text.split_inclusive(|c: char| c.is_ascii()).filter(|word| !word.is_ascii()).collect();
     let as_text = language::score(&scored(["", &words, ""]), Languages::of(last.writer.encoding())).log_prob;
-    let as_list = -list_cost(garbled, repair.chain[0].reader, |c| c.is_ascii() || repair.shared.contains(c));
     (as_text - as_list) * independent_share(changed().collect()) >= CONVINCING
 }
 

@@ -102,10 +102,9 @@ pub(super) fn charsets_of(bytes: &[u8], hints: &Hints) -> Vec<(Encoding, f32)> {
         Ok(_) => !bytes.contains(&ESC),
         // Logs and address bars cut long URLs short, often inside a character.
         Err(error) => {
-            error.error_len().is_none() && bytes.len() - error.valid_up_to() > 1 && {
-                let whole = &bytes[..error.valid_up_to()];
-                whole.is_ascii() || whole.iter().any(|&byte| byte >= 0xE0)
-            }
+            let (whole, cut) = bytes.split_at(error.valid_up_to());
+            let looks_it = whole.iter().any(|&byte| byte >= 0xE0) || (whole.is_ascii() && cut.len() > 1);
+            error.error_len().is_none() && looks_it
         }
     };
     if is_utf8 && hints.only.is_empty() {

@@ -155,10 +155,8 @@ impl Alarm {
 
     fn of(class: Class) -> Self {
         let weight = match class {
-            Unknown | Damage | Symbol => 2 * ALARMING,
-            LatinLead | LatinUpper | LatinLower | OtherUpper | Corner | Fill | HalfKana | Bopomofo => {
-                ALARMING / 2
-            }
+            Unknown | Damage | Symbol | LatinLead => 2 * ALARMING,
+            LatinUpper | LatinLower | OtherUpper | Corner | Fill | HalfKana | Bopomofo => ALARMING / 2,
             ThaiSecond | Rule | Upright => ALARMING / 4,
             Han3 | Hanzi3 => 0,
             _ => class.own_weight().max(0).into(),

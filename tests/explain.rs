@@ -1,0 +1,90 @@
+//! `mojiscope explain`, through the binary.
+
+mod support;
+
+use serde_json::{Value, json};
+use support::{Scratch, assert_snapshot};
+
+fn record(args: &[&str]) -> Value {
+    Scratch::new().run(&[&["explain", "--format", "json"], args].concat()).records().remove(0)
+}
+
+fn piped(input: &[u8]) -> Value {
+    Scratch::new().pipe(&["explain", "--format", "json"], input).records().remove(0)
+}
+
+#[test]
+fn the_report_gives_the_reading_then_the_steps_then_the_characters() {
+    for (name, input) in [
+        ("explain_layers", "caf&Atilde;&copy; %E2%80%94 cr&Atilde;&uml;me"),
+        ("explain_table", "鏁版嵁搴撹繛鎺?"),
+        ("explain_code_point", "U+1F004"),
+        ("explain_lost", "锟斤拷锟斤拷 and 烫烫烫, in a line that is too long for a table"),
+    ] {
+        assert_snapshot(name, Scratch::new().run(&["explain", input]).text());
+    }
+}
+
+#[test]
+fn json_has_each_step_with_its_bytes() {
+    let found = record(&["浣犲ソ"]);
+    assert_eq!((&found["input"], &found["text"]), (&json!("浣犲ソ"), &json!("你好")));
+    assert_eq!(
+        found["steps"],
+        json!([{"description": "UTF-8 was read as GBK", "bytes": "E4 BD A0 E5 A5 BD", "text": "你好"}])
+    );
+    assert!(found["confidence"].as_f64().unwrap() > 0.9);
+    assert_eq!(found["characters"][0]["code_point"], "U+4F60");
+}
+
+#[test]
+fn healthy_text_is_its_own_reading() {
+    let found = record(&["déjà", "vu"]);
+    assert_eq!((&found["text"], &found["steps"]), (&json!("déjà vu"), &json!([])));
+}
+
+#[test]
+fn bytes_are_detected_unless_an_encoding_is_named() {
+    let found = record(&["--hex", "B3 6F AF 5A A4 F5 A8 AE"]);
+    assert_eq!(found["text"], "這班火車");
+    assert_eq!(record(&["--hex", "C4 E3", "-e", "windows-1251"])["text"], "Дг");
+    assert_eq!(record(&["%C4%E3", "-e", "gbk"])["text"], "你");
+    assert!(!record(&["%C4%E3"])["alternatives"].as_array().unwrap().is_empty());
+}
+
+#[test]
+fn standard_input_is_text_or_bytes() {
+    assert_eq!(piped("cafÃ©\r\n".as_bytes())["text"], "café");
+    assert_eq!(piped(b"\xFF\xFEo\0k\0")["text"], "\u{FEFF}ok");
+    assert_eq!(piped(b"")["text"], "");
+    let lines = "naïve\ncafÃ© crÃ¨me\n璇峰湪鍛ㄤ簲涔嬪墠鎻愪氦\n".repeat(40);
+    assert_eq!(
+        piped(lines.as_bytes())["text"],
+        "naïve\ncafé crème\n请在周五之前提交\n".repeat(40).trim_end()
+    );
+}
+
+#[test]
+fn code_points_may_be_several_or_a_surrogate_pair() {
+    assert_eq!(record(&["u+4e2d, U+6587"])["text"], "中文");
+    assert_eq!(record(&["U+D83C", "U+DC04"])["text"], "🀄");
+    for (input, reason) in [("U+D83C", "high surrogate"), ("U+110000", "past U+10FFFF")] {
+        let ran = Scratch::new().run(&["explain", input]);
+        assert!(ran.status == 2 && ran.stderr.contains(reason), "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn controls_in_the_reading_never_reach_the_terminal() {
+    for format in ["text", "json"] {
+        let ran = Scratch::new().run(&["explain", "--format", format, "%1B%5B2J%E2%80%AEtxt%C2%9B"]);
+        assert!(!ran.text().contains(['\x1B', '\u{202E}', '\u{9B}']), "{}", ran.text());
+    }
+}
+
+#[test]
+fn input_past_the_limit_is_refused_with_a_way_out() {
+    let ran = Scratch::new().pipe(&["explain"], &vec![b'a'; (64 << 10) + 1]);
+    assert_eq!(ran.status, 2);
+    assert!(ran.stderr.contains("64 KiB") && ran.stderr.contains("mojiscope check"), "{}", ran.stderr);
+}

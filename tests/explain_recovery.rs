@@ -1,0 +1,317 @@
+//! Recovery through the library, in four sorts: real, synthetic, must not change, and known failures.
+//!
+//! A wrong repair is worse than a missed one, so nothing may ever move from the third sort to the fourth.
+
+use mojiscope::{
+    codec::Encoding,
+    detect::Hints,
+    recover::{self, Cause, Explanation, Finder, Run},
+};
+
+fn explain(text: &str) -> Explanation {
+    recover::explain(text, &Hints::default()).unwrap()
+}
+
+fn runs(line: &str) -> Vec<Run> {
+    Finder::new(&Hints::default(), line.len()).garbled_runs(line)
+}
+
+/// The line as `fix --guesses` would leave it, in a file where `earlier` comes first.
+fn fixed_after(earlier: &str, line: &str) -> String {
+    let mut finder = Finder::new(&Hints::default(), 0);
+    finder.garbled_runs(earlier);
+    let mut text = line.to_owned();
+    for run in finder.garbled_runs(line).iter().rev().filter(|run| run.whole) {
+        text.replace_range(run.span.range(), &run.text);
+    }
+    text
+}
+
+fn garble(text: &str, chain: &[(&str, &str)]) -> String {
+    chain.iter().fold(text.to_owned(), |text, (writer, reader)| {
+        Encoding::named(reader).decode(&Encoding::named(writer).encode(&text).unwrap()).unwrap()
+    })
+}
+
+const WESTERN: (&str, &str) = ("UTF-8", "windows-1252");
+
+/// What another program's decoders (Python's) made of each text, and the chain.
+#[rustfmt::skip]
+const REAL: &[(&str, &str, &str)] = &[
+    ("GrÃ¼ÃŸe aus KÃ¶ln", "Grüße aus Köln", "UTF-8 was read as windows-1252"),
+    ("â\u{80}\u{9C}Itâ\u{80}\u{99}s readyâ\u{80}\u{9D} â\u{80}\u{93} said ZoÃ«", "“It’s ready” – said Zoë", "UTF-8 was read as ISO-8859-1"),
+    ("æ˜Žå¤©è§\u{81} ðŸ˜€", "明天见 😀", "UTF-8 was read as windows-1252"),
+    ("R√©sum√© f√ºr Bj√∂rn.pdf", "Résumé für Björn.pdf", "UTF-8 was read as macintosh"),
+    ("A├▒o nuevo, caf├⌐ viejo", "Año nuevo, café viejo", "UTF-8 was read as IBM437"),
+    ("Р—Р°РєР°Р· РѕС‚РїСЂР°РІР»РµРЅ", "Заказ отправлен", "UTF-8 was read as windows-1251"),
+    ("PĹ™Ă\u{AD}liĹˇ mnoho souborĹŻ", "Příliš mnoho souborů", "UTF-8 was read as windows-1250"),
+    ("浣犲ソ", "你好", "UTF-8 was read as GBK"),
+    ("鏁版嵁搴撹繛鎺ュけ璐ヤ簡", "数据库连接失败了", "UTF-8 was read as GBK"),
+    ("un 茅t茅 脿 la plage", "un été à la plage", "UTF-8 was read as GBK"),
+    ("f체r die Pr체fung 체ben", "für die Prüfung üben", "UTF-8 was read as EUC-KR"),
+    ("ÖÐÎÄ", "中文", "GBK was read as windows-1252"),
+    ("╒╥▓╗╡╜╓╕╢¿╡─╬─╝■", "找不到指定的文件", "GBK was read as IBM437"),
+    ("½Ð¿é¤J±zªº±K½X", "請輸入您的密碼", "Big5 was read as windows-1252"),
+    ("\u{90}Ý’è‚ð•Û‘¶‚µ‚Ü‚µ‚½", "設定を保存しました", "Shift_JIS was read as windows-1252"),
+    ("ÁÖ¹®ÀÌ ¿Ï·áµÇ¾ú½À´Ï´Ù", "주문이 완료되었습니다", "EUC-KR was read as windows-1252"),
+    ("さぱ\u{E5FB}と\u{E019}穦某\u{E7DD}\u{E1CF}\u{E5EC}", "今天下午的會議取消了", "Big5 was read as GBK"),
+    ("怴偟偄僼僅儖僟傪嶌惉", "新しいフォルダを作成", "Shift_JIS was read as GBK"),
+    ("懒滇今を券乖しました", "請求書を発行しました", "EUC-JP was read as GBK"),
+    ("､ｽ､ﾎｻ\u{E149}ﾁ､ﾏｸ螟ﾇﾁ\u{E587}熙ﾞ､ｹ", "その資料は後で送ります", "EUC-JP was read as Shift_JIS"),
+    ("Ïèñüìî íå äîñòàâëåíî", "Письмо не доставлено", "windows-1251 was read as windows-1252"),
+    ("рЙУШНП ОЕ ДПУФБЧМЕОП", "Письмо не доставлено", "KOI8-R was read as windows-1251"),
+    ("„®бвгЇ Є Ї\u{A0}ЇЄҐ §\u{A0}ЇаҐйс\u{AD}", "Доступ к папке запрещён", "IBM866 was read as windows-1251"),
+    ("ÊáëçìÝñá óå üëïõò", "Καλημέρα σε όλους", "windows-1253 was read as windows-1252"),
+    ("áøåëéí äáàéí ìàúø", "ברוכים הבאים לאתר", "windows-1255 was read as windows-1252"),
+    ("ãÑÍÈÇ Èßã Ýí ÇáãæÞÚ", "مرحبا بكم في الموقع", "windows-1256 was read as windows-1252"),
+    ("ÂÔ¹´ÕµéÍ¹ÃÑº·Ø¡·èÒ¹", "ยินดีต้อนรับทุกท่าน", "windows-874 was read as windows-1252"),
+    ("Za¿ó³æ gêœl¹ jaŸñ, proszê", "Zażółć gęślą jaźń, proszę", "windows-1250 was read as windows-1252"),
+    ("it\u{92}s \u{93}fine\u{94} for 5 \u{80}", "it’s “fine” for 5 €", "windows-1252 was read as ISO-8859-1"),
+    ("桔\u{2065}敲潰瑲椠\u{2073}敲摡⁹潮ⅷ", "The report is ready now!", "UTF-8 was read as UTF-16LE"),
+];
+
+/// Lost bytes, as decoders leave them. U+FFFD is each hole.
+const REAL_WITH_HOLES: &[(&str, &str)] = &[
+    ("â€œquotedâ€? text", "“quoted� text"),
+    ("â€œquotedâ€� text", "“quoted� text"),
+    ("he said â€œwaitâ€ and left", "he said “wait� and left"),
+    ("Ð¡Ð¿Ð°Ñ�Ð¸Ð±Ð¾", "Спа�ибо"),
+    ("淇\u{E1BD}敼鐢ㄦ埛鍚?", "修改用户�"),
+    ("繝輔ぃ繧､繝ｫ繧剃ｿ晏ｭ倥＠縺ｾ縺励◆縲�", "ファイルを保存しました�"),
+    ("ƒeƒXƒg‚Å‚·�B‚æ‚ë‚µ‚\u{AD}", "テストです�よろしく"),
+];
+
+const MUST_NOT_CHANGE: &[&str] = &[
+    "Të gjithë fëmijët kanë të drejtë për shkollë",
+    "Þórður á Ísafirði þýðir ævintýri",
+    "Jäääär töööö õueaiaäär",
+    "ᎣᏏᏲ ᏙᎯᏧ",
+    "Hôm nay trời rất đẹp",
+    "Îți mulțumesc, ÎNCĂ… DOUĂ»",
+    "«\u{A0}Il a été décidé\u{A0}» déjà…\u{A0}»",
+    "ELA É MINHA IRMÃ… AMANHÃ”",
+    "O IRMÃ O, A MAÇÃ E O PÃO, IRMÃ?",
+    "TÄMÄ\u{A0}ON\u{A0}HYVÄ\u{A0}PÄIVÄ",
+    "CAFÉ® is ours, PERCHÉ… E COSÌ…",
+    "„Fuß“ und „groß“, Spaß…",
+    "СІМ’Я ВІД ЦІЄЇ ДІЇ",
+    "ГОСТ Р ИСО/МЭК, ФГУП ВНИИФТРИ",
+    "关关雎鸠，在河之洲。窈窕淑女，君子好逑。",
+    "进击の巨人",
+    "用C语言和Go写，每N秒没bug",
+    "大韓民國은 民主共和國이다",
+    "ﾊﾝｶｸｶﾀｶﾅ ｷﾀ━━━(ﾟ∀ﾟ)━━━!!",
+    "(╯°□°）╯︵ ┻━┻",
+    r"¯\_(ツ)_/¯",
+    "(¬‿¬) ¬¬ (>¬ó)",
+    "°º¤ø,¸¸,ø¤º°`°º¤ø,¸,ø¤°º¤ø",
+    "├┤├┤├┤ ┼┐┼┐ ╟╢╟╢",
+    "████████████████████████████████████████████████",
+    "Hé££ø wø®£ð ßäßÿ",
+    "so we get x = √π here",
+    "buy 2×£10 tickets at 25°C",
+    "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏ",
+    "фФ ыЫ вВ аА пП рР оО лЛ дД",
+    "镧铈镨钕钷钐铕钆铽镝钬铒铥镱镥",
+    "冠官寬慣棺款灌琯瓘管罐菅觀貫關館",
+];
+
+/// Garbled text that is left as it is, and what it should be.
+const KNOWN_FAILURES: &[(&str, &str)] = &[
+    // As it stands, it is a letter with a trade mark.
+    ("É™", "ə"),
+    // One accent for another looks like a language that has no model.
+    ("dizin adý", "dizin adı"),
+    // Kana survive, and the one kanji became another that makes sense.
+    ("ドラッグ面に", "ドラッグ中に"),
+];
+
+#[test]
+fn real_mojibake_is_recovered_with_its_chain() {
+    let answers = REAL.iter().map(|&(garbled, text, chain)| (explain(garbled), text, chain));
+    let wrong: Vec<_> = answers
+        .filter(|(found, text, chain)| found.text != *text || found.steps[0].description != *chain)
+        .collect();
+    assert!(wrong.is_empty(), "{wrong:?}");
+}
+
+#[test]
+fn lost_bytes_leave_holes_and_no_fix() {
+    for &(garbled, text) in REAL_WITH_HOLES {
+        let found = explain(garbled);
+        assert_eq!(found.text, text);
+        assert!(found.losses[0].contains("hole"), "{found:?}");
+        assert!(runs(garbled).iter().all(|run| !run.whole), "{garbled}");
+    }
+}
+
+#[test]
+fn a_space_may_have_been_a0() {
+    assert_eq!(explain("dÃ©jÃ  vu").text, "déjà vu");
+    assert_eq!(explain("il est dÃ©jÃ parti").text, "il est déjà parti");
+    assert_eq!(explain("Ð Ð¾Ð·Ð¾Ð²Ñ‹Ð¹ Ñ†Ð²ÐµÑ‚").text, "Розовый цвет");
+}
+
+#[test]
+fn synthetic_layers_come_off_in_order() {
+    let chains: [(&str, &[_]); 6] = [
+        ("crème brûlée", &[WESTERN; 2]),
+        ("l’été à Genève", &[WESTERN; 5]),
+        ("找不到指定的文件", &[("GBK", "windows-1252"), WESTERN]),
+        ("请在周五之前提交", &[("UTF-8", "GBK"), WESTERN]),
+        ("Größe ändern", &[WESTERN, ("UTF-8", "macintosh")]),
+        ("письмо не было доставлено получателю", &[("windows-1251", "KOI8-R"); 2]),
+    ];
+    for (text, chain) in chains {
+        let found = explain(&garble(text, chain));
+        assert_eq!(found.text, text);
+        let steps: Vec<_> = found.steps.iter().rev().map(|step| step.description.clone()).collect();
+        let events: Vec<_> =
+            chain.iter().map(|(writer, reader)| format!("{writer} was read as {reader}")).collect();
+        assert_eq!(steps, events);
+    }
+}
+
+#[test]
+fn synthetic_runs_are_cut_out_of_healthy_text() {
+    let lines = [
+        ("naïve café: ", "déjà vu", WESTERN, " (sûr)"),
+        ("标题：", "请在周五之前提交", ("UTF-8", "GBK"), "（草稿）"),
+        ("Тема письма: ", "срочно нужен ответ", ("KOI8-R", "windows-1251"), ""),
+        ("VOCÊ… ", "não é verdade", WESTERN, ""),
+    ];
+    for (before, text, misreading, after) in lines {
+        let line = [before, &garble(text, &[misreading]), after].concat();
+        assert_eq!(explain(&line).text, [before, text, after].concat());
+    }
+}
+
+#[test]
+fn synthetic_drawings_come_back_as_they_were() {
+    for text in ["(´・ω・`)", "°º¤ø,¸¸,ø¤º°", "├┤├┤├┤ ┼┐┼┐"] {
+        assert_eq!(explain(&garble(text, &[WESTERN])).text, text);
+    }
+}
+
+#[test]
+fn healthy_text_must_not_change() {
+    for &text in MUST_NOT_CHANGE {
+        assert_eq!(explain(text).text, text);
+        assert_eq!(runs(text), []);
+    }
+}
+
+#[test]
+fn healthy_text_must_not_change_after_a_garbled_line() {
+    let answers = itertools::iproduct!(REAL, MUST_NOT_CHANGE)
+        .map(|(&(earlier, _, chain), &text)| (chain, text, fixed_after(earlier, text)));
+    let wrong: Vec<_> = answers.filter(|(_, text, fixed)| fixed != text).collect();
+    assert!(wrong.is_empty(), "{wrong:?}");
+}
+
+#[test]
+fn a_remembered_chain_never_mends_a_line_of_another() {
+    let wrong: Vec<_> = itertools::iproduct!(REAL, REAL)
+        .map(|(&(earlier, _, chain), &(garbled, text, _))| {
+            (chain, [garbled, text], fixed_after(earlier, garbled))
+        })
+        .filter(|(_, right, fixed)| !right.contains(&fixed.as_str()))
+        .collect();
+    assert!(wrong.is_empty(), "{wrong:?}");
+}
+
+#[test]
+fn known_failures_are_missed_and_not_mangled() {
+    for &(garbled, text) in KNOWN_FAILURES {
+        assert_eq!(explain(garbled).text, garbled, "if it is now {text}, move it to the real cases");
+    }
+}
+
+#[test]
+fn a_line_longer_than_the_window_is_one_whole_run() {
+    let text = "请在周五之前提交月度报告".repeat(400);
+    for chain in [&[WESTERN][..], &[WESTERN; 2], &[("GBK", "windows-1252")], &[("UTF-8", "GBK")]] {
+        let found = runs(&garble(&text, chain));
+        assert!(
+            matches!(&found[..], [run] if run.whole && run.text == text),
+            "{chain:?}: {} runs",
+            found.len()
+        );
+    }
+}
+
+#[test]
+fn a_run_beside_half_a_character_is_not_whole() {
+    assert!(runs("cafÃ© crÃ¨me")[0].whole);
+    assert!(!runs("cafÃ© crÃ¨Ã")[0].whole);
+}
+
+#[test]
+fn the_gate_finds_one_garbled_line_at_any_place_in_a_block() {
+    let hosts = [
+        "plain words on a line\n",
+        "今天下午的会议取消了，请通知大家。\n",
+        "Ваш заказ уже отправлен.\n",
+        "L’été à Genève.\n",
+    ];
+    let kinds = [
+        "cafÃ©",
+        "璇峰湪鍛ㄤ簲涔嬪墠鎻愪氦鏈堝害鎶ュ憡",
+        "оХЯЭЛН МЕ ДНЯРЮБКЕМН",
+        "ÕÒ²»µ½Ö¸¶¨µÄÎÄ¼þ",
+        "a � b",
+        "�",
+        "锟斤拷",
+        "名：烫烫烫",
+    ];
+    for (host, garbled, shift, file_len) in itertools::iproduct!(hosts, kinds, 0..64, [0, 1 << 30]) {
+        let file = ["-".repeat(shift), host.repeat(8), format!("{garbled}\n"), host.repeat(8)].concat();
+        let lines: Vec<_> =
+            recover::suspects(file.as_bytes(), file_len).map(|line| &file[line.range()]).collect();
+        assert_eq!(lines, [garbled], "{shift} bytes into {host} of {file_len}");
+    }
+}
+
+#[test]
+fn lost_text_is_named_by_its_cause() {
+    let causes = |line: &str| -> Vec<_> {
+        recover::lost_text(line).map(|loss| (line[loss.span.range()].to_owned(), loss.cause)).collect()
+    };
+    assert_eq!(causes("// ��ʼ��� ok"), [("��ʼ���".into(), Cause::Replaced)]);
+    assert_eq!(
+        causes("姓名:烫烫烫烫 备注:屯屯屯"),
+        [("烫烫烫烫".into(), Cause::StackFill), ("屯屯屯".into(), Cause::HeapFill)]
+    );
+    assert!(explain("锟斤拷锟斤拷").losses[0].contains("read as GBK"));
+    for mention in ["if c == '�' {", "U+FFFD is drawn as �.", "水很烫烫的"] {
+        assert_eq!(causes(mention), []);
+    }
+}
+
+#[test]
+fn any_text_gives_runs_that_are_in_order_and_inside_it() {
+    let mut random = fastrand::Rng::with_seed(4);
+    let pieces: Vec<&str> = REAL
+        .iter()
+        .map(|case| case.0)
+        .chain(MUST_NOT_CHANGE.iter().copied())
+        .chain(["�", "?", " ", "\0", "\u{1A}", "\n"])
+        .collect();
+    for round in 0..400 {
+        let mut line = String::new();
+        for _ in 0..random.usize(1..if round % 20 == 0 { 300 } else { 8 }) {
+            line.extend(
+                random.choice(&pieces).unwrap().chars().skip(random.usize(..2)).take(random.usize(1..12)),
+            );
+        }
+        let mut end = 0;
+        for run in runs(&line) {
+            assert!(end <= run.span.start && line.get(run.span.range()).is_some(), "{line:?}");
+            end = run.span.end;
+        }
+        assert!((0.0..=1.0).contains(&explain(&line).confidence), "{line:?}");
+        let bytes: Vec<u8> =
+            line.bytes().map(|byte| if random.u8(..20) == 0 { random.u8(..) } else { byte }).collect();
+        assert!(recover::suspects(&bytes, round << 16).all(|line| line.end <= bytes.len()));
+    }
+}
