@@ -153,6 +153,12 @@ fn a_space_may_have_been_a0() {
 }
 
 #[test]
+fn mojibake_may_have_been_decomposed_since() {
+    assert_eq!(explain("FranA\u{303}§ois.txt").text, "François.txt");
+    assert_eq!(explain("Franc\u{327}ois.txt").steps, []);
+}
+
+#[test]
 fn synthetic_layers_come_off_in_order() {
     let chains: [(&str, &[_]); 6] = [
         ("crème brûlée", &[WESTERN; 2]),

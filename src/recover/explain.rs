@@ -1,6 +1,7 @@
 //! The whole story of a pasted text: its escape layers, its misreadings and what is lost.
 
 use itertools::Itertools;
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 use super::{
     chain::{Misreading, in_words},
@@ -116,6 +117,7 @@ pub fn explain_bytes(bytes: &[u8], hints: &Hints) -> Result<Explanation, Refusal
 impl Explanation {
     fn completed(mut self, hints: &Hints) -> Result<Self, Refusal> {
         self.peel(hints)?;
+        self.compose(hints);
         self.undo_misreadings(hints);
         let is_explained = !self.losses.is_empty();
         let causes = lost_text(&self.text).map(|loss| loss.cause);
@@ -133,8 +135,8 @@ impl Explanation {
     }
 
     fn peel(&mut self, hints: &Hints) -> Result<(), Refusal> {
-        let (mut depth, mut may_have_plus) = (0, true);
-        while let Some(peeled) = escapes::peel(&self.text, hints)
+        let (mut depth, mut may_have_plus, mut finished) = (0, true, Vec::new());
+        while let Some(peeled) = escapes::peel(&self.text, &finished, hints)
             .or_else(|| may_have_plus.then(|| escapes::peel_plus_signs(&self.text, hints))?)
         {
             depth += 1;
@@ -142,6 +144,8 @@ impl Explanation {
                 return Err(Refusal::TooDeep);
             }
             may_have_plus &= !peeled.is_of_url;
+            // On their own, the leftovers would pass for text in another charset.
+            finished.extend(peeled.has_leftovers.then_some(peeled.layer));
             self.add_other_charsets(&peeled, hints);
             let charset = peeled.charset.map(|charset| format!(" of {charset} bytes")).unwrap_or_default();
             let remark = peeled.remark.map(|remark| format!("; {remark}")).unwrap_or_default();
@@ -157,11 +161,28 @@ impl Explanation {
     fn add_other_charsets(&mut self, peeled: &Peeled, hints: &Hints) {
         for &(charset, confidence) in peeled.other_charsets.iter().take(MAX_ALTERNATIVES) {
             if let Some(other) =
-                escapes::peel(&self.text, &Hints { encoding: Some(charset), ..hints.clone() })
+                escapes::peel(&self.text, &[], &Hints { encoding: Some(charset), ..hints.clone() })
             {
                 let description = format!("{} of {charset} bytes", other.layer);
                 self.alternatives.push(Alternative { text: other.text, description, confidence });
             }
+        }
+    }
+
+    /// Puts accents back on their letters, if that shows mojibake. macOS takes them off in file names.
+    fn compose(&mut self, hints: &Hints) {
+        if !self.text.contains(is_combining_mark) {
+            return;
+        }
+        let composed: String = self.text.nfc().collect();
+        let is_new = |found: &Found| !self.text.contains(&composed[found.repair.span.range()]);
+        if composed != self.text && search(&composed, hints).found.iter().any(is_new) {
+            self.text.clone_from(&composed);
+            self.steps.push(Step {
+                description: "letters were split from their accents (NFD)".to_owned(),
+                bytes: Vec::new(),
+                text: composed,
+            });
         }
     }
 

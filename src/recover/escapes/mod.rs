@@ -27,6 +27,8 @@ pub(super) struct Peeled {
     /// The runners-up when the charset was a guess.
     pub other_charsets: Vec<(Encoding, f32)>,
     pub remark: Option<&'static str>,
+    /// Whether bytes that made no character were left as typed.
+    pub has_leftovers: bool,
     /// Whether plus signs have had their turn.
     pub is_of_url: bool,
 }
@@ -50,12 +52,14 @@ impl Escape {
     }
 }
 
-/// Takes off the outermost layer, if there is one.
-pub(super) fn peel(text: &str, hints: &Hints) -> Option<Peeled> {
+/// Takes off the outermost layer, if there is one that is not among the `finished`.
+pub(super) fn peel(text: &str, finished: &[&str], hints: &Hints) -> Option<Peeled> {
     // Encoded words go first since they hold `=XX` and `?`, which the other kinds would misread.
     [encoded_words::peel, entities::peel, backslash::peel, percent::peel, quoted_printable::peel]
         .into_iter()
-        .find_map(|peel| peel(text, hints).filter(|peeled| peeled.text != text))
+        .find_map(|peel| {
+            peel(text, hints).filter(|peeled| peeled.text != text && !finished.contains(&peeled.layer))
+        })
 }
 
 /// Reads `+` as a space in a query that has no other escape.

@@ -136,6 +136,7 @@ pub(super) fn resolve(layer: &'static str, text: &str, escapes: &[Escape], hints
         bytes,
         confidence,
         other_charsets,
+        has_leftovers: charset.first_fault(&stream.bytes).is_some(),
         ..Peeled::default()
     }
 }
