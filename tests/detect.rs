@@ -124,6 +124,7 @@ fn two_characters_or_one_word_are_enough() {
         ("사진", "EUC-KR"),
         ("Отчёт", "KOI8-R"),
         ("Łódź", "ISO-8859-2"),
+        ("오늘 저녁에 뭐 먹을까요 ㅋㅋㅋㅋㅋㅋㅋㅋㅋㅋㅠㅠㅠㅠ 내일 회의는 오전입니다", "EUC-KR"),
         ("baker’s", "windows-1252"),
         ("ﾔﾏﾀﾞ ｼｮｳｼﾞ", "Shift_JIS"),
     ] {
@@ -198,6 +199,7 @@ fn ascii_is_ascii_whatever_its_controls() {
         "\x1B[1mbold\x1B(B\x1B[m\n",
         "8=FIX.4.2\x019=65\x0135=A\x0149=SERVER\x01",
         "old\r\n\x1A",
+        "id,name\n1,Zoe\0\n2,Ann\n",
     ] {
         assert_eq!(name(text.as_bytes()), "US-ASCII", "{text:?}");
     }

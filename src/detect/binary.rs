@@ -89,6 +89,8 @@ fn is_data(bytes: &[u8]) -> bool {
     }
     let runs = bytes.chunk_by(|a, b| (*a == 0) == (*b == 0)).filter(|run| run[0] == 0).count();
     let others = controls - nuls;
+    // One stray NUL, as after a field that C wrote, does not make valid UTF-8 data.
+    let runs = runs - usize::from(others == 0 && nuls == 1 && utf8::is_sound_so_far(bytes));
     let filler = nuls + memchr::memchr_iter(0xFF, bytes).count();
     2 * filler > bytes.len() || 100 * (runs + others) > bytes.len() - filler
 }

@@ -23,7 +23,7 @@ const BYTES_FOR_A_RANKING: usize = 16 << 10;
 const SCORED: usize = 96;
 const SCORED_QUICKLY: usize = 16;
 /// How many known encodings are scored, once their characters' costs have put them in order.
-const SHORTLIST: usize = 3;
+const SHORTLIST: usize = 5;
 const FAR_BEHIND: f32 = 14.0;
 const MOST_KNOWN: usize = 20;
 const RECENT: usize = 1021;
@@ -31,6 +31,8 @@ const RECENT: usize = 1021;
 /// Priors in nats, where an encoding that the file is known to hold has 0.
 const DAMAGE: f32 = 3.0;
 const NEWCOMER: f32 = -5.0;
+/// The prior of all the other encodings together, set high while they can still be tried.
+const WORTH_A_RANKING: f32 = 8.0;
 /// A line that is not UTF-8 must be in something, but one in a legacy file may be merely odd.
 const NEWCOMER_TO_LEGACY: f32 = -30.0;
 
@@ -73,7 +75,7 @@ impl<'a> LineJudge<'a> {
             company,
             known,
             thorough_left: THOROUGH_LINES,
-            rankings_left: 40 + len / BYTES_FOR_A_RANKING,
+            rankings_left: 100 + len / BYTES_FOR_A_RANKING,
             scoring_left: (128 << 10) + len / 3,
             recent: Vec::new(),
         }
@@ -188,13 +190,16 @@ impl<'a> LineJudge<'a> {
         let (leader, least) = shortlist[0];
         shortlist.retain(|other| other.1 < least + FAR_BEHIND);
         let len = pieces::non_ascii_len(&pieces) as f32;
-        // The common characters of a CJK encoding are too few among its codes to turn up by chance.
-        if shortlist.len() == 1 && !leader.is_single_byte() && least < 4.0 * len && leader != Encoding::UTF_8
-        {
-            return Some((leader, 0.999));
-        }
         let work = shortlist.len() * pieces.iter().map(|piece| piece.bytes.len() + 8).sum::<usize>();
         let Some(left) = self.scoring_left.checked_sub(work) else {
+            // The common characters of a CJK encoding are too few among its codes to turn up by chance.
+            if shortlist.len() == 1
+                && !leader.is_single_byte()
+                && least < 4.0 * len
+                && leader != Encoding::UTF_8
+            {
+                return Some((leader, 0.999));
+            }
             // Characters out of context tell little, so they count for half.
             let rivals = shortlist[1..].iter().map(|other| other.1).chain([10.0 + 5.6 * len]);
             return Some((
@@ -204,7 +209,10 @@ impl<'a> LineJudge<'a> {
         };
         self.scoring_left = left;
         let prior = |encoding| if encoding == Encoding::UTF_8 { DAMAGE } else { 0.0 };
-        let priors = Priors { company: self.company, ..Priors::none(self.hints) };
+        let mut priors = Priors { company: self.company, ..Priors::none(self.hints) };
+        if self.rankings_left > 0 {
+            priors.unknown = WORTH_A_RANKING;
+        }
         let priors = priors.among(shortlist.iter().map(|&(one, _)| (one, prior(one))));
         best_of(&rank(&pieces, &priors, &Context::NONE))
     }

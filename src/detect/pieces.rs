@@ -155,9 +155,10 @@ pub fn choose<'a>(excerpts: &[Excerpt<'a>]) -> Vec<Piece<'a>> {
         }
     }
     let mut chosen: Vec<_> = spread(&chosen).copied().collect();
-    // Every candidate reads the first piece, and most can be dropped after half of a long one.
-    if let [first, _, _, _, ..] = chosen.as_mut_slice() {
-        *first = first.cut_to(LONGEST / 2);
+    // Most candidates are dropped after the first few bytes, which should not all come from one odd word.
+    let opening = if chosen.len() > 4 { 3 } else { 0 };
+    for piece in &mut chosen[..opening] {
+        *piece = piece.cut_to(ascii_len(piece.bytes) + 12);
     }
     chosen
 }

@@ -11,7 +11,9 @@ use crate::{
 };
 
 /// A reading that falls this many nats behind the best is scored no further.
-const BEAM: f32 = 40.0;
+const BEAM: f32 = 35.0;
+/// The beam is wider by this after one word, which may be nothing like the rest.
+const ODD_WORD: f32 = 50.0;
 /// No reading is dropped on fewer bytes than this.
 const FIRST_CUT: usize = 16;
 /// After this many, only the pieces on which the remaining readings differ are scored.
@@ -51,7 +53,7 @@ pub fn rank(pieces: &[Piece<'_>], priors: &Priors, context: &Context) -> Vec<Can
     let total: usize = pieces.iter().map(|piece| piece.bytes.len()).sum();
     let (mut scored, mut next_cut) = (0, FIRST_CUT);
     let mut unknown = priors.unknown;
-    for &piece in pieces {
+    for (index, &piece) in pieces.iter().enumerate() {
         if scored >= ENOUGH && is_undisputed(piece, &readings) {
             continue;
         }
@@ -63,11 +65,12 @@ pub fn rank(pieces: &[Piece<'_>], priors: &Priors, context: &Context) -> Vec<Can
         unknown -= unknown_cost(piece);
         if scored >= next_cut && scored < total {
             next_cut = scored + scored / 4;
-            cut(&mut readings, priors, context, total as f32 / scored as f32);
+            let beam = BEAM + ODD_WORD / (index + 1).pow(2) as f32;
+            cut(&mut readings, priors, context, beam, total as f32 / scored as f32);
         }
     }
 
-    let best = cut(&mut readings, priors, context, 1.0);
+    let best = cut(&mut readings, priors, context, BEAM, 1.0);
     readings.sort_by(|a, b| a.deficit.total_cmp(&b.deficit));
     let odds = |deficit: f32| (-deficit.max(-60.0) / TEMPERATURE).exp();
     let sum = odds(best - unknown) + readings.iter().map(|reading| odds(reading.deficit)).sum::<f32>();
@@ -95,7 +98,7 @@ fn is_undisputed(piece: Piece<'_>, readings: &[Reading]) -> bool {
 }
 
 /// Brings the scores up to date, drops the readings that are far behind, and returns the best score.
-fn cut(readings: &mut [Reading], priors: &Priors, context: &Context, scale: f32) -> f32 {
+fn cut(readings: &mut [Reading], priors: &Priors, context: &Context, beam: f32, scale: f32) -> f32 {
     let mut best = f32::MIN;
     for reading in readings.iter_mut().filter(|reading| !reading.is_dropped) {
         let chances = (0..reading.encodings.len()).flat_map(|index| reading.chances(index, priors, context));
@@ -104,7 +107,7 @@ fn cut(readings: &mut [Reading], priors: &Priors, context: &Context, scale: f32)
     }
     for reading in readings.iter_mut().filter(|reading| !reading.is_dropped) {
         reading.deficit = best - reading.score;
-        if reading.deficit > BEAM {
+        if reading.deficit > beam {
             reading.is_dropped = true;
             reading.deficit *= scale;
         }

@@ -135,20 +135,16 @@ pub fn stretch_around(bytes: &[u8], floor: Offset, offset: Offset, nul: Offset) 
         let before = (start > floor).then(|| line_start(start - 1))?;
         (start - before <= 16 || std::str::from_utf8(&bytes[before..start]).is_err()).then_some(before)
     };
-    std::iter::successors(Some(line_start(offset)), earlier)
-        .take(4)
-        .find_map(|line| stretch_at(bytes, line, nul))
-}
-
-fn stretch_at(bytes: &[u8], line: Offset, nul: Offset) -> Option<(Span, Encoding)> {
-    let mut starts = vec![(line, Encoding::UTF_16LE), (line, Encoding::UTF_16BE)];
+    let line = line_start(offset);
+    let lines = std::iter::successors(Some(line), earlier).take(4);
+    let at_line_starts = lines.flat_map(|start| [(start, Encoding::UTF_16LE), (start, Encoding::UTF_16BE)]);
     // Text that is appended to a file with no final newline starts in the middle of a line.
-    if nul > line + 1 && memchr2(b'\n', b'\r', &bytes[line..nul - 1]).is_none() {
+    let in_line = (nul > line + 1 && memchr2(b'\n', b'\r', &bytes[line..nul]).is_none()).then(|| {
         let bom = if bytes[line..nul - 1].ends_with(b"\xFF\xFE") { 2 } else { 0 };
-        starts.push((nul - 1 - bom, Encoding::UTF_16LE));
-    }
-    let (start, wide) =
-        starts.into_iter().find(|&(start, wide)| starts_wide(&bytes[start..], nul - start, wide))?;
+        (nul - 1 - bom, Encoding::UTF_16LE)
+    });
+    let mut starts = at_line_starts.chain(in_line);
+    let (start, wide) = starts.find(|&(start, wide)| starts_wide(&bytes[start..], nul - start, wide))?;
     // The start of a long stretch is enough to show that it is data.
     let opening = &bytes[..bytes.len().min(start + LINE_REACH)];
     let is_text = Texture::of(&opening[start..stretch_end(opening, start, wide)], wide).may_be_text();
