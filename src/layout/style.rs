@@ -106,8 +106,8 @@ fn coloured(Style { tone, highlight }: Style) -> anstyle::Style {
         Highlight::None => base,
         Highlight::Echo => on(16, 187).effects(effects - Effects::BOLD),
         Highlight::Selection => on(16, 153).effects(effects - Effects::BOLD),
-        Highlight::Thumb if tone == Tone::Muted => on(244, 244),
-        Highlight::Thumb => base.invert(),
+        Highlight::Thumb if tone == Tone::Muted => on(249, 249),
+        Highlight::Thumb => base.bg_color(Some(Ansi256Color(249).into())),
         Highlight::Cursor => on(16, 220).effects(effects),
     }
 }

@@ -163,6 +163,9 @@ impl Survey {
     /// The candidate that gives the same text as `encoding`.
     pub fn candidate(&self, encoding: Encoding) -> Option<&Candidate> {
         let mut candidates = self.detection.candidates.iter();
+        if self.detection.encoding == Some(Encoding::US_ASCII) && encoding.is_ascii_compatible() {
+            return candidates.next();
+        }
         candidates.find(|candidate| candidate.encoding == encoding || candidate.alike.contains(&encoding))
     }
 

@@ -41,7 +41,10 @@ impl Look {
             Category::SpaceSeparator => Self::Blank,
             Category::Format | Category::LineSeparator | Category::ParagraphSeparator => Self::Hidden,
             Category::PrivateUse | Category::Unassigned => Self::Unknown,
-            _ if DefaultIgnorableCodePoint::for_char(c) => Self::Hidden,
+            // The set is slow to search, and holds only marks and the Hangul fillers besides those above.
+            Category::NonspacingMark | Category::OtherLetter if DefaultIgnorableCodePoint::for_char(c) => {
+                Self::Hidden
+            }
             Category::NonspacingMark | Category::EnclosingMark => Self::Combining,
             // The width tables count these with the letter before them, but terminals give each a cell.
             Category::SpacingMark | Category::ModifierLetter if c.width() == Some(0) => Self::Narrow,
@@ -111,6 +114,13 @@ mod tests {
         for text in ["plain", "中文\u{3000}かな ｶﾞ", "cafe\u{301}", "สวัสดี", "हिन्दी", "🀄\u{FFFD}"]
         {
             assert_eq!(visible(text), text);
+        }
+    }
+
+    #[test]
+    fn nothing_that_unicode_lets_a_font_skip_is_drawn_as_it_is() {
+        for c in ('\0'..=char::MAX).filter(|&c| DefaultIgnorableCodePoint::for_char(c)) {
+            assert!(matches!(Look::of(c), Look::Hidden | Look::Unknown), "{c:?}");
         }
     }
 

@@ -106,6 +106,13 @@ fn picking_and_comparing_encodings() {
 }
 
 #[test]
+fn a_wrong_choice_of_encoding_is_named_before_the_faults_that_it_makes() {
+    forced(sample("subtitle.srt"), Encoding::GBK).shows("It reads better as Big5");
+    forced(sample("subtitle.srt"), Encoding::BIG5).shows("Big5 throughout");
+    forced(bytes("plain\n"), Encoding::GBK).shows("GBK throughout, no faults.\n").shows("0F  100%");
+}
+
+#[test]
 fn copying_in_each_form() {
     let mut driver = forced(bytes(b"\xF0\x9F\x80\x84\"\xFF\n"), Encoding::UTF_8);
     driver.press("g y t v G y h g v G y e");

@@ -6,7 +6,7 @@ use crate::{
     tui::inspector::{Inspector, Picker},
 };
 
-const STANDING_WIDTH: usize = 8;
+const STANDING_WIDTH: usize = 7;
 const DESCRIPTION_WIDTH: usize = 36;
 
 pub fn lines(inspector: &Inspector, picker: &Picker) -> Vec<Line> {

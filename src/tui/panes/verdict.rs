@@ -1,5 +1,7 @@
 //! The one sentence that says whether anything is wrong, where, and what to do.
 
+use std::cmp::Reverse;
+
 use super::{details::position, words::tone};
 use crate::{
     codec::Encoding,
@@ -11,9 +13,15 @@ use crate::{
 
 pub fn lines(inspector: &Inspector, height: usize) -> Vec<Line> {
     let (width, symbols) = (inspector.screen().inner_width(), inspector.screen().symbols);
-    let (sentence, advice) = match subject(inspector) {
-        Some(finding) => about(inspector, finding),
-        None => (summary(inspector), Line::new()),
+    let visited = inspector.visited.as_ref().filter(|finding| is_under_cursor(inspector, finding));
+    let (sentence, advice) = match (visited, wrong_choice(inspector), subject(inspector)) {
+        (None, Some(warning), _) => (warning, Line::new()),
+        (None, _, Some(note)) if note.code.severity() == Severity::Note => {
+            let (sentence, advice) = about(inspector, note);
+            (Line::new().text("No faults. ", Tone::Good).append(sentence), advice)
+        }
+        (Some(finding), ..) | (.., Some(finding)) => about(inspector, finding),
+        (None, None, None) => (summary(inspector), Line::new()),
     };
     // The advice survives, even where the sentence is cut.
     let mut room = width * height;
@@ -28,22 +36,31 @@ pub fn lines(inspector: &Inspector, height: usize) -> Vec<Line> {
     }
 }
 
-/// The finding just jumped to, else a fault under the cursor, else the first fault, else a note under the cursor.
+fn is_under_cursor(inspector: &Inspector, finding: &Finding) -> bool {
+    finding.span.start == inspector.cursor || finding.span.contains(inspector.cursor)
+}
+
+/// Under the wrong `-e`, a healthy file is full of faults, and their fixes would ruin it.
+fn wrong_choice(inspector: &Inspector) -> Option<Line> {
+    let detection = &inspector.survey.detection;
+    let (forced, detected) = (inspector.context.settings.hints.encoding?, detection.encoding?);
+    let is_alike = inspector.survey.reads_alike(&forced.into(), &detected.into());
+    (!is_alike && !detection.ambiguous).then(|| {
+        let better = format!("It reads better as {detected} ({}).", percent(detection.confidence));
+        Line::new()
+            .text(better, Tone::Warning)
+            .text(format!(" It is shown and checked as {forced}, as -e says."), Tone::Plain)
+    })
+}
+
+/// The gravest fault under the cursor, else the first fault, else a note under the cursor.
 fn subject(inspector: &Inspector) -> Option<&Finding> {
     let findings = || inspector.survey.findings().iter().map(|found| &found.finding);
     let is_fault = |finding: &&Finding| finding.code.severity() > Severity::Note;
-    let is_here = |finding: &&Finding| {
-        finding.span.start == inspector.cursor || finding.span.contains(inspector.cursor)
-    };
-    (inspector.visited.as_ref().filter(is_here))
-        .or_else(|| {
-            findings()
-                .filter(is_fault)
-                .filter(is_here)
-                .min_by_key(|finding| (std::cmp::Reverse(finding.code.severity()), finding.span.len()))
-        })
+    let here = || findings().filter(|finding| is_under_cursor(inspector, finding));
+    (here().filter(is_fault).min_by_key(|finding| (Reverse(finding.code.severity()), finding.span.len())))
         .or_else(|| findings().find(is_fault))
-        .or_else(|| findings().filter(is_here).find(|finding| finding.code != Code::NotUtf8))
+        .or_else(|| here().find(|finding| finding.code != Code::NotUtf8))
 }
 
 fn about(inspector: &Inspector, finding: &Finding) -> (Line, Line) {
@@ -82,21 +99,14 @@ fn summary(inspector: &Inspector) -> Line {
     if survey.report.is_none() || is_filling {
         return say(format!("{encoding} so far."), Tone::Strong, " The rest is still being read.");
     }
-    let best = survey.detection.candidates.first().filter(|_| survey.detection.encoding.is_some());
-    let is_utf8 = survey.candidate(Encoding::UTF_8).is_some_and(|utf8| utf8.faults == 0);
-    let rest = match best {
-        Some(best)
-            if !survey.reads_alike(&best.encoding.into(), &encoding.into())
-                && survey.detection.encoding != Some(encoding) =>
-        {
-            format!(" It reads better as {} ({}).", best.encoding, percent(best.confidence))
-        }
-        _ if encoding == Encoding::US_ASCII => {
-            " It reads the same in UTF-8 and in most other encodings.".to_owned()
-        }
-        _ if encoding == Encoding::UTF_8 || is_utf8 => String::new(),
-        _ if encoding.is_ascii_compatible() => " It is not valid UTF-8.".to_owned(),
-        _ => " It is not UTF-8.".to_owned(),
+    let is_utf8 = survey.report.as_ref().is_some_and(|report| report.count(Code::NotUtf8) == 0)
+        || survey.candidate(Encoding::UTF_8).is_some_and(|utf8| utf8.faults == 0);
+    let rest = match encoding {
+        Encoding::US_ASCII => " It reads the same in UTF-8 and in most other encodings.",
+        Encoding::ISO_2022_JP => " It passes for UTF-8, and then shows as escapes.",
+        _ if encoding == Encoding::UTF_8 || is_utf8 => "",
+        _ if encoding.is_ascii_compatible() => " It is not valid UTF-8.",
+        _ => " It is not UTF-8.",
     };
-    say(format!("{encoding} throughout, no faults."), Tone::Good, &rest)
+    say(format!("{encoding} throughout, no faults."), Tone::Good, rest)
 }

@@ -32,26 +32,21 @@ pub fn tone(severity: Severity) -> Tone {
 
 /// A reading's confidence, or its faults.
 pub fn standing(inspector: &Inspector, reading: &Reading) -> Line {
-    /// How much is read of an encoding that detection did not rank.
+    /// Detection counts faults only in the words that it compared, and only for the encodings that it ranked.
     const SAMPLE: usize = 2 << 10;
     let (survey, bytes) = (&inspector.survey, inspector.bytes());
-    let (text, tone) = match survey.candidate(reading.encoding) {
+    let (confidence, faults) =
+        survey.candidate(reading.encoding).map_or((0.0, 0), |it| (it.confidence, it.faults));
+    let sample = Span::at(survey.detection.first_non_ascii.unwrap_or(0), SAMPLE);
+    let has_faults = faults > 0 || reading.units_over(bytes, sample).any(|unit| unit.fault().is_some());
+    let (text, tone) = match (has_faults, confidence) {
         _ if bytes.is_empty() => return Line::new(),
-        _ if reading.is_mixed() => ("by stretch".to_owned(), Tone::Good),
-        Some(it) if it.faults > 0 && it.confidence >= LIKELY => ("damaged".to_owned(), Tone::Warning),
-        Some(it) if it.faults > 0 => ("invalid".to_owned(), Tone::Error),
-        Some(it) if it.confidence >= 0.5 => (percent(it.confidence), Tone::Good),
-        Some(it) => {
-            (percent(it.confidence), if it.confidence >= LIKELY { Tone::Warning } else { Tone::Muted })
-        }
-        None => {
-            let start = survey.detection.first_non_ascii.unwrap_or(0);
-            if reading.units_over(bytes, Span::at(start, SAMPLE)).any(|unit| unit.fault().is_some()) {
-                ("invalid".to_owned(), Tone::Error)
-            } else {
-                (percent(0.0), Tone::Muted)
-            }
-        }
+        _ if reading.is_mixed() => ("by line".to_owned(), Tone::Good),
+        (true, LIKELY..) => ("damaged".to_owned(), Tone::Warning),
+        (true, _) => ("invalid".to_owned(), Tone::Error),
+        (false, 0.5..) => (percent(confidence), Tone::Good),
+        (false, LIKELY..) => (percent(confidence), Tone::Warning),
+        (false, _) => (percent(confidence), Tone::Muted),
     };
     Line::new().text(text, tone)
 }
