@@ -64,10 +64,10 @@ fn convert_is_lossless_or_refuses() {
             .run(&["convert"].into_iter().chain(options).chain([&*case.file]).collect::<Vec<_>>());
         match want["refusal"].as_str() {
             Some(words) => {
-                assert!(ran.status == 1 && ran.stderr.contains(words), "{}: {}", case.name, ran.stderr)
+                assert!(ran.status == 1 && ran.stderr.contains(words), "{}: {}", case.name, ran.stderr);
             }
             None => {
-                assert_eq!((ran.status, ran.text()), (0, want["text"].as_str().unwrap()), "{}", case.name)
+                assert_eq!((ran.status, ran.text()), (0, want["text"].as_str().unwrap()), "{}", case.name);
             }
         }
     }

@@ -28,7 +28,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     let mut text = Vec::new();
     match args.product {
         Product::Completions { shell } => {
-            clap_complete::generate(shell, &mut command, "mojiscope", &mut text)
+            clap_complete::generate(shell, &mut command, "mojiscope", &mut text);
         }
         Product::Man => {
             command.build();

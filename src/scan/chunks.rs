@@ -94,6 +94,23 @@ pub fn map_in_order<T: Send, R: Send, B>(
     })
 }
 
+/// Like [`map_in_order`] for many small items, such as files: handing one to a worker costs as much as the work.
+pub fn map_batches_in_order<T: Send, R: Send, B>(
+    mut items: impl Iterator<Item = T> + Send,
+    work: impl Fn(T) -> R + Sync,
+    mut sink: impl FnMut(R) -> ControlFlow<B>,
+) -> ControlFlow<B> {
+    const LARGEST_BATCH: usize = 128;
+    // The first batches are small, so that a few large files still spread over the cores and show at once.
+    let sizes = (0..).map(|index: usize| (index / 2).clamp(1, LARGEST_BATCH));
+    let batches = sizes.map(move |size| items.by_ref().take(size).collect::<Vec<_>>());
+    map_in_order(
+        batches.take_while(|batch| !batch.is_empty()),
+        |batch| batch.into_iter().map(&work).collect::<Vec<_>>(),
+        |results| results.into_iter().try_for_each(&mut sink),
+    )
+}
+
 /// Memory bandwidth runs out before this many cores do, and each worker adds to the heap.
 const MOST_WORKERS: usize = 8;
 

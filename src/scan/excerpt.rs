@@ -69,7 +69,7 @@ fn spell(bytes: &[u8], units: impl Iterator<Item = Unit>) -> String {
     for unit in units {
         match unit.kind {
             UnitKind::Fault(_) => {
-                unit.span.of(bytes).iter().for_each(|byte| _ = write!(text, "\\x{byte:02X}"))
+                unit.span.of(bytes).iter().for_each(|byte| _ = write!(text, "\\x{byte:02X}"));
             }
             UnitKind::Char('\t') => text.push(' '),
             _ => text.extend(unit.chars()),

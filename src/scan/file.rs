@@ -4,14 +4,20 @@ use std::ops::ControlFlow;
 
 use super::chunks::{self, Chunk};
 use crate::{
-    codec::Boundary,
-    detect::{self, Detection},
+    codec::{Boundary, Encoding},
+    detect,
     findings::{Code, Examiner, Finding, Subject},
     progress::Progress,
 };
 
+/// What a worker takes at a time.
+const CHUNK: usize = 2 << 20;
+
 /// Every rule passes over a block while it is still in the cache.
 const BLOCK: usize = 64 << 10;
+
+/// The findings of one chunk, found as they are asked for.
+pub(super) type Pending<'a> = Box<dyn Iterator<Item = Finding> + Send + 'a>;
 
 /// Hands `sink` every finding of the file in the order of their offsets, however many there are.
 pub fn findings<B>(
@@ -19,45 +25,42 @@ pub fn findings<B>(
     progress: &Progress,
     mut sink: impl FnMut(Finding) -> ControlFlow<B>,
 ) -> ControlFlow<B> {
+    /// A chunk may have a finding for every other byte. Past this many, the rest wait until they are wanted.
+    const MOST_AHEAD: usize = 32_000;
     let detection = detect::identify(subject.bytes, subject.hints, &Progress::default());
+    let examiner = Examiner::new(*subject, &detection);
     let mut has_odd_line_end = false;
     let mut is_repeat = |finding: &Finding| {
         finding.code == Code::MixedLineEndings && std::mem::replace(&mut has_odd_line_end, true)
     };
-    // Each waiting result may hold a finding for every other byte, so the chunks are small.
-    fold_chunks(subject, &detection, BLOCK / 2, progress, Vec::new, Vec::push, |found| {
-        found.into_iter().filter(|finding| !is_repeat(finding)).try_for_each(&mut sink)
-    })
+    chunks::map_in_order(
+        pending(&examiner, subject.bytes, detection.encoding, progress),
+        |mut rest| (rest.by_ref().take(MOST_AHEAD).collect::<Vec<_>>(), rest),
+        |(ahead, rest)| {
+            ahead.into_iter().chain(rest).filter(|finding| !is_repeat(finding)).try_for_each(&mut sink)
+        },
+    )
 }
 
-/// Folds each chunk's findings on a worker thread, and hands the results to `sink` in order.
-pub(super) fn fold_chunks<T: Send, B>(
-    subject: &Subject,
-    detection: &Detection,
-    chunk_len: usize,
-    progress: &Progress,
-    empty: impl Fn() -> T + Sync,
-    add: impl Fn(&mut T, Finding) + Sync,
-    mut sink: impl FnMut(T) -> ControlFlow<B>,
-) -> ControlFlow<B> {
-    let examiner = Examiner::new(*subject, detection);
-    let Some(encoding) = detection.encoding else {
-        let mut folded = empty();
-        examiner.whole_file().iter().for_each(|finding| add(&mut folded, finding.clone()));
-        progress.advance(subject.bytes.len());
-        return sink(folded);
+/// The work of examining a file, in pieces that may run on any thread. `encoding` is `None` for binary data.
+pub(super) fn pending<'a>(
+    examiner: &'a Examiner,
+    bytes: &'a [u8],
+    encoding: Option<Encoding>,
+    progress: &'a Progress,
+) -> Box<dyn Iterator<Item = Pending<'a>> + Send + 'a> {
+    let Some(encoding) = encoding else {
+        progress.advance(bytes.len());
+        return Box::new(std::iter::once(Box::new(examiner.whole_file().iter().cloned()) as Pending));
     };
-    let fold = |chunk: Chunk| {
-        let (mut reader, mut folded) = (examiner.reader(), empty());
-        for block in chunks::split(&subject.bytes[..chunk.span.end], encoding, chunk.start, BLOCK) {
-            reader
-                .examine(block.start, block.span.end)
-                .into_iter()
-                .for_each(|finding| add(&mut folded, finding));
-        }
-        progress.advance(chunk.span.len());
-        folded
+    let examine = move |chunk: Chunk| {
+        let mut reader = examiner.reader();
+        let blocks = chunks::split(&bytes[..chunk.span.end], encoding, chunk.start, BLOCK);
+        Box::new(blocks.take_while(|_| !progress.is_cancelled()).flat_map(move |block| {
+            progress.advance(block.span.len());
+            reader.examine(block.start, block.span.end)
+        })) as Pending
     };
-    let chunks = chunks::split(subject.bytes, encoding, Boundary::at(0), chunk_len);
-    chunks::map_in_order(chunks.take_while(|_| !progress.is_cancelled()), fold, sink)
+    let chunks = chunks::split(bytes, encoding, Boundary::at(0), CHUNK);
+    Box::new(chunks.take_while(|_| !progress.is_cancelled()).map(examine))
 }

@@ -2,16 +2,14 @@
 
 use std::{convert::Infallible, ops::ControlFlow};
 
-use super::{Overview, file::fold_chunks, lines::Locator};
+use super::{Overview, chunks, file::pending, lines::Locator};
 use crate::{
     codec::Encoding,
     detect::{self, Detection},
-    findings::{Code, Finding, Severity, Subject},
+    findings::{Code, Examiner, Finding, Severity, Subject},
     progress::Progress,
     span::Position,
 };
-
-const CHUNK: usize = 2 << 20;
 
 /// What a report keeps.
 #[derive(Clone, Debug)]
@@ -54,13 +52,16 @@ impl Report {
 /// Reads every byte of the subject.
 pub fn report(subject: &Subject, wanted: &Wanted, progress: &Progress) -> Report {
     let detection = detect::identify(subject.bytes, subject.hints, &Progress::default());
-    let empty = || Tally::new(subject, wanted);
-    let mut all = empty();
-    let ControlFlow::Continue(()) =
-        fold_chunks(subject, &detection, CHUNK, progress, empty, Tally::add, |part| {
+    let examiner = Examiner::new(*subject, &detection);
+    let mut all = Tally::new(subject, wanted);
+    let ControlFlow::Continue(()) = chunks::map_in_order(
+        pending(&examiner, subject.bytes, detection.encoding, progress),
+        |found| Tally::of(subject, wanted, found),
+        |part| {
             all.append(part);
             ControlFlow::<Infallible>::Continue(())
-        });
+        },
+    );
     all.finish(subject, &detection)
 }
 
@@ -71,9 +72,7 @@ pub(super) fn report_of(
     wanted: &Wanted,
     found: impl Iterator<Item = Finding>,
 ) -> Report {
-    let mut tally = Tally::new(subject, wanted);
-    found.for_each(|finding| tally.add(finding));
-    tally.finish(subject, detection)
+    Tally::of(subject, wanted, found).finish(subject, detection)
 }
 
 struct Tally<'a> {
@@ -91,11 +90,13 @@ impl<'a> Tally<'a> {
         Self { wanted, kept: Vec::new(), counts: [0; Code::COUNT], stretch: None, overview }
     }
 
-    fn add(&mut self, finding: Finding) {
-        if self.wanted.codes.contains(&finding.code) {
-            self.overview.mark_finding(&finding);
-            self.take(finding);
+    fn of(subject: &Subject, wanted: &'a Wanted, found: impl Iterator<Item = Finding>) -> Self {
+        let mut tally = Self::new(subject, wanted);
+        for finding in found.filter(|finding| wanted.codes.contains(&finding.code)) {
+            tally.overview.mark_finding(&finding);
+            tally.take(finding);
         }
+        tally
     }
 
     fn take(&mut self, finding: Finding) {

@@ -20,9 +20,6 @@ use crate::{
     source::Source,
 };
 
-/// Small files go to the workers this many at a time, since handing one over costs as much as checking it.
-const BATCH: usize = 64;
-
 /// What an ignored file is searched for.
 const BOM_ERRORS: [Code; 4] =
     [Code::BomBreaksShebang, Code::BomBreaksPhp, Code::BomBreaksReader, Code::Utf16BreaksReader];
@@ -66,16 +63,11 @@ pub fn check<B>(
     paths: &[PathBuf],
     settings: &Settings,
     progress: &Progress,
-    mut sink: impl FnMut(Visit) -> ControlFlow<B>,
+    sink: impl FnMut(Visit) -> ControlFlow<B>,
 ) -> ControlFlow<B> {
     let checker = Checker { settings, progress, privacy: Privacy::default() };
-    let mut entries = walk(paths, &settings.excludes).take_while(|_| !progress.is_cancelled());
-    let batches = std::iter::from_fn(|| {
-        Some(entries.by_ref().take(BATCH).collect::<Vec<_>>()).filter(|batch| !batch.is_empty())
-    });
-    let visit_all =
-        |batch: Vec<Entry>| batch.into_iter().map(|entry| checker.visit(entry)).collect::<Vec<_>>();
-    chunks::map_in_order(batches, visit_all, |visits| visits.into_iter().try_for_each(&mut sink))
+    let entries = walk(paths, &settings.excludes).take_while(|_| !progress.is_cancelled());
+    chunks::map_batches_in_order(entries, |entry| checker.visit(entry), sink)
 }
 
 struct Checker<'a> {

@@ -23,6 +23,14 @@ impl Input {
         Self::of(File::open(path)?)
     }
 
+    /// Like [`Self::open`], but refuses a pipe or an endless device, which could keep the caller waiting.
+    pub fn open_whole(path: &Path) -> io::Result<Source> {
+        match Kind::of(path.metadata()?.file_type()) {
+            Kind::Pipe | Kind::EndlessDevice => Err(io::Error::other("it is no longer a regular file")),
+            _ => Source::open(path),
+        }
+    }
+
     pub fn stdin() -> io::Result<Self> {
         #[cfg(unix)]
         let handle = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned()?;

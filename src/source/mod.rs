@@ -112,4 +112,13 @@ mod tests {
         let error = Source::open(Path::new("/dev/zero")).unwrap_err();
         assert_eq!(error.kind(), io::ErrorKind::FileTooLarge);
     }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_reload_does_not_wait_for_a_fifo() {
+        let folder = tempfile::tempdir().unwrap();
+        let fifo = folder.path().join("fifo");
+        rustix::fs::mkfifoat(rustix::fs::CWD, &fifo, rustix::fs::Mode::RUSR).unwrap();
+        assert!(Input::open_whole(&fifo).is_err());
+    }
 }

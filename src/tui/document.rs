@@ -125,7 +125,7 @@ impl Document {
         let Origin::File(path, stamp) = &mut self.origin else { return None };
         self.loaded = Instant::now();
         *stamp = Stamp::of(path).ok();
-        Some(match Source::open(path) {
+        Some(match Input::open_whole(path) {
             Err(error) => Change::Failed(error),
             Ok(source) => {
                 let old = std::mem::replace(&mut self.source, Arc::new(source));
