@@ -95,6 +95,8 @@ const MUST_NOT_CHANGE: &[&str] = &[
     "CAFÉ® is ours, PERCHÉ… E COSÌ…",
     "„Fuß“ und „groß“, Spaß…",
     "СІМ’Я ВІД ЦІЄЇ ДІЇ",
+    "ОЗП < 64 кБ, FLASH < 64 кБ, EEPROM < 64 кБ",
+    "\x1B[0m the top \u{97} row",
     "ГОСТ Р ИСО/МЭК, ФГУП ВНИИФТРИ",
     "关关雎鸠，在河之洲。窈窕淑女，君子好逑。",
     "进击の巨人",
@@ -244,6 +246,17 @@ fn a_line_longer_than_the_window_is_one_whole_run() {
             found.len()
         );
     }
+}
+
+#[test]
+fn a_flaw_spoils_only_its_own_part_of_a_long_line() {
+    let line = garble(&"请在周五之前提交月度报告".repeat(400), &[WESTERN]) + "è";
+    let found = runs(&line);
+    assert!(
+        matches!(&found[..], [most, end] if most.whole && !end.whole && end.span.len() < 1000),
+        "{} runs",
+        found.len()
+    );
 }
 
 #[test]

@@ -82,7 +82,13 @@ pub(super) fn structure(garbled: &str, repair: &Repair) -> f32 {
     {
         return 0.0;
     }
-    let continuations: usize = repair.text.chars().filter(|&c| c != HOLE).map(|c| c.len_utf8() - 1).sum();
+    let mut recovered: Vec<char> = repair.text.chars().filter(|&c| !c.is_ascii() && c != HOLE).collect();
+    // Two letters may be a word, such as кБ, and a word may well come again.
+    if garbled.chars().all(|c| c.is_ascii() || c.is_alphabetic()) {
+        recovered.sort_unstable();
+        recovered.dedup();
+    }
+    let continuations: usize = recovered.iter().map(|c| c.len_utf8() - 1).sum();
     EACH_CONTINUATION * continuations.saturating_sub(1) as f32
         + if garbled.contains(['Â', 'Ã']) { TELLTALE_LEAD } else { 0.0 }
 }

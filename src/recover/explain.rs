@@ -257,12 +257,7 @@ fn search(text: &str, hints: &Hints) -> Outcome {
     }
     let (mut found, mut start) = (Vec::new(), 0);
     for line in text.split_inclusive('\n') {
-        found.extend(
-            finder
-                .find(line)
-                .into_iter()
-                .update(|found| found.repair.span = found.repair.span.shifted(start)),
-        );
+        found.extend(finder.find(line).update(|found| found.repair.span = found.repair.span.shifted(start)));
         start += line.len();
     }
     Outcome { found, rejected: None }

@@ -54,6 +54,20 @@ pub struct Run {
     pub confidence: f32,
 }
 
+impl Run {
+    /// Whether only the end of a window parts the two. A flaw in one part is kept from spoiling the other.
+    fn goes_on_in(&self, line: &str, next: &Self) -> bool {
+        let gap = &line[self.span.end..next.span.start];
+        (self.whole, &self.chain) == (next.whole, &next.chain) && gap.len() < WINDOW / 4 && gap.is_ascii()
+    }
+
+    fn extend(&mut self, line: &str, next: &Self) {
+        self.text.extend([&line[self.span.end..next.span.start], &next.text]);
+        self.span.end = next.span.end;
+        self.confidence = self.confidence.min(next.confidence);
+    }
+}
+
 /// Finds garbled runs. Keep one for a file or a chunk: it learns from each line.
 pub struct Finder {
     hints: Hints,
@@ -88,40 +102,46 @@ impl Finder {
     ///
     /// A run with nothing in it but holes is left to [`lost_text`](super::lost_text).
     pub fn garbled_runs(&mut self, line: &str) -> Vec<Run> {
-        let found = self
-            .find(line)
-            .into_iter()
-            .filter(|found| found.confidence >= LIKELY && found.repair.recovers_something());
-        found
-            .map(|Found { repair, confidence, .. }| Run {
-                span: repair.span,
-                chain: in_words(&repair.chain),
-                whole: confidence >= SURE && is_whole(line, &repair),
-                text: repair.text.strip_prefix('\u{FEFF}').map(str::to_owned).unwrap_or(repair.text),
-                confidence,
-            })
-            .collect()
+        let mut runs: Vec<Run> = Vec::new();
+        let mut previous_end = None;
+        let is_shown = |found: &Found| found.confidence >= LIKELY && found.repair.recovers_something();
+        let mut all = self.find(line).filter(is_shown).peekable();
+        while let Some(Found { repair, confidence, .. }) = all.next() {
+            let Repair { span, text, chain, is_doubtful, .. } = repair;
+            // A neighbour that the reader could have given may belong to the run, and then its edge is a guess.
+            let is_remnant =
+                |c: char| !Class::of(c).is_ordinary() && chain[0].reader.code(c) != Code::Foreign;
+            let starts_clean = previous_end.replace(span.end) == Some(span.start)
+                || !line[..span.start].ends_with(is_remnant);
+            let ends_clean = all.peek().is_some_and(|next| next.repair.span.start == span.end)
+                || !line[span.end..].starts_with(is_remnant);
+            let whole =
+                confidence >= SURE && !is_doubtful && !text.contains(HOLE) && starts_clean && ends_clean;
+            let run = Run { span, text, chain: in_words(&chain), whole, confidence };
+            match runs.last_mut() {
+                Some(last) if last.goes_on_in(line, &run) => last.extend(line, &run),
+                _ => runs.push(run),
+            }
+        }
+        for run in runs.iter_mut().filter(|run| run.text.starts_with('\u{FEFF}')) {
+            run.text.remove(0);
+        }
+        runs
     }
 
-    /// The repairs of a line of any length.
-    pub(super) fn find(&mut self, line: &str) -> Vec<Found> {
-        let mut all: Vec<Found> = Vec::new();
-        let mut start = 0;
-        while start < line.len() {
-            let (len, found) = self.next_window(&line[start..]);
-            for (index, mut found) in found.into_iter().enumerate() {
+    /// The repairs of a line of any length, window by window.
+    pub(super) fn find(&mut self, line: &str) -> impl Iterator<Item = Found> {
+        let mut end = 0;
+        let windows = std::iter::from_fn(move || {
+            let start = end;
+            let (len, found) = self.next_window(Some(&line[start..]).filter(|rest| !rest.is_empty())?);
+            end += len;
+            Some(found.into_iter().update(move |found| {
                 found.repair.span = found.repair.span.shifted(start);
                 found.rivals.clear();
-                match all.last_mut() {
-                    Some(last) if index == 0 && continues(line, &last.repair, &found.repair) => {
-                        join(line, last, &found);
-                    }
-                    _ => all.push(found),
-                }
-            }
-            start += len;
-        }
-        all
+            }))
+        });
+        windows.flatten()
     }
 
     /// Searches the front of `text`, and says how much of it that was.
@@ -226,26 +246,4 @@ fn safe_cut(text: &str) -> Option<usize> {
     let is_safe = |&end: &usize| text.as_bytes()[end - 2..=end].is_ascii();
     let ends = (WINDOW / 4..WINDOW).rev().filter(is_safe);
     ends.clone().find(|&end| !text.as_bytes()[end - 1].is_ascii_alphabetic()).or(ends.clone().next())
-}
-
-fn continues(line: &str, last: &Repair, next: &Repair) -> bool {
-    let gap = &line[last.span.end..next.span.start];
-    last.chain == next.chain && gap.len() < WINDOW / 4 && gap.is_ascii()
-}
-
-fn join(line: &str, last: &mut Found, next: &Found) {
-    last.repair.text += &line[last.repair.span.end..next.repair.span.start];
-    last.repair.text += &next.repair.text;
-    last.repair.span.end = next.repair.span.end;
-    last.repair.is_doubtful |= next.repair.is_doubtful;
-    last.confidence = last.confidence.min(next.confidence);
-}
-
-fn is_whole(line: &str, repair: &Repair) -> bool {
-    // A neighbour that the reader could have given may belong to the run, and then its edge is a guess.
-    let is_remnant = |c: char| !Class::of(c).is_ordinary() && repair.chain[0].reader.code(c) != Code::Foreign;
-    !repair.is_doubtful
-        && !repair.text.contains(HOLE)
-        && !line[..repair.span.start].ends_with(is_remnant)
-        && !line[repair.span.end..].starts_with(is_remnant)
 }

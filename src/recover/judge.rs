@@ -132,7 +132,7 @@ impl<'a> Judge<'a> {
         for (layer, misreading) in repair.chain.iter().enumerate() {
             cost += EXTRA_LAYER;
             if !repair.chain[..layer].contains(misreading) {
-                cost += misreading.cost() + if layer > 0 { OTHER_KIND } else { 0.0 };
+                cost += if layer > 0 { misreading.cost().max(0.0) + OTHER_KIND } else { misreading.cost() };
                 cost -= if seen.contains(misreading) { SEEN_NEARBY } else { 0.0 };
             }
         }
@@ -170,8 +170,9 @@ impl<'a> Judge<'a> {
                 *cost -= language::score(&scored([&left, middle, &right]), Languages::ALL).log_prob;
             }
             choices.sort_by(|a, b| a.1.total_cmp(&b.1));
-            // The model does not know where Korean puts its spaces.
-            repair.is_doubtful |= choices[1].1 - choices[0].1 < CLOSE || matches!(c, '가'..='힣');
+            // The model knows where spaces go only in the commonest alphabets, and in scripts that have none.
+            repair.is_doubtful |= choices[1].1 - choices[0].1 < CLOSE
+                || !matches!(c, '\0'..='\u{6FF}' | 'ก'..='๛' | '\u{2000}'..='鿿');
             repair.text.replace_range(start..end, &choices[0].0);
         }
     }

@@ -105,10 +105,14 @@ pub(super) fn all_misreadings() -> impl Iterator<Item = Misreading> {
 fn is_distinct(reader: Reader, text: &str) -> bool {
     match reader.encoding() {
         // It differs from windows-1252 only by controls where that has letters and signs.
-        Encoding::ISO_8859_1 => text.contains(|c| {
-            matches!(c, '\u{80}'..='\u{9F}')
-                && !matches!(c, '\u{81}' | '\u{8D}' | '\u{8F}' | '\u{90}' | '\u{9D}')
-        }),
+        // Among terminal escapes, such controls are meant.
+        Encoding::ISO_8859_1 => {
+            !text.contains('\x1B')
+                && text.contains(|c| {
+                    matches!(c, '\u{80}'..='\u{9F}')
+                        && !matches!(c, '\u{81}' | '\u{8D}' | '\u{8F}' | '\u{90}' | '\u{9D}')
+                })
+        }
         // What survives between U+FFFD is chance, and out of step.
         Encoding::UTF_8 => !text.contains(HOLE),
         _ => true,

@@ -79,7 +79,7 @@ fn words(text: &str) -> impl Iterator<Item = Word> {
 
 fn read(text: &str, at: usize) -> Option<Word> {
     let (label, form, payload, rest) = text[at + 2..].splitn(4, '?').collect_tuple()?;
-    if !rest.starts_with('=') || payload.contains('\n') {
+    if !rest.starts_with('=') || form.len() != 1 || payload.contains('\n') || label.len() < 2 {
         return None;
     }
     // RFC 2231 lets a language follow the charset.
