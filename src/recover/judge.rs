@@ -86,7 +86,7 @@ impl<'a> Judge<'a> {
             let is_kept = |c: char| c.is_ascii() || repair.shared.contains(c);
             let kept: String = garbled.chars().filter(|&c| is_kept(c)).collect();
             let kept = language::generous(&scored([before, &kept, after]));
-            let independent = independent_share(repair.text.chars().filter(|&c| !is_kept(c)).collect());
+            let independent = independent_share(&repair.text, is_kept);
             if is_proven {
                 repaired = repaired.max(kept - list_cost(&repair.text, repair.chain[0].reader, is_kept));
             }

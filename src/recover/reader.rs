@@ -47,7 +47,7 @@ const READERS: [(Encoding, f32, Quirk); 32] = [
     page("IBM866", 3.0),
     page("KOI8-R", 3.0),
     page("IBM850", 3.5),
-    page("EUC-JP", 4.0),
+    page("EUC-JP", 7.0),
     page("windows-1254", 4.0),
     page("windows-1256", 4.0),
     page("ISO-8859-2", 4.5),

@@ -114,7 +114,7 @@ fn is_plain(garbled: &str, repair: &Repair) -> bool {
     let words: String =
         repair.text.split_inclusive(|c: char| c.is_ascii()).filter(|word| !word.is_ascii()).collect();
     let as_text = language::score(&scored(["", &words, ""]), Languages::of(last.writer.encoding())).log_prob;
-    (as_text - as_list) * independent_share(changed().collect()) >= CONVINCING
+    (as_text - as_list) * independent_share(&repair.text, |c| c.is_ascii() || c == HOLE) >= CONVINCING
 }
 
 /// The offsets in `text` at which a character ends in every layer of the chain.
