@@ -4,6 +4,7 @@ mod block;
 mod buffer;
 mod convert;
 pub mod fix;
+mod long_codes;
 mod normalize;
 mod relabel;
 mod stretches;

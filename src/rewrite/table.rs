@@ -12,6 +12,7 @@ use super::{
         swapped_pair_key, utf8_key, utf32_key,
     },
     buffer::{Buffer, WINDOW, Window},
+    long_codes::LongCodes,
 };
 use crate::codec::{Encoding, Mode};
 
@@ -53,6 +54,7 @@ pub struct Table {
     /// A code in the low half and its length in the high half; 0 until learnt. Workers that learn an entry
     /// at the same time store the same value.
     entries: Box<[AtomicU64; 1 << 16]>,
+    long_codes: LongCodes,
 }
 
 impl Table {
@@ -71,6 +73,7 @@ impl Table {
             shape,
             copies_ascii: from.is_ascii_compatible() && to.is_ascii_compatible(),
             entries: entries.try_into().expect("there is an entry for each key"),
+            long_codes: LongCodes::new(),
         }
     }
 
@@ -78,22 +81,26 @@ impl Table {
     pub fn learn(&self, input: &[u8], len: usize, code: &[u8]) {
         let block = padded(&input[..input.len().min(4)]);
         let key = match (self.shape, len) {
-            (Shape::OneByte, 1) => block[0].into(),
-            (Shape::TwoBytes { big_endian: true }, 2) => pair_key(&block, 0),
-            (Shape::TwoBytes { big_endian: false }, 2) => swapped_pair_key(&block, 0),
-            (Shape::FourBytes { big_endian }, 4) => utf32_key(&block, 0, big_endian),
-            (Shape::LeadAndTrail { kana }, _) if len == 1 + usize::from(is_lead(block[0], kana)) => {
-                pair_key(&block, 0)
+            _ if code.len() > MAX_CODE => return,
+            (Shape::OneByte, 1) => Some(block[0].into()),
+            (Shape::TwoBytes { big_endian: true }, 2) => Some(pair_key(&block, 0)),
+            (Shape::TwoBytes { big_endian: false }, 2) => Some(swapped_pair_key(&block, 0)),
+            (Shape::FourBytes { big_endian }, _) => {
+                Some(utf32_key(&block, 0, big_endian)).filter(|&key| key != NO_KEY)
             }
-            (Shape::Utf8, _) => utf8_key(&block, 0),
-            _ => return,
+            (Shape::LeadAndTrail { kana }, _) if len == 1 + usize::from(is_lead(block[0], kana)) => {
+                Some(pair_key(&block, 0))
+            }
+            (Shape::Utf8, ..4) => Some(utf8_key(&block, 0)),
+            _ => None,
         };
-        let is_astral = key == NO_KEY && matches!(self.shape, Shape::Utf8 | Shape::FourBytes { .. });
-        if code.len() <= MAX_CODE && !is_astral {
+        if let Some(key) = key {
             let mut entry = [0; 8];
             entry[..code.len()].copy_from_slice(code);
             entry[MAX_CODE] = code.len() as u8;
             self.entries[usize::from(key)].store(u64::from_le_bytes(entry) | KNOWN, Relaxed);
+        } else if let Ok(character) = input[..len].try_into() {
+            self.long_codes.learn(character, code);
         }
     }
 
@@ -101,6 +108,17 @@ impl Table {
     ///
     /// UTF-8 must be valid: its keys do not tell.
     pub fn run(&self, input: &[u8], out: &mut Buffer) -> usize {
+        let mut read = 0;
+        loop {
+            read += self.run_keyed(&input[read..], out);
+            match self.long_codes.run(&input[read..], out) {
+                0 => return read,
+                more => read += more,
+            }
+        }
+    }
+
+    fn run_keyed(&self, input: &[u8], out: &mut Buffer) -> usize {
         match self.shape {
             Shape::OneByte => self.run_fixed::<1>(input, out, |block, at| block[at].into()),
             Shape::TwoBytes { big_endian: true } => self.run_fixed::<2>(input, out, pair_key),

@@ -8,7 +8,7 @@ use super::{
     table::Table,
 };
 use crate::{
-    codec::{Boundary, Encoder, Encoding, Fault, Mode, Unit, UnitKind, Units},
+    codec::{Boundary, CharBytes, Encoder, Encoding, Fault, Mode, Unit, UnitKind, Units},
     span::{Offset, Span},
 };
 
@@ -56,8 +56,8 @@ pub struct Transcoder {
     to: Encoding,
     form: Option<Form>,
     lossy: bool,
-    /// For each encoding, a table for each shift mode.
-    tables: Vec<[OnceLock<Table>; 4]>,
+    /// By source encoding, source mode and target mode.
+    tables: Vec<[[OnceLock<Table>; MODES.len()]; MODES.len()]>,
 }
 
 impl Transcoder {
@@ -80,6 +80,7 @@ impl Transcoder {
             from,
             out,
             encoder,
+            writing: Mode::Ascii,
             losses: Losses::default(),
             valid_until: 0,
             cluster: Vec::new(),
@@ -93,13 +94,10 @@ impl Transcoder {
         pass.out.extend(pass.encoder.finish());
         Ok(pass.losses)
     }
-
-    /// No table can write ISO-2022-JP, where a character's bytes depend on the one before.
-    fn table(&self, from: Encoding, mode: Mode) -> Option<&Table> {
-        let slot = &self.tables[from.index()][mode as usize];
-        (self.to != Encoding::ISO_2022_JP).then(|| slot.get_or_init(|| Table::new(from, mode, self.to)))
-    }
 }
+
+/// ISO-2022-JP's modes. Reading or writing it takes a table for each, which stops wherever the mode changes.
+const MODES: [Mode; 4] = [Mode::Ascii, Mode::Roman, Mode::Katakana, Mode::TwoByte];
 
 struct Pass<'a> {
     transcoder: &'a Transcoder,
@@ -107,6 +105,8 @@ struct Pass<'a> {
     from: Encoding,
     out: &'a mut Buffer,
     encoder: Encoder,
+    /// The mode that the encoder is in.
+    writing: Mode,
     losses: Losses,
     /// How far UTF-8 input has been validated.
     valid_until: Offset,
@@ -117,6 +117,23 @@ struct Pass<'a> {
 impl<'a> Pass<'a> {
     fn units(&self, at: Boundary) -> Units<'a> {
         self.from.units_from(self.bytes, at)
+    }
+
+    /// Normalizing takes characters back, which cannot be done across a shift.
+    fn table(&self, reading: Mode) -> Option<&'a Table> {
+        let Transcoder { to, form, ref tables, .. } = *self.transcoder;
+        let slot = &tables[self.from.index()][reading as usize][self.writing as usize];
+        (to != Encoding::ISO_2022_JP || form.is_none())
+            .then(|| slot.get_or_init(|| Table::new(self.from, reading, to)))
+    }
+
+    /// The bytes for the next character, and whether they begin with a shift.
+    fn encode(&mut self, c: char) -> Option<(CharBytes, bool)> {
+        let code = self.encoder.encode(c).ok()?;
+        let is_stateful = self.transcoder.to == Encoding::ISO_2022_JP;
+        let shift = MODES.into_iter().find(|mode| is_stateful && code.starts_with(mode.escape()));
+        self.writing = shift.unwrap_or(self.writing);
+        Some((code, shift.is_some()))
     }
 
     /// Goes as far as no unit needs a look of its own.
@@ -134,7 +151,7 @@ impl<'a> Pass<'a> {
                 return Boundary::at(self.valid_until);
             }
         }
-        let Some(table) = self.transcoder.table(self.from, at.mode).filter(|_| !rest.is_empty()) else {
+        let Some(table) = self.table(at.mode).filter(|_| !rest.is_empty()) else {
             return at;
         };
         let read = table.run(rest, self.out);
@@ -171,7 +188,7 @@ impl<'a> Pass<'a> {
                 self.put_and_learn(c, unit.span, at.mode)?;
             }
             (_, Some(form)) => return self.put_cluster(unit, units, form),
-            (_, None) if self.from == self.transcoder.to => self.out.extend(unit.span.of(self.bytes)),
+            (_, None) if self.is_copy() => self.out.extend(unit.span.of(self.bytes)),
             (_, None) => unit.chars().try_for_each(|c| self.put(c, unit.span))?,
         }
         Ok(units.boundary())
@@ -195,19 +212,25 @@ impl<'a> Pass<'a> {
         Ok(units.boundary())
     }
 
+    /// Some characters have two codes, and text that is already in the target keeps its own.
+    fn is_copy(&self) -> bool {
+        self.from == self.transcoder.to
+            && self.from != Encoding::ISO_2022_JP
+            && self.transcoder.form.is_none()
+    }
+
     fn put_and_learn(&mut self, c: char, span: Span, mode: Mode) -> Result<(), Loss> {
-        let Some(table) = self.transcoder.table(self.from, mode) else { return self.put(c, span) };
-        let Ok(encoded) = self.encoder.encode(c) else { return self.lose(span, Cause::Unmappable(c)) };
-        // Some characters have two codes, and text that is already in the target keeps its own.
-        let is_copied = self.from == self.transcoder.to && self.transcoder.form.is_none();
-        let code = if is_copied { span.of(self.bytes) } else { &encoded };
-        table.learn(&self.bytes[span.start..], span.len(), code);
+        let Some((encoded, shifts)) = self.encode(c) else { return self.lose(span, Cause::Unmappable(c)) };
+        let code = if self.is_copy() { span.of(self.bytes) } else { &encoded };
+        if let Some(table) = self.table(mode).filter(|_| !shifts) {
+            table.learn(&self.bytes[span.start..], span.len(), code);
+        }
         self.out.extend(code);
         Ok(())
     }
 
     fn put(&mut self, c: char, span: Span) -> Result<(), Loss> {
-        let Ok(code) = self.encoder.encode(c) else { return self.lose(span, Cause::Unmappable(c)) };
+        let Some((code, _)) = self.encode(c) else { return self.lose(span, Cause::Unmappable(c)) };
         self.out.extend(&code);
         Ok(())
     }
@@ -224,7 +247,8 @@ impl<'a> Pass<'a> {
             first: Some(loss),
         });
         let substitute = if is_invalid { replacement(self.transcoder.to) } else { '?' };
-        self.out.extend(&self.encoder.encode(substitute).map_err(|_| loss)?);
+        let (code, _) = self.encode(substitute).ok_or(loss)?;
+        self.out.extend(&code);
         Ok(())
     }
 }
@@ -293,7 +317,13 @@ mod tests {
         let all: Vec<_> = Encoding::all().collect();
         let forms = [None, None, Some(Form::Nfc), Some(Form::Nfd), Some(Form::Nfkc), Some(Form::Nfkd)];
         for (&from, form) in itertools::iproduct!(&all, forms) {
-            for to in [Encoding::UTF_8, from, all[rng.usize(..16)], *rng.choice(&all).unwrap()] {
+            for to in [
+                Encoding::UTF_8,
+                Encoding::ISO_2022_JP,
+                from,
+                all[rng.usize(..16)],
+                *rng.choice(&all).unwrap(),
+            ] {
                 let transcoder = Transcoder::new(to, form, true);
                 for _ in 0..if from.is_single_byte() { 3 } else { 30 } {
                     let (bytes, mut out) = (sample(&mut rng, from), Buffer::default());
