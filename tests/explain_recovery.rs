@@ -257,6 +257,12 @@ fn a_flaw_spoils_only_its_own_part_of_a_long_line() {
         "{} runs",
         found.len()
     );
+    // Mending it again finds nothing more, wherever the windows now fall.
+    let once = fixed_after("", &line);
+    for shift in (0..768).step_by(96) {
+        let moved = "-".repeat(shift) + &once;
+        assert!(fixed_after("", &moved) == moved, "after {shift} bytes");
+    }
 }
 
 #[test]

@@ -55,16 +55,31 @@ pub struct Run {
 }
 
 impl Run {
-    /// Whether only the end of a window parts the two. A flaw in one part is kept from spoiling the other.
-    fn goes_on_in(&self, line: &str, next: &Self) -> bool {
+    /// The two as one, if only the end of a window parts them and `may_join` allows it.
+    #[allow(clippy::result_large_err, reason = "the form that coalesce takes")]
+    fn joined(
+        mut self,
+        next: Self,
+        line: &str,
+        may_join: fn(&Self, &Self) -> bool,
+    ) -> Result<Self, (Self, Self)> {
         let gap = &line[self.span.end..next.span.start];
-        (self.whole, &self.chain) == (next.whole, &next.chain) && gap.len() < WINDOW / 4 && gap.is_ascii()
+        if self.chain != next.chain || gap.len() >= WINDOW / 4 || !gap.is_ascii() || !may_join(&self, &next) {
+            return Err((self, next));
+        }
+        self.text.extend([gap, &next.text]);
+        Ok(Self {
+            span: Span::new(self.span.start, next.span.end),
+            whole: self.whole && next.whole,
+            confidence: self.confidence.min(next.confidence),
+            ..self
+        })
     }
 
-    fn extend(&mut self, line: &str, next: &Self) {
-        self.text.extend([&line[self.span.end..next.span.start], &next.text]);
-        self.span.end = next.span.end;
-        self.confidence = self.confidence.min(next.confidence);
+    /// Whether it is worth mending apart from a flawed neighbour. Were a short part mended too, each
+    /// round of `fix` would find a new one, as the windows move.
+    fn stands_alone(&self) -> bool {
+        self.whole && self.span.len() > 2 * WINDOW
     }
 }
 
@@ -101,12 +116,13 @@ impl Finder {
     /// The garbled runs of a line, in order. No escapes are peeled.
     ///
     /// A run with nothing in it but holes is left to [`lost_text`](super::lost_text).
+    #[allow(clippy::result_large_err, reason = "the form that coalesce takes")]
     pub fn garbled_runs(&mut self, line: &str) -> Vec<Run> {
-        let mut runs: Vec<Run> = Vec::new();
         let mut previous_end = None;
         let is_shown = |found: &Found| found.confidence >= LIKELY && found.repair.recovers_something();
         let mut all = self.find(line).filter(is_shown).peekable();
-        while let Some(Found { repair, confidence, .. }) = all.next() {
+        let parts = std::iter::from_fn(|| {
+            let Found { repair, confidence, .. } = all.next()?;
             let Repair { span, text, chain, is_doubtful, .. } = repair;
             // A neighbour that the reader could have given may belong to the run, and then its edge is a guess.
             let is_remnant =
@@ -117,16 +133,17 @@ impl Finder {
                 || !line[span.end..].starts_with(is_remnant);
             let whole =
                 confidence >= SURE && !is_doubtful && !text.contains(HOLE) && starts_clean && ends_clean;
-            let run = Run { span, text, chain: in_words(&chain), whole, confidence };
-            match runs.last_mut() {
-                Some(last) if last.goes_on_in(line, &run) => last.extend(line, &run),
-                _ => runs.push(run),
-            }
-        }
-        for run in runs.iter_mut().filter(|run| run.text.starts_with('\u{FEFF}')) {
-            run.text.remove(0);
-        }
-        runs
+            Some(Run { span, text, chain: in_words(&chain), whole, confidence })
+        });
+        parts
+            .coalesce(|a, b| a.joined(b, line, |a, b| a.whole == b.whole))
+            .coalesce(|a, b| a.joined(b, line, |a, b| !a.stands_alone() && !b.stands_alone()))
+            .update(|run| {
+                if run.text.starts_with('\u{FEFF}') {
+                    run.text.remove(0);
+                }
+            })
+            .collect()
     }
 
     /// The repairs of a line of any length, window by window.
