@@ -32,9 +32,6 @@ use crate::{
 };
 use listing::Listing;
 
-/// Small files go to the workers this many at a time, since handing one over costs as much as checking it.
-const BATCH: usize = 16;
-
 /// A larger ignored file is build output or data, and not worth reading only to list it.
 const IGNORED_LIMIT: u64 = 1 << 20;
 
@@ -105,27 +102,21 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     };
     let mut listing = Listing::new(args.write);
     let mut out = output::stdout();
-    let mut entries = args.paths.iter().unique().flat_map(|root| {
+    let entries = args.paths.iter().unique().flat_map(|root| {
         walk(std::slice::from_ref(root), &excludes).map(move |entry| (root.as_path(), entry))
     });
-    let batches =
-        std::iter::from_fn(|| Some(entries.by_ref().take(BATCH).collect_vec()).filter(|b| !b.is_empty()));
     let mut printed = Ok(());
     let _ = with_progress(None, |progress, bar| {
-        let visit_all = |batch: Vec<(&Path, Entry)>| {
-            batch.into_iter().map(|(root, entry)| mender.visit(root, entry, progress)).collect_vec()
-        };
-        chunks::map_in_order(batches, visit_all, |visits| {
-            for (path, outcome) in visits {
-                let Some(outcome) = outcome else {
-                    listing.add_sound();
-                    continue;
-                };
-                if let Err(error) =
-                    bar.suspend(|| listing.add(&mut out, &path, &outcome).and_then(|()| out.flush()))
-                {
-                    printed = Err(error);
-                }
+        let visit = |(root, entry)| mender.visit(root, entry, progress);
+        chunks::map_batches_in_order(entries, visit, |(path, outcome)| {
+            let Some(outcome) = outcome else {
+                listing.add_sound();
+                return Continue(());
+            };
+            if let Err(error) =
+                bar.suspend(|| listing.add(&mut out, &path, &outcome).and_then(|()| out.flush()))
+            {
+                printed = Err(error);
             }
             // A reader that has seen enough is no reason to leave a tree half mended.
             if printed.is_err() && !args.write { Break(()) } else { Continue(()) }
