@@ -262,7 +262,7 @@ impl<'a> Narrow<'a, '_> {
     /// UTF-8 as a certainty, and then the other readings if they are wanted.
     fn utf8_first(&self, excerpts: &[Excerpt<'_>]) -> Vec<Candidate> {
         let opening =
-            excerpts.first().filter(|_| self.question.in_full).map(|&first| pieces::first(first, 16));
+            excerpts.first().filter(|_| self.question.in_full).map(|&first| pieces::first(first, 12));
         let rivals = |opening: &[Piece<'_>]| {
             rank(opening, &self.priors().with([(Encoding::UTF_8, VALID)]), &Context::NONE)
         };

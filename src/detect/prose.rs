@@ -13,8 +13,8 @@ use crate::{
 };
 
 /// How many characters are scored, and how many of them may come from one line.
-const ENOUGH: usize = 240;
-const FROM_A_LINE: usize = 80;
+const ENOUGH: usize = 180;
+const FROM_A_LINE: usize = 60;
 /// How much is read where the sample has no lines to offer.
 const OPENING: usize = 2048;
 /// By how many nats the best language must lead the next for it to be named.

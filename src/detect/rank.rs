@@ -17,7 +17,7 @@ const ODD_WORD: f32 = 50.0;
 /// No reading is dropped on fewer bytes than this.
 const FIRST_CUT: usize = 16;
 /// After this many, only the pieces on which the remaining readings differ are scored.
-const ENOUGH: usize = 96;
+const ENOUGH: usize = 80;
 /// Up to this many bytes, the texts of the multi-byte encodings are compared.
 const COMPARED: usize = 64;
 /// The model takes letters for more independent than they are, so raw odds run too high.

@@ -221,12 +221,13 @@ pub fn ascii_len(bytes: &[u8]) -> usize {
 /// Whether any four bytes are a character that gb18030 has and GBK lacks.
 pub fn has_four_byte_form(bytes: &[u8], reach: Reach<'_>) -> bool {
     let bytes = if matches!(reach, Reach::Glance) { &bytes[..bytes.len().min(GLANCE_HEAD)] } else { bytes };
-    let is_form =
-        |[a, b, c, d]: [u8; 4]| (a & c >= 0x80) & (b.wrapping_sub(b'0').max(d.wrapping_sub(b'0')) < 10);
     let in_block = |at: Offset| {
         let block = &bytes[at..bytes.len().min(at + SMALLEST_PART + 3)];
-        // With no early exit, the compiler compares many places at once.
-        block.array_windows().fold(false, |any, &four| any | is_form(four))
+        let from = |skip: usize| block.get(skip..).unwrap_or_default();
+        // With no branch and no early exit, the compiler compares many places at once.
+        let digit = |byte: &u8| u8::from(byte.wrapping_sub(b'0') < 10);
+        let fours = block.iter().zip(from(1)).zip(from(2).iter().zip(from(3)));
+        fours.fold(0, |any, ((a, b), (c, d))| any | (a & c) >> 7 & digit(b) & digit(d)) != 0
     };
     let parts: Vec<_> = equal_parts(Span::new(0, bytes.len())).collect();
     let in_part =

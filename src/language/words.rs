@@ -59,9 +59,8 @@ pub fn split(text: impl IntoIterator<Item = char>, each: impl FnMut(Word<'_>)) -
         symbol_follows_word: false,
         cost: 0,
     };
-    for c in text {
-        splitter.push(c);
-    }
+    // Unlike a loop, this lets a decoder choose its kind once and not at every character.
+    text.into_iter().for_each(|c| splitter.push(c));
     splitter.end_word();
     splitter.cost
 }

@@ -70,7 +70,8 @@ impl Outcome<'_> {
         const LEAD_IN: usize = 12;
         let hit = self.detection.first_non_ascii.unwrap_or(0);
         let line = encoding.line_around(self.bytes, hit, 256);
-        &self.bytes[line.start.max(hit.saturating_sub(LEAD_IN))..line.end]
+        let start = hit.saturating_sub(LEAD_IN).next_multiple_of(encoding.code_unit_len());
+        &self.bytes[start.clamp(line.start, line.end)..line.end]
     }
 }
 
