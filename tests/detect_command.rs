@@ -101,6 +101,14 @@ fn lines_are_judged_one_by_one() {
 }
 
 #[test]
+fn a_very_long_line_is_one_line() {
+    let bytes = gbk("系统找不到指定的文件").repeat(40_000);
+    let records = Scratch::new().pipe(&["detect", "--lines", "--format", "json"], &bytes).records();
+    let found: Vec<_> = records.iter().map(|record| json!([record["encoding"], record["length"]])).collect();
+    assert_eq!(found, [json!(["GBK", bytes.len()])]);
+}
+
+#[test]
 fn an_unreadable_file_does_not_stop_the_others() {
     for extra in [None, Some("--lines")] {
         let args: Vec<_> = ["detect", "missing", "plain.txt"].into_iter().chain(extra).collect();

@@ -8,6 +8,7 @@ use std::{
 };
 
 use anyhow::Context;
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::{Args, json::rounded, survey::CHUNK};
@@ -18,6 +19,7 @@ use crate::{
     progress::Progress,
     scan::chunks::{self, Chunk},
     source::Source,
+    span::Span,
     unicode::{visible, visible_path},
 };
 
@@ -55,7 +57,17 @@ pub fn print(
     let prefix = if with_name { format!("{shown_name}:") } else { String::new() };
 
     let mut next_line = 1;
-    let numbered = chunks::split(bytes, main, Boundary::at(0), CHUNK / 8).map(|chunk| {
+    // A line that is longer than a chunk is still one line.
+    let join = |chunk: Chunk, next: Chunk| {
+        let cut = chunk.span.end;
+        let ends_line = main.line_ends(bytes, Span::new(cut.saturating_sub(4), cut)).next().is_some();
+        if ends_line {
+            Err((chunk, next))
+        } else {
+            Ok(Chunk { span: Span::new(chunk.span.start, next.span.end), ..chunk })
+        }
+    };
+    let numbered = chunks::split(bytes, main, Boundary::at(0), CHUNK / 8).coalesce(join).map(|chunk| {
         let first = next_line;
         next_line += main.count_line_ends(bytes, chunk.span);
         (first, chunk)
