@@ -6,7 +6,7 @@ mod survey;
 mod text;
 
 use std::{
-    io::Write,
+    io::{self, IsTerminal, Write},
     ops::ControlFlow,
     path::{Path, PathBuf},
 };
@@ -24,7 +24,7 @@ use crate::{
     codec::Encoding,
     detect::{self, Detection, Hints},
     progress::Progress,
-    scan::chunks::map_in_order,
+    scan::chunks::map_batches_in_order,
     unicode::visible_path,
 };
 use survey::Survey;
@@ -90,21 +90,14 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
             }
         }
     } else {
-        // Handing a small file to a thread costs about as much as detecting it, so files go in batches.
-        let batches = paths.chunks(paths.len().div_ceil(64).min(32));
+        let is_watched = io::stdout().is_terminal();
         let flow = output::with_progress(None, |progress, bar| {
-            let work = |batch: &[&Path]| -> Vec<_> {
-                batch.iter().map(|path| args.describe(path, paths.len() == 1, progress)).collect()
-            };
-            map_in_order(batches, work, |descriptions| {
-                let written = bar.suspend(|| {
-                    for description in descriptions {
-                        match description {
-                            Ok(description) => out.write_all(&description)?,
-                            Err(error) => status = out.flush().map(|()| Status::report(&error))?,
-                        }
-                    }
-                    out.flush()
+            let work = |path: &&Path| args.describe(path, paths.len() == 1, progress);
+            map_batches_in_order(paths.iter(), work, |description| {
+                let written = bar.suspend(|| match description {
+                    Ok(description) if is_watched => out.write_all(&description).and_then(|()| out.flush()),
+                    Ok(description) => out.write_all(&description),
+                    Err(error) => out.flush().map(|()| status = Status::report(&error)),
                 });
                 written.map_or_else(ControlFlow::Break, ControlFlow::Continue)
             })
