@@ -95,12 +95,20 @@ impl Scheme {
 
     /// A count of bytes at the start that are whole characters. It stops early at any code not yet met.
     pub fn sound_prefix(self, bytes: &[u8]) -> usize {
+        let is_known =
+            |&[lead, trail]: &[u8; 2]| (lead >= 0x80) & (self.memo(lead, trail).load(Relaxed) != 0);
         let mut rest = bytes;
         loop {
+            // Four look-ups at once do not wait for each other.
+            while let Some((four, after)) = rest.split_first_chunk::<8>()
+                && four.as_chunks().0.iter().fold(true, |known, code| known & is_known(code))
+            {
+                rest = after;
+            }
             rest = match rest {
                 [..0x80, ..0x80, ..] => &rest[encoding_rs::Encoding::ascii_valid_up_to(rest)..],
                 [..0x80, after @ ..] => after,
-                [lead, trail, after @ ..] if self.memo(*lead, *trail).load(Relaxed) != 0 => after,
+                [lead, trail, after @ ..] if is_known(&[*lead, *trail]) => after,
                 _ => return bytes.len() - rest.len(),
             };
         }

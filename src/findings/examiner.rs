@@ -171,7 +171,7 @@ fn opening(bytes: &[u8], encoding: Encoding) -> String {
     let head = &bytes[..bytes.len().min(OPENING_LEN)];
     // Rules look only at ASCII here, and a UTF-8 BOM may have been put before text in another encoding.
     let text = if encoding.is_ascii_compatible() {
-        String::from_utf8_lossy(head)
+        encoding_rs::UTF_8.decode_without_bom_handling(head).0
     } else {
         encoding.decode_lossy(head).into()
     };

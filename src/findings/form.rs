@@ -16,7 +16,8 @@ fn find_pair(bytes: &[u8], test: impl Fn(u8, u8) -> bool) -> Option<Offset> {
     bytes[clean..].windows(2).position(|pair| test(pair[0], pair[1])).map(|at| clean + at)
 }
 
-/// Whether UTF-8 that starts with these bytes could be changed by NFC. Most Latin, Greek, Cyrillic and CJK text
+/// Whether UTF-8 with these bytes could be changed by NFC; 82 99 and 82 9A end the kana voicing marks.
+/// Most Latin, Greek, Cyrillic and CJK text
 /// has no such pair, and neither have emoji.
 #[allow(clippy::needless_bitwise_bool)]
 fn may_be_decomposed(lead: u8, next: u8) -> bool {
@@ -24,7 +25,7 @@ fn may_be_decomposed(lead: u8, next: u8) -> bool {
     within(lead, 0xCC, 0xCD)
         | within(lead, 0xD6, 0xE1)
         | ((lead == 0xE2) & within(next, 0x83, 0x84))
-        | ((lead == 0xE3) & (next == 0x82))
+        | ((lead == 0x82) & within(next, 0x99, 0x9A))
         | ((lead == 0xEF) & within(next, 0xA4, 0xAD))
         | ((lead == 0xF0) & ((next == 0x91) | (next == 0xAF)))
 }
@@ -46,7 +47,8 @@ pub fn decomposed(stretch: &Stretch, found: &mut Vec<Finding>) {
     let text = &*stretch.text;
     let (mut place, mut from) = (stretch.placer(), 0);
     while let Some(hit) = find_decomposable(text.as_bytes(), from) {
-        let start = text.floor_char_boundary(hit.saturating_sub(1));
+        // The letter that a mark belongs to comes just before it.
+        let start = text.floor_char_boundary(text.floor_char_boundary(hit).saturating_sub(1));
         from = memchr::memchr2(b'\n', b'\r', &text.as_bytes()[hit..]).map_or(text.len(), |at| hit + at);
         let line = &text[start..from];
         if is_nfc(line) {

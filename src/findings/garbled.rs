@@ -16,8 +16,16 @@ impl File<'_> {
     fn discusses_replacement(&self) -> bool {
         const LARGEST_WRITTEN_FILE: usize = 1 << 20;
         static TERMS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-            let terms =
-                ["U+FFFD", "uFFFD", "{FFFD}", "0xFFFD", "replacement char", "replacement_char", "utf8_lossy"];
+            let terms = [
+                "U+FFFD",
+                "uFFFD",
+                "{FFFD}",
+                "0xFFFD",
+                "replacement char",
+                "replacement codepoint",
+                "replacement_char",
+                "utf8_lossy",
+            ];
             AhoCorasick::builder().ascii_case_insensitive(true).build(terms).expect("a few short patterns")
         });
         let bytes = self.subject.bytes;

@@ -69,9 +69,9 @@ impl Input {
                 return Stream::pipe(file).collect(usize::MAX).map(Self::Whole);
             }
             Kind::File if metadata.len() <= READ_LIMIT as u64 => {
-                let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-                // Through `take`, so that the size is not asked for a second time.
-                file.take(u64::MAX).read_to_end(&mut bytes)?;
+                let mut bytes = Vec::with_capacity(metadata.len() as usize);
+                // Through `take`, which makes it one system call.
+                file.take(metadata.len()).read_to_end(&mut bytes)?;
                 return Ok(Self::Whole(Source::from_bytes(bytes)));
             }
             Kind::File => metadata.len(),
