@@ -73,14 +73,15 @@ pub fn nature(bytes: &[u8]) -> Nature {
 
 /// Controls that text has no use for. The bell, backspace, end-of-file mark and escape do turn up.
 pub fn is_control(byte: u8) -> bool {
-    matches!(byte, 0..=6 | 0x10..=0x19 | 0x1C..=0x1F)
+    // 00-06, 10-19 and 1C-1F, in a form that the compiler can test many bytes at a time with.
+    (byte < 7) | (byte.wrapping_sub(0x10) < 10) | (byte.wrapping_sub(0x1C) < 4)
 }
 
 fn is_data(bytes: &[u8]) -> bool {
-    let controls: usize = bytes.iter().map(|&byte| u16::from(is_control(byte))).sum::<u16>().into();
-    if controls == 0 {
+    if bytes.iter().fold(0, |any, &byte| any | u8::from(is_control(byte))) == 0 {
         return false;
     }
+    let controls = bytes.iter().filter(|&&byte| is_control(byte)).count();
     let nuls = memchr::memchr_iter(0, bytes).count();
     if nuls == 0 {
         // Some text formats separate their fields with controls.
