@@ -289,11 +289,10 @@ fn the_gate_finds_one_garbled_line_at_any_place_in_a_block() {
         "锟斤拷",
         "名：烫烫烫",
     ];
-    for (host, garbled, shift, file_len) in itertools::iproduct!(hosts, kinds, 0..64, [0, 1 << 30]) {
+    for (host, garbled, shift) in itertools::iproduct!(hosts, kinds, 0..64) {
         let file = ["-".repeat(shift), host.repeat(8), format!("{garbled}\n"), host.repeat(8)].concat();
-        let lines: Vec<_> =
-            recover::suspects(file.as_bytes(), file_len).map(|line| &file[line.range()]).collect();
-        assert_eq!(lines, [garbled], "{shift} bytes into {host} of {file_len}");
+        let lines: Vec<_> = recover::suspects(file.as_bytes()).map(|line| &file[line.range()]).collect();
+        assert_eq!(lines, [garbled], "{shift} bytes into {host}");
     }
 }
 
@@ -337,6 +336,6 @@ fn any_text_gives_runs_that_are_in_order_and_inside_it() {
         assert!((0.0..=1.0).contains(&explain(&line).confidence), "{line:?}");
         let bytes: Vec<u8> =
             line.bytes().map(|byte| if random.u8(..20) == 0 { random.u8(..) } else { byte }).collect();
-        assert!(recover::suspects(&bytes, round << 16).all(|line| line.end <= bytes.len()));
+        assert!(recover::suspects(&bytes).all(|line| line.end <= bytes.len()));
     }
 }

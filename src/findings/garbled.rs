@@ -35,7 +35,7 @@ impl File<'_> {
 
 pub fn mojibake_and_losses(file: &File, stretch: &Stretch, finder: &mut Finder, found: &mut Vec<Finding>) {
     let (mut place_run, mut place_loss) = (stretch.placer(), stretch.placer());
-    for line in recover::suspects(stretch.text.as_bytes(), file.subject.bytes.len()) {
+    for line in recover::suspects(stretch.text.as_bytes()) {
         let text = &stretch.text[line.range()];
         let runs = finder.garbled_runs(text);
         for loss in recover::lost_text(text) {
@@ -65,10 +65,10 @@ fn mojibake(file: &File, span: Span, Run { text, chain, whole, .. }: Run) -> Fin
     };
     let problem = move |quoting: Quoting| {
         if text.is_empty() {
-            format!("A BOM has become visible text: {chain} and saved.")
+            format!("A BOM has become visible text: {chain}, and the result was saved.")
         } else {
             format!(
-                "Mojibake for {}: {chain} and saved, so every reader shows it garbled.",
+                "Mojibake for {}: {chain}. The result was saved, so every reader shows it garbled.",
                 quoting.text(&text)
             )
         }

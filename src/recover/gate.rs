@@ -8,30 +8,22 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use wide::i8x16;
 
-use super::{
-    lost,
-    shape::{self, ALARMING, ALARMS, Alarm, Class, MOST_CLASSES, ODD, WEIGHTS},
-};
+use super::shape::{self, ALARMING, ALARMS, Alarm, Class, MOST_CLASSES, ODD, WEIGHTS};
 use crate::span::{Offset, Span};
 
 const BLOCK: usize = 64;
 /// A block, and enough beyond it for the rest of a character that begins in it.
 const REACH: usize = BLOCK + 3;
 
-/// From this size on, a file's dense CJK is sampled before it is summed.
-const LARGE: usize = 16 << 20;
-
 /// The lines of `utf8` that may hold mojibake or lost text, without their line feeds.
 ///
-/// `file_len` is the size of the file that `utf8` is part of. Invalid UTF-8 is tolerated, but says nothing.
-pub fn suspects(utf8: &[u8], file_len: usize) -> impl Iterator<Item = Span> {
+/// Invalid UTF-8 is tolerated, but says nothing.
+pub fn suspects(utf8: &[u8]) -> impl Iterator<Item = Span> {
     let mut from = 0;
-    // One mark of lost text is a finding, so no sample may pass over it.
-    let may_sample = file_len >= LARGE && !lost::has_mark(utf8);
     std::iter::from_fn(move || {
         let rest = utf8.get(from..)?;
         // The line feed after an odd character may be what tips the sum.
-        let odd = if may_sample { find_odd::<true>(rest) } else { first_odd(rest) }?;
+        let odd = first_odd(rest)?;
         let start = memchr::memrchr(b'\n', &rest[..odd]).map_or(0, |feed| feed + 1);
         let end = memchr::memchr(b'\n', &rest[odd..]).map_or(rest.len(), |feed| odd + feed);
         let line = Span::new(start, end).shifted(from);
@@ -46,34 +38,21 @@ pub(super) fn is_odd(text: &str) -> bool {
 
 /// The offset of the character at which the sum first reaches [`ODD`].
 pub(super) fn first_odd(bytes: &[u8]) -> Option<Offset> {
-    find_odd::<false>(bytes)
-}
-
-fn find_odd<const SAMPLES: bool>(bytes: &[u8]) -> Option<Offset> {
     let alarms = &*ALARMS;
-    // Pairs of rare words are then too many to stop for.
-    let alarming = if SAMPLES { ALARMING * 3 / 2 } else { ALARMING };
     let alarm_at = |base: Offset| alarm(bytes[base..].first_chunk()?, alarms);
-    // The sum reaches up to `summed`. What follows was passed on its alarm, or on less.
+    // The sum reaches up to `summed`. What follows was passed on its alarm, or as ASCII.
     let (mut sum, mut summed) = (Sum::NOTHING, 0);
     let (mut last_alarm, mut alarmed) = (0, 0);
     for base in (0..bytes.len()).step_by(BLOCK) {
-        if let Some(block) = bytes[base..].first_chunk::<REACH>()
-            && base > 0
-        {
-            let is_plain = (SAMPLES && is_calm_cjk(block, alarms) && (summed != base || sum.total == 0))
-                || (is_ascii(block) && bytes[base - 1].is_ascii());
-            if is_plain {
-                continue;
-            }
+        if base > 0 && bytes[base..].first_chunk().is_some_and(is_ascii) && bytes[base - 1].is_ascii() {
+            continue;
         }
-        let before = match () {
-            () if summed == base => sum.total,
-            () if alarmed == base => last_alarm,
-            () if SAMPLES => alarm_at(base - BLOCK).unwrap_or(0),
-            () => 0,
+        let before = match base {
+            _ if summed == base => sum.total,
+            _ if alarmed == base => last_alarm,
+            _ => 0,
         };
-        if let Some(alarm) = alarm_at(base).filter(|alarm| alarm + before < alarming) {
+        if let Some(alarm) = alarm_at(base).filter(|alarm| alarm + before < ALARMING) {
             (last_alarm, alarmed) = (alarm, base + BLOCK);
             continue;
         }
@@ -94,32 +73,6 @@ fn find_odd<const SAMPLES: bool>(bytes: &[u8]) -> Option<Offset> {
 fn is_ascii(block: &[u8; REACH]) -> bool {
     let [a, b, c, d] = lanes(block);
     (a | b | c | d).to_bitmask() == 0 && block[BLOCK].is_ascii()
-}
-
-/// Whether the block has no letters of an alphabet, and none of a few of its characters is rare.
-///
-/// Most ideographs in garbled CJK are rare, so it seldom gets past this unless it is very short.
-#[inline]
-fn is_calm_cjk(block: &[u8; REACH], alarms: &[Alarm; 256]) -> bool {
-    const PLACES: [usize; 6] = [0, 11, 21, 32, 43, 53];
-    const RARE: i32 = 5;
-    let (mut alphabetic, mut leads) = (i8x16::ZERO, 1 << (BLOCK - 1));
-    for (index, lane) in lanes(block).into_iter().enumerate() {
-        // The top two bits mark a lead byte, and the third is clear when it leads only two bytes.
-        let doubled = lane + lane;
-        let lead = lane & doubled;
-        alphabetic |= is_letter(lane) | (lead & !(doubled + doubled));
-        leads |= u64::from(lead.to_bitmask()) << (16 * index);
-    }
-    if alphabetic.to_bitmask() != 0 {
-        return false;
-    }
-    let mut total = 0;
-    for place in PLACES {
-        let at = (leads & u64::MAX << place).trailing_zeros() as usize % BLOCK;
-        total += alarms[usize::from(class_number(block, at))].0;
-    }
-    Alarm(total).weight() < RARE
 }
 
 /// ASCII letters, and the few signs among them.

@@ -80,10 +80,6 @@ static FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| {
     AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(marks).expect("a few short patterns")
 });
 
-pub(super) fn has_mark(utf8: &[u8]) -> bool {
-    FINDER.is_match(utf8)
-}
-
 /// The places in `line` where text was lost, in order.
 pub fn lost_text(line: &str) -> impl Iterator<Item = Loss> {
     let mut marks = FINDER
