@@ -95,6 +95,14 @@ fn select_and_ignore_choose_the_codes() {
 }
 
 #[test]
+fn a_mistyped_command_or_a_misplaced_option_is_named() {
+    let scratch = Scratch::with(&[("a.php", BOM_PHP)]);
+    assert!(scratch.run(&["chek", "."]).stderr.contains("did you mean `check`?"));
+    assert!(scratch.run(&["-e", "gbk", "check"]).stderr.contains("must come after `check`"));
+    assert_eq!(scratch.run(&["--color", "never", "check"]).status, 1);
+}
+
+#[test]
 fn a_missing_file_does_not_stop_the_others() {
     let ran = Scratch::with(&[("a.php", BOM_PHP)]).run(&["check", "gone.txt", "a.php"]);
     assert_eq!(ran.status, 2);

@@ -60,6 +60,11 @@ fn a_bom_is_judged_by_its_reader() {
             ("twice.sh", "\u{FEFF}\u{FEFF}\u{FEFF}#!/bin/sh\n", "bom-breaks-shebang bom-inside"),
             ("strip.py", "text.lstrip('\u{FEFF}')\n", ""),
             ("table.js", "chars = \"ﻼ\u{FEFF}ﻻ\";\n", ""),
+            ("strip.js", "t = t.replace(/^\u{FEFF}/, '');\n", ""),
+            ("strip.sh", "sed \"s/^\u{FEFF}//\" f\n", ""),
+            ("test.py", "x = \"\"\"\n\u{FEFF}id,name\n\"\"\"\n", ""),
+            ("joined.py", "x = 'a'\n\u{FEFF}import os\n", "bom-inside"),
+            ("rows.json", "{\"\u{FEFF}id\": 1}\n", "bom-inside"),
             ("plain.PS1", "Write-Host 1\n", ""),
             ("Tools.PSM1", "Write-Host 'é'\n", "bom-missing"),
         ],
@@ -79,6 +84,9 @@ fn utf16_breaks_only_some_readers() {
             ],
         );
     }
+    let declared =
+        findings("a.py", Encoding::UTF_16LE.encode("\u{FEFF}# coding: utf-8\nprint(1)\n").unwrap());
+    assert!(faults(&declared) == "utf16-breaks-reader" && declared[0].fix.is_some());
     let unmarked = findings("a.json", Encoding::UTF_16LE.encode("{\"name\": \"value\"}\n").unwrap());
     assert_eq!((faults(&unmarked).as_str(), &unmarked[0].fix), ("utf16-breaks-reader", &None));
 }
@@ -108,6 +116,9 @@ fn invisible_characters_count_where_a_program_reads_them() {
             ("a.yml", "title: Prix\u{A0}: 5 euros\nbody: |\n  \u{A0}- indented\n", ""),
             ("a.ini", "name=می\u{200C}روم\n", ""),
             ("a.c", "puts(\"\u{202B}שלום %s\");\n", ""),
+            ("fr.properties", "sep=\u{A0}\ncolon=\u{A0}:\n", ""),
+            ("fr.yml", "sep: \u{A0}\n", ""),
+            ("a.sh", "sed s/\u{A0}/_/g f\n", ""),
             ("a.md", "one\u{A0}two\u{200B}three\n", ""),
         ],
     );
@@ -153,6 +164,19 @@ fn a_decomposed_letter_is_found_with_its_mark() {
             [(Code::Decomposed, letter)]
         );
     }
+}
+
+#[test]
+fn mojibake_is_found_line_by_line_but_not_in_a_table_of_repairs() {
+    assert_eq!(faults(&findings("a.txt", "È necessario essere root\ril file non Ã¨ valido\r")), "mojibake");
+    assert_faults(
+        Encoding::UTF_8,
+        &[
+            ("a.py", "FIX = {\"Ã©\": \"é\"}\n", ""),
+            ("a.py", "print(\"cafÃ©\", \"thé\")\n", "mojibake"),
+            ("a.sql", "INSERT INTO t VALUES ('cafÃ©', 'café');\n", "mojibake"),
+        ],
+    );
 }
 
 #[test]

@@ -99,7 +99,7 @@ fn timing(answer: Duration, whole: Duration) -> String {
 }
 
 /// A timing for each row of the table, and the terminal at rest.
-fn session(path: &Path) -> Result<(Vec<Timing>, Terminal), String> {
+fn time_actions(path: &Path) -> Result<(Vec<Timing>, Terminal), String> {
     let mut terminal = open(path);
     terminal.until(&["0000", FRAME_END])?;
     terminal.press("e");
@@ -131,8 +131,8 @@ pub fn keys(inputs: &Inputs) {
     ];
     for (content, len) in files {
         let path = inputs.file(content, len);
-        let (first, _) = session(&path).unwrap();
-        let (second, terminal) = session(&path).unwrap();
+        let (first, _) = time_actions(&path).unwrap();
+        let (second, terminal) = time_actions(&path).unwrap();
         let best =
             first.iter().zip(second).map(|(a, b)| timing(a.answer.min(b.answer), a.whole.min(b.whole)));
         let before = terminal.processor_time();

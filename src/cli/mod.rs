@@ -13,6 +13,7 @@ mod input;
 mod options;
 mod output;
 mod status;
+mod usage;
 mod view;
 
 use std::process::ExitCode;
@@ -32,7 +33,7 @@ Exit status: 0 fine; 1 faults found or a conversion refused; 2 could not run.";
 
 /// What a file's bytes are, how they read under any encoding, and what is wrong with them
 #[derive(Parser)]
-#[command(version, args_conflicts_with_subcommands = true, max_term_width = 110, after_help = AFTER_HELP)]
+#[command(version, override_usage = "mojiscope [OPTIONS] [FILE]\n       mojiscope <COMMAND> [OPTIONS]", max_term_width = 110, after_help = AFTER_HELP)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -69,13 +70,16 @@ enum Command {
 
 /// Runs the command that the process was given.
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = usage::parse();
     match cli.color {
         ColorChoice::Auto => anstream::ColorChoice::Auto,
         ColorChoice::Always => anstream::ColorChoice::Always,
         ColorChoice::Never => anstream::ColorChoice::Never,
     }
     .write_global();
+    if matches!(cli.command, Some(Command::Convert(_) | Command::Dump(_))) {
+        output::widen_pipes();
+    }
     Status::exit_code(match cli.command.unwrap_or(Command::View(cli.view)) {
         Command::View(args) => view::run(&args),
         Command::Dump(args) => dump::run(&args),

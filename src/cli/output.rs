@@ -15,6 +15,17 @@ pub fn stdout() -> BufWriter<anstream::AutoStream<io::StdoutLock<'static>>> {
     BufWriter::new(anstream::stdout().lock())
 }
 
+/// Asks for larger pipes on both sides. With the usual 64 KiB, bulk data spends its time on waking the other end.
+pub fn widen_pipes() {
+    #[cfg(target_os = "linux")]
+    {
+        const LARGEST_UNPRIVILEGED: usize = 1 << 20;
+        // It fails where there is no pipe, and that is fine.
+        let _ = rustix::pipe::fcntl_setpipe_size(io::stdin(), LARGEST_UNPRIVILEGED);
+        let _ = rustix::pipe::fcntl_setpipe_size(io::stdout(), LARGEST_UNPRIVILEGED);
+    }
+}
+
 /// Writes one object and a newline. Characters that a terminal would act on or hide are `\u` escapes.
 pub fn json_line(out: &mut impl Write, record: &impl serde::Serialize) -> io::Result<()> {
     record.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, TerminalSafe))?;

@@ -3,6 +3,7 @@
 use super::{
     Certainty, Code, Edit, Finding, Fix, Replacement,
     examiner::File,
+    invisible,
     role::{self, Role},
     stretch::Stretch,
 };
@@ -118,9 +119,10 @@ pub fn wide_text(file: &File) -> Option<Finding> {
         _ => return None,
     };
     let bom = Span::at(0, encoding.bom_len(bytes));
-    // Converting would leave a coding comment that names the old encoding.
-    let is_undeclared = file.detection.declarations.iter().all(|declaration| declaration.kind == Kind::Bom);
-    let fix = (!bom.is_empty() && is_undeclared && file.is_sound()).then(|| Fix {
+    // Converting must not leave a coding comment that names another encoding.
+    let stays_true = (file.detection.declarations.iter())
+        .all(|declaration| declaration.kind == Kind::Bom || declaration.named == Some(Encoding::UTF_8));
+    let fix = (!bom.is_empty() && stays_true && file.is_sound()).then(|| Fix {
         certainty: Certainty::Certain,
         edit: Edit { span: Span::at(0, bytes.len()), replacement: Replacement::Utf8From(encoding) },
     });
@@ -143,7 +145,13 @@ pub fn inside(file: &File, stretch: &Stretch, found: &mut Vec<Finding>) {
         let span = Span::new(run.start.max(bom_len), run.end);
         let starts_line =
             file.encoding.line_start(bytes, span.start, file.encoding.code_unit_len()) == Some(span.start);
-        let (problem, certainty) = if span.is_empty() || is_literal(file, &text[..at], &text[covered..]) {
+        let is_quoted = || {
+            file.quoted_boms.get_or_init(|| invisible::quoted_boms(file)).binary_search(&span.start).is_ok()
+        };
+        let (problem, certainty) = if span.is_empty()
+            || is_literal(&text[..at], &text[covered..])
+            || is_quoted()
+        {
             continue;
         } else if span.start == bom_len {
             (
@@ -165,11 +173,7 @@ pub fn inside(file: &File, stretch: &Stretch, found: &mut Vec<Finding>) {
     }
 }
 
-/// Whether code holds the character on purpose: alone in quotes, or in a table of characters.
-fn is_literal(file: &File, before: &str, after: &str) -> bool {
-    let is_foreign = |c: char| !c.is_ascii();
+/// Whether a character stands alone in quotes, as it does in text that speaks of it.
+fn is_literal(before: &str, after: &str) -> bool {
     ['"', '\'', '`'].into_iter().any(|quote| before.ends_with(quote) && after.starts_with(quote))
-        || (file.role.has_backslash_escapes()
-            && before.ends_with(is_foreign)
-            && after.starts_with(is_foreign))
 }

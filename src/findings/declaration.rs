@@ -105,12 +105,10 @@ fn overruled(
     {
         return None;
     }
-    let (loser_says, winner_says, kind) = (says(loser), says(winner), winner.kind);
+    let (loser_says, winner_says, kind) = (says(loser), says(winner), loser.kind);
     let problem = move |quoting| {
         let claims = format!("The {} and the {}", loser_says(quoting), winner_says(quoting));
-        format!(
-            "{claims}: a reader that sees only the first misreads the file. The {kind} wins because {reason}."
-        )
+        format!("{claims}: {reason}, but a reader that sees only the {kind} misreads the file.")
     };
     Some(Finding::new(Code::DeclarationMismatch, loser.label_span, problem, format!("Make both say {won}.")))
 }

@@ -31,6 +31,8 @@ pub struct File<'a> {
     pub opening: String,
     /// Worked out when the first U+FFFD is met.
     pub is_about_decoding: OnceLock<bool>,
+    /// Worked out when the first BOM inside the file is met.
+    pub quoted_boms: OnceLock<Vec<Offset>>,
 }
 
 impl File<'_> {
@@ -59,6 +61,7 @@ impl<'a> Examiner<'a> {
             role: Role::of(subject.path, &opening),
             opening,
             is_about_decoding: OnceLock::new(),
+            quoted_boms: OnceLock::new(),
         };
         let is_text = detection.encoding.is_some();
         let mut whole_file = if is_text { about_text(&file) } else { about_binary(&file) };
@@ -179,16 +182,16 @@ fn opening(bytes: &[u8], encoding: Encoding) -> String {
 }
 
 fn about_text(file: &File) -> Vec<Finding> {
-    let mut found = declaration::all(file);
-    found.extend(
-        [script::crlf_shebang, script::space_before_php, encoding::unexpected]
-            .iter()
-            .filter_map(|rule| rule(file)),
-    );
+    let mut found: Vec<_> = [script::crlf_shebang, script::space_before_php, encoding::unexpected]
+        .iter()
+        .filter_map(|rule| rule(file))
+        .collect();
+    // Converting it is the one remedy, whatever its BOM and its declarations say.
     if let Some(wide) = bom::wide_text(file) {
         found.push(wide);
         return found;
     }
+    found.extend(declaration::all(file));
     found.extend(bom::leading(file));
     if file.subject.notes {
         found.extend(encoding::ambiguous(file));

@@ -48,9 +48,19 @@ pub fn mojibake_and_losses(file: &File, stretch: &Stretch, finder: &mut Finder, 
                 found.push(Finding::new(Code::LostText, span, problem, "Restore the text from its source."));
             }
         }
-        found
-            .extend(runs.into_iter().map(|run| mojibake(file, place_run(run.span.shifted(line.start)), run)));
+        let faulty = runs.into_iter().filter(|run| !(file.role.is_program() && is_repair_rule(text, run)));
+        found.extend(faulty.map(|run| mojibake(file, place_run(run.span.shifted(line.start)), run)));
     }
+}
+
+/// Whether a line of code has the right text beside the garbled one, as a test or a table of repairs does.
+fn is_repair_rule(line: &str, run: &Run) -> bool {
+    const LONGEST_WRITTEN_LINE: usize = 400;
+    line.len() <= LONGEST_WRITTEN_LINE
+        && !run.text.is_empty()
+        && [&line[..run.span.start], &line[run.span.end..]]
+            .iter()
+            .any(|rest| ['"', '\''].iter().any(|quote| rest.contains(&format!("{quote}{}{quote}", run.text))))
 }
 
 fn mojibake(file: &File, span: Span, Run { text, chain, whole, .. }: Run) -> Finding {

@@ -99,6 +99,11 @@ impl Role {
         role.unwrap_or(Self::OtherScript)
     }
 
+    /// Whether the file is a program, as opposed to data, settings or prose.
+    pub fn is_program(self) -> bool {
+        self.has_backslash_escapes() && !matches!(self, Self::Json | Self::Toml | Self::Sql | Self::Css)
+    }
+
     /// Whether a backslash in the file escapes what follows it.
     pub fn has_backslash_escapes(self) -> bool {
         use Role::{Docker, Dotenv, Git, Ini, Other, PowerShell, Settings, Table, Yaml};

@@ -15,7 +15,7 @@ const BLOCK: usize = 64;
 /// A block, and enough beyond it for the rest of a character that begins in it.
 const REACH: usize = BLOCK + 3;
 
-/// The lines of `utf8` that may hold mojibake or lost text, without their line feeds.
+/// The lines of `utf8` that may hold mojibake or lost text, without their line ends.
 ///
 /// Invalid UTF-8 is tolerated, but says nothing.
 pub fn suspects(utf8: &[u8]) -> impl Iterator<Item = Span> {
@@ -24,8 +24,8 @@ pub fn suspects(utf8: &[u8]) -> impl Iterator<Item = Span> {
         let rest = utf8.get(from..)?;
         // The line feed after an odd character may be what tips the sum.
         let odd = first_odd(rest)?;
-        let start = memchr::memrchr(b'\n', &rest[..odd]).map_or(0, |feed| feed + 1);
-        let end = memchr::memchr(b'\n', &rest[odd..]).map_or(rest.len(), |feed| odd + feed);
+        let start = memchr::memrchr2(b'\n', b'\r', &rest[..odd]).map_or(0, |feed| feed + 1);
+        let end = memchr::memchr2(b'\n', b'\r', &rest[odd..]).map_or(rest.len(), |feed| odd + feed);
         let line = Span::new(start, end).shifted(from);
         from = line.end + 1;
         Some(line)

@@ -12,7 +12,11 @@ use aho_corasick::AhoCorasick;
 use icu_properties::props::{BidiClass, EnumeratedProperty};
 
 use super::{Certainty, Code, Finding, examiner::File, role::Role, stretch::Stretch};
-use crate::{codec::Boundary, span::Span, unicode::Facts};
+use crate::{
+    codec::Boundary,
+    span::{Offset, Span},
+    unicode::Facts,
+};
 
 /// A larger file was generated, not typed, and following its syntax would hold up the rest.
 const LARGEST_SOURCE: usize = 8 << 20;
@@ -93,14 +97,29 @@ pub fn find(file: &File) -> Vec<Hit> {
     hits.collect()
 }
 
+/// The offsets of the BOMs that a program holds in its strings and comments.
+pub fn quoted_boms(file: &File) -> Vec<Offset> {
+    let bytes = file.subject.bytes;
+    if !file.role.is_program() || file.role == Role::Php || bytes.len() > LARGEST_SOURCE {
+        return Vec::new();
+    }
+    let stretch = Stretch::new(bytes, file.encoding, Boundary::at(0));
+    let Some(mut lexer) = code::Lexer::new(&stretch.text, file.role) else { return Vec::new() };
+    let mut in_file = stretch.placer();
+    let quoted = stretch.text.match_indices('\u{FEFF}').filter(|&(at, _)| lexer.place_at(at) == Place::Prose);
+    quoted.map(|(at, bom)| in_file(Span::at(at, bom.len())).start).collect()
+}
+
 /// These languages take any Unicode space for a space.
 fn allows_false_spaces(file: &File) -> bool {
     matches!(file.role, Role::JavaScript | Role::PowerShell)
 }
 
+/// Whether the neighbours are ASCII, and do not make a pattern for the character, as in `s/ /_/`.
 fn is_among_ascii(before: &str, after: &str) -> bool {
     before.chars().next_back().is_none_or(|c| c.is_ascii() || c == '\u{FEFF}')
         && after.chars().next().is_none_or(|c| c.is_ascii())
+        && !(before.ends_with('/') && after.starts_with('/'))
 }
 
 /// Whether the bidi control at `at` is left open over ASCII, on a line with no right-to-left text to explain it.

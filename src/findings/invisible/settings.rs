@@ -70,15 +70,14 @@ fn parse(line: &str, start: usize, role: Role) -> Line {
         _ if body.starts_with('[') => Some(body),
         _ => body.split_once('=').filter(|(key, _)| is_key(key)).map(|(_, value)| value),
     };
-    let Some(value) = value.map(|value| value.trim_start_matches(is_blank)) else { return Line::default() };
-    let code_end = start + line.len() - value.len();
-    let value = value.trim_end_matches(is_blank);
-    let is_token =
-        value.chars().all(|c| c.is_ascii_graphic() || (super::is_invisible(c) && !c.is_whitespace()));
-    Line {
-        end: 0,
-        code_end,
-        value_end: code_end + value.len(),
-        value: Some(if is_token { Place::Token } else { Place::Prose }),
-    }
+    let Some(padded) = value else { return Line::default() };
+    let value = padded.trim_matches(is_blank);
+    let is_token = value.contains(|c: char| c.is_ascii_alphanumeric())
+        && value.chars().all(|c| c.is_ascii_graphic() || (super::is_invisible(c) && !c.is_whitespace()));
+    let padded_start = start + line.len() - padded.len();
+    let value_start = start + line.len() - padded.trim_start_matches(is_blank).len();
+    // A translation may begin with a no-break space, or be one. YAML needs a real space first.
+    let code_end = if is_token { value_start } else { padded_start + usize::from(role == Role::Yaml) };
+    let place = if is_token { Place::Token } else { Place::Prose };
+    Line { end: 0, code_end, value_end: value_start + value.len(), value: Some(place) }
 }
