@@ -61,6 +61,7 @@ fn run(file: &File, first: Span, fault: Fault, end: Offset) -> Finding {
         format!("{what}{more}: strict readers stop here, and others show U+FFFD.")
     };
     let remedy = match fault {
+        _ if file.detection.ambiguous => "The encoding is only a guess: name it with -e if you know it.",
         Fault::Overlong(0) => "This is Java's modified UTF-8 for NUL; read it with DataInput.readUTF.",
         Fault::CutShort { have: 2.., .. } => {
             "Restore the text from its source, and cut at characters, not at bytes."

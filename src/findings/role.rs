@@ -33,31 +33,6 @@ pub enum Role {
     Other,
 }
 
-const BY_ENDING: &[(Role, &str)] = &[
-    (Role::C, "c h cc cpp cxx hh hpp hxx ino"),
-    (Role::Java, "java"),
-    (Role::JavaScript, "js mjs cjs jsx ts mts cts tsx jsonc json5"),
-    (Role::Rust, "rs"),
-    (Role::Css, "css scss less"),
-    (Role::Braces, "go cs kt kts swift scala dart proto gradle groovy"),
-    (Role::Php, "php phtml php3 php4 php5 php7 php8"),
-    (Role::Python, "py pyi pyw"),
-    (Role::Shell, "sh bash zsh ksh bashrc zshrc profile bash_profile"),
-    (Role::OtherScript, "pl pm rb r tcl awk"),
-    (Role::PowerShell, "ps1 psm1 psd1"),
-    (Role::Sql, "sql"),
-    (Role::Make, "mk makefile gnumakefile"),
-    (Role::Docker, "dockerfile containerfile dockerignore"),
-    (Role::Git, "gitignore gitattributes gitmodules gitconfig mailmap"),
-    (Role::Json, "json jsonl ndjson geojson ipynb webmanifest har"),
-    (Role::Yaml, "yaml yml"),
-    (Role::Toml, "toml"),
-    (Role::Ini, "ini"),
-    (Role::Dotenv, "env"),
-    (Role::Settings, "cfg conf properties editorconfig npmrc"),
-    (Role::Table, "csv tsv"),
-];
-
 /// Endings that PHP shares with other things.
 const MAYBE_PHP: [&str; 6] = ["inc", "tpl", "ctp", "module", "install", "theme"];
 
@@ -70,9 +45,8 @@ impl Role {
     pub fn of(path: Option<&Path>, opening: &str) -> Self {
         let name = lower_name(path);
         let ending = name.rsplit('.').next().unwrap_or_default();
-        let by_ending = BY_ENDING.iter().find(|(_, endings)| endings.split(' ').any(|known| known == ending));
-        match by_ending {
-            Some(&(role, _)) => role,
+        match Self::of_ending(ending) {
+            Some(role) => role,
             None if name.starts_with(".env.") || name.starts_with(".env-") => Self::Dotenv,
             None if name.starts_with("dockerfile.") && ending != "md" => Self::Docker,
             None if php_tag_offset(opening).is_some() => Self::Php,
@@ -81,6 +55,39 @@ impl Role {
             }
             None => Self::of_interpreter(opening),
         }
+    }
+
+    /// `ending` is what follows a name's last dot, or all of the name, in lower case.
+    fn of_ending(ending: &str) -> Option<Self> {
+        Some(match ending {
+            "c" | "h" | "cc" | "cpp" | "cxx" | "hh" | "hpp" | "hxx" | "ino" => Self::C,
+            "java" => Self::Java,
+            "js" | "mjs" | "cjs" | "jsx" | "ts" | "mts" | "cts" | "tsx" | "jsonc" | "json5" => {
+                Self::JavaScript
+            }
+            "rs" => Self::Rust,
+            "css" | "scss" | "less" => Self::Css,
+            "go" | "cs" | "kt" | "kts" | "swift" | "scala" | "dart" | "proto" | "gradle" | "groovy" => {
+                Self::Braces
+            }
+            "php" | "phtml" | "php3" | "php4" | "php5" | "php7" | "php8" => Self::Php,
+            "py" | "pyi" | "pyw" => Self::Python,
+            "sh" | "bash" | "zsh" | "ksh" | "bashrc" | "zshrc" | "profile" | "bash_profile" => Self::Shell,
+            "pl" | "pm" | "rb" | "r" | "tcl" | "awk" => Self::OtherScript,
+            "ps1" | "psm1" | "psd1" => Self::PowerShell,
+            "sql" => Self::Sql,
+            "mk" | "makefile" | "gnumakefile" => Self::Make,
+            "dockerfile" | "containerfile" | "dockerignore" => Self::Docker,
+            "gitignore" | "gitattributes" | "gitmodules" | "gitconfig" | "mailmap" => Self::Git,
+            "json" | "jsonl" | "ndjson" | "geojson" | "ipynb" | "webmanifest" | "har" => Self::Json,
+            "yaml" | "yml" => Self::Yaml,
+            "toml" => Self::Toml,
+            "ini" => Self::Ini,
+            "env" => Self::Dotenv,
+            "cfg" | "conf" | "properties" | "editorconfig" | "npmrc" => Self::Settings,
+            "csv" | "tsv" => Self::Table,
+            _ => return None,
+        })
     }
 
     fn of_interpreter(opening: &str) -> Self {
