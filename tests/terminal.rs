@@ -10,6 +10,11 @@ use std::{
     time::{Duration, Instant},
 };
 
+use mojiscope::{
+    detect::Hints,
+    layout::{Symbols, Theme},
+    tui,
+};
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize};
 use rustix::process::{Pid, Signal, kill_process};
 use support::Scratch;
@@ -123,6 +128,29 @@ fn a_signal_restores_the_terminal() {
         kill_process(Pid::from_raw(id.cast_signed()).unwrap(), signal).unwrap();
         assert!(terminal.ends_restored().signal().is_some());
     }
+}
+
+/// Runs itself in the terminal, since the real binary has no way to make it panic.
+#[test]
+fn a_panic_on_any_thread_restores_the_terminal() {
+    if std::env::var_os("PANICKING_CHILD").is_some() {
+        std::thread::spawn(|| panic!("{}", fs::read_to_string("gate").unwrap()));
+        let settings = tui::Settings {
+            hints: Hints::default(),
+            compare: Vec::new(),
+            theme: Theme::Colour,
+            symbols: Symbols::Unicode,
+        };
+        tui::run(tui::Target::Folder(".".into()), settings).unwrap();
+    }
+    let scratch = script();
+    let this = std::env::current_exe().unwrap();
+    let line = format!("mkfifo gate; PANICKING_CHILD=1 exec '{}' --nocapture a_panic_on_any", this.display());
+    let mut terminal = Terminal::run(&scratch, &line);
+    terminal.shows("q quit");
+    fs::write(scratch.path("gate"), "a worker failed").unwrap();
+    assert_eq!(terminal.ends_restored().exit_code(), 101);
+    terminal.shows("a worker failed");
 }
 
 #[test]

@@ -4,8 +4,8 @@ use std::{fs, time::Duration};
 
 use crate::{
     inputs::{
-        ASCII, BIG5, CYRILLIC, EUC_KR, GARBLED, GBK, Inputs, KIB, MB, MIXED, SHIFT_JIS, UTF_8, UTF_16,
-        WESTERN,
+        ASCII, BIG5, CYRILLIC, EUC_KR, FRENCH, GARBLED, GBK, Inputs, KIB, MB, MIXED, RUSSIAN, SHIFT_JIS,
+        UTF_8, UTF_16, WESTERN,
     },
     job::{Job, Output},
     table::{self, race, race_heading, size},
@@ -50,9 +50,15 @@ pub fn detect(inputs: &Inputs) {
 
 pub fn check(inputs: &Inputs) {
     race_heading("check");
-    for (content, len, goal) in [(ASCII, LARGE, Some(2.0)), (UTF_8, LARGE, Some(2.0)), (UTF_8, KIB, None)] {
+    let large = [ASCII, UTF_8, RUSSIAN, FRENCH].map(|content| (content, LARGE, Some(2.0)));
+    for (content, len, goal) in large.into_iter().chain([(UTF_8, KIB, None)]) {
         let on = |line| Job::new(line).on(inputs.file(content, len));
-        race(&format!("{}, {}", content.name, size(len)), on("mojiscope check"), &[on("isutf8")], goal);
+        race(
+            &format!("{}, {}", content.name, size(len)),
+            on("mojiscope check --notes"),
+            &[on("isutf8")],
+            goal,
+        );
     }
     // isutf8 stops at the first bad byte, so it is no peer here.
     for content in [GARBLED, MIXED, GBK, CYRILLIC, UTF_16] {

@@ -31,6 +31,8 @@ pub const ASCII: Content = Content {
     pieces: || sprinkle(prose(text::ENGLISH, "UTF-8"), prose(text::FRENCH, "UTF-8"), 50),
 };
 pub const UTF_8: Content = Content { name: "Chinese UTF-8", pieces: || prose(text::SIMPLIFIED, "UTF-8") };
+pub const RUSSIAN: Content = Content { name: "Russian UTF-8", pieces: || prose(text::RUSSIAN, "UTF-8") };
+pub const FRENCH: Content = Content { name: "French UTF-8", pieces: || prose(text::FRENCH, "UTF-8") };
 pub const UTF_16: Content =
     Content { name: "Chinese UTF-16", pieces: || prose(text::SIMPLIFIED, "UTF-16LE") };
 pub const GBK: Content = Content { name: "GBK", pieces: || prose(text::SIMPLIFIED, "GBK") };
