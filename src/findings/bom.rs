@@ -149,7 +149,7 @@ pub fn inside(file: &File, stretch: &Stretch, found: &mut Vec<Finding>) {
             file.quoted_boms.get_or_init(|| invisible::quoted_boms(file)).binary_search(&span.start).is_ok()
         };
         let (problem, certainty) = if span.is_empty()
-            || is_literal(&text[..at], &text[covered..])
+            || invisible::is_quoted_alone(&text[..at], &text[covered..])
             || is_quoted()
         {
             continue;
@@ -171,9 +171,4 @@ pub fn inside(file: &File, stretch: &Stretch, found: &mut Vec<Finding>) {
         };
         found.push(Finding::plain(Code::BomInside, span, problem, "Remove it.").replaced_by([], certainty));
     }
-}
-
-/// Whether a character stands alone in quotes, as it does in text that speaks of it.
-fn is_literal(before: &str, after: &str) -> bool {
-    ['"', '\'', '`'].into_iter().any(|quote| before.ends_with(quote) && after.starts_with(quote))
 }

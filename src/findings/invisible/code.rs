@@ -38,7 +38,8 @@ impl<'a> Lexer<'a> {
     }
 
     fn is_indentation(&self, offset: usize) -> bool {
-        let earlier = self.text[..offset].iter().rev().take(super::LINE_REACH);
+        const DEEPEST: usize = 128;
+        let earlier = self.text[..offset].iter().rev().take(DEEPEST);
         earlier.take_while(|&&byte| !matches!(byte, b'\r' | b'\n')).all(|byte| !byte.is_ascii_graphic())
     }
 

@@ -3,13 +3,13 @@
 //! Prose, emoji and scripts such as Persian need them, so one counts only where both the syntax and its ASCII
 //! neighbours say that a program will read it.
 
+mod bidi;
 mod code;
 mod settings;
 
 use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
-use icu_properties::props::{BidiClass, EnumeratedProperty};
 
 use super::{Certainty, Code, Finding, examiner::File, role::Role, stretch::Stretch};
 use crate::{
@@ -21,16 +21,12 @@ use crate::{
 /// A larger file was generated, not typed, and following its syntax would hold up the rest.
 const LARGEST_SOURCE: usize = 8 << 20;
 
-/// How far along a line its neighbours are looked for.
-const LINE_REACH: usize = 512;
-
 const FALSE_SPACES: &str = "\u{A0}\u{2002}\u{2003}\u{2007}\u{2008}\u{2009}\u{200A}\u{202F}\u{205F}\u{3000}";
 const ZERO_WIDTH: &str = "\u{AD}\u{200B}\u{200C}\u{200D}\u{200E}\u{200F}\u{2060}\u{3164}";
-const BIDI_OPENERS: &str = "\u{202A}\u{202B}\u{202D}\u{202E}\u{2066}\u{2067}\u{2068}";
-const BIDI_CLOSERS: &str = "\u{202C}\u{2069}";
 
 fn is_invisible(c: char) -> bool {
-    !c.is_ascii() && [FALSE_SPACES, ZERO_WIDTH, BIDI_OPENERS, BIDI_CLOSERS].iter().any(|set| set.contains(c))
+    !c.is_ascii()
+        && [FALSE_SPACES, ZERO_WIDTH, bidi::OPENERS, bidi::CLOSERS].iter().any(|set| set.contains(c))
 }
 
 /// What the syntax makes of a place.
@@ -57,7 +53,7 @@ pub struct Hit {
 /// The harmful characters of the whole file, in order.
 pub fn find(file: &File) -> Vec<Hit> {
     static SEARCH: LazyLock<AhoCorasick> = LazyLock::new(|| {
-        let all = [FALSE_SPACES, ZERO_WIDTH, BIDI_OPENERS, BIDI_CLOSERS].concat();
+        let all = [FALSE_SPACES, ZERO_WIDTH, bidi::OPENERS, bidi::CLOSERS].concat();
         let mut builder = AhoCorasick::builder();
         let builder = builder.match_kind(aho_corasick::MatchKind::LeftmostFirst);
         builder.build(all.chars().map(String::from)).expect("a few short patterns")
@@ -74,6 +70,7 @@ pub fn find(file: &File) -> Vec<Hit> {
         None => Box::new(settings::places(text, file.role)),
     };
     let mut in_file = stretch.placer();
+    let mut reorders_at = bidi::reorderings(text);
     let mut run = (0, false);
     let hits = SEARCH.find_iter(text).filter_map(|found| {
         let character = text[found.range()].chars().next()?;
@@ -81,7 +78,7 @@ pub fn find(file: &File) -> Vec<Hit> {
             let after = text[found.start()..].trim_start_matches(is_invisible);
             run = (text.len() - after.len(), is_among_ascii(&text[..found.start()], after));
         }
-        let reorders = BIDI_OPENERS.contains(character) && reorders_code(text, found.start());
+        let reorders = reorders_at(found.start(), character);
         let is_space = FALSE_SPACES.contains(character);
         let harms = match place_at(found.start()) {
             Place::Code if is_space => run.1 && !allows_false_spaces(file),
@@ -110,6 +107,11 @@ pub fn quoted_boms(file: &File) -> Vec<Offset> {
     quoted.map(|(at, bom)| in_file(Span::at(at, bom.len())).start).collect()
 }
 
+/// Whether a character stands alone in quotes, as it does in text that speaks of it.
+pub fn is_quoted_alone(before: &str, after: &str) -> bool {
+    ['"', '\'', '`'].into_iter().any(|quote| before.ends_with(quote) && after.starts_with(quote))
+}
+
 /// These languages take any Unicode space for a space.
 fn allows_false_spaces(file: &File) -> bool {
     matches!(file.role, Role::JavaScript | Role::PowerShell)
@@ -120,26 +122,6 @@ fn is_among_ascii(before: &str, after: &str) -> bool {
     before.chars().next_back().is_none_or(|c| c.is_ascii() || c == '\u{FEFF}')
         && after.chars().next().is_none_or(|c| c.is_ascii())
         && !(before.ends_with('/') && after.starts_with('/'))
-}
-
-/// Whether the bidi control at `at` is left open over ASCII, on a line with no right-to-left text to explain it.
-fn reorders_code(text: &str, at: usize) -> bool {
-    let rest = || text[at..].chars().take(LINE_REACH).take_while(|&c| !matches!(c, '\r' | '\n'));
-    let earlier = text[..at].chars().rev().take(LINE_REACH).take_while(|&c| !matches!(c, '\r' | '\n'));
-    let mut depth = 0;
-    let stays_open = rest().all(|c| {
-        depth += i32::from(!c.is_ascii() && BIDI_OPENERS.contains(c))
-            - i32::from(!c.is_ascii() && BIDI_CLOSERS.contains(c));
-        depth > 0
-    });
-    let is_right_to_left =
-        |c: char| matches!(BidiClass::for_char(c), BidiClass::RightToLeft | BidiClass::ArabicLetter);
-    let stands_alone =
-        ['"', '\''].into_iter().any(|quote| text[..at].ends_with(quote) && rest().nth(1) == Some(quote));
-    stays_open
-        && !stands_alone
-        && rest().any(|c| c.is_ascii_alphabetic())
-        && !rest().chain(earlier).any(is_right_to_left)
 }
 
 /// One finding for each run of the same character.
