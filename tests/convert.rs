@@ -264,3 +264,104 @@ fn only_an_overwritten_input_is_backed_up() {
     assert!(backup.starts_with(scratch.state()));
     assert_eq!((fs::read(backup).unwrap(), scratch.read("a.txt")), (gbk(CHINESE), CHINESE.into()));
 }
+
+#[test]
+fn symbols_beside_numbers_survive_any_number_of_rows() {
+    for form in "£#.50|#°C|#°F|#¢|#×5 cm|#±2|#½ in|§#|¥#|JP¥#|#m²|€#|# €|# µg|© 20#|Acme® #|“#”".split('|')
+    {
+        for rows in [1, 2, 50] {
+            let text = (1..=rows)
+                .map(|row| format!("item,{}\n", form.replace('#', &row.to_string())))
+                .collect::<Vec<_>>()
+                .concat();
+            assert_eq!(
+                converted("a.csv", &Encoding::WINDOWS_1252.encode(&text).unwrap(), "UTF-8", &[]),
+                text
+            );
+        }
+    }
+    assert_eq!(
+        converted("a.csv", b"Zo\xC3\xAB\ntea,\xA31.50\npie,\xA32.50\n", "UTF-8", &[]),
+        "Zoë\ntea,£1.50\npie,£2.50\n"
+    );
+}
+
+#[test]
+fn a_cut_character_is_damage_and_a_last_letter_is_not() {
+    for bytes in [
+        &b"M\xC3\xBCller\nR\xC3\nK\xC3\xB6ln\n"[..],
+        b"1,M\xC3\xBCller,x\r\n2,Gr\xC3,y\r\n",
+        b"\xE4\xB8\xAD\xE6\x96\x87\xE9\xA2\x98\niPhone\xE6\n",
+        b"it ends at the dash \xE2\x80",
+        b"well done \xF0\x9F\x8E\nnext\n",
+        b"caf\xC3",
+    ] {
+        assert!(refusal(bytes, &[]).contains("is not UTF-8 (cut short"), "{bytes:?}");
+    }
+    for first in ["Müller\n", "中文问题\n"] {
+        let bytes = [first.as_bytes(), b"caf\xE9\nJos\xE9\n"].concat();
+        assert_eq!(converted("a.txt", &bytes, "UTF-8", &[]), format!("{first}café\nJosé\n"));
+    }
+}
+
+#[test]
+fn two_single_byte_pages_are_split_or_refused() {
+    let german = "Die Größe der Datei ist ungültig\nBitte wählen Sie einen Namen für das Gerät\n";
+    for (page, text) in [
+        ("IBM850", "Aktualisierungen für Müller\n"),
+        ("windows-1251", "Не удаётся найти указанный файл\nСоединение с сервером потеряно\n"),
+    ] {
+        let second = page.parse::<Encoding>().unwrap().encode(text).unwrap();
+        let bytes = [Encoding::WINDOWS_1252.encode(german).unwrap(), second].concat();
+        assert_eq!(converted("a.txt", &bytes, "UTF-8", &[]), format!("{german}{text}"));
+    }
+    let bytes = b"Erreur syst\xE8me inconnue\nm\xE9moire \xE9puis\xE9e\nnie mo\xBFna zmieni\xE6 nazwy\n";
+    assert!(refusal(bytes, &[]).contains("more than one way"));
+}
+
+#[test]
+fn a_sound_file_with_odd_lines_is_read_as_one() {
+    let table = "Kopie mit Anhängen\nzuständige Abteilung\nä ä â â à à á á ã ã å å æ æ\né è ë ê\ní ì î ï\nÓ ó Ò ò Ô ô Ö ö Ø ø\n";
+    for (page, text) in [("windows-1252", table), ("windows-1253", "Άκυρη κανονική έκφραση\n")]
+    {
+        let bytes = page.parse::<Encoding>().unwrap().encode(text).unwrap();
+        assert_eq!(converted("a.txt", &bytes, "UTF-8", &[]), text);
+    }
+}
+
+#[test]
+fn a_refusal_says_where_the_doubt_comes_from() {
+    let said = refusal(b"Le fichier a \xE9t\xE9 cr\xE9\xE9\n\xCE\xB4\xD6\xAA\n", &[]);
+    assert!(
+        said.starts_with("a.txt:2:1: these bytes read best as GBK, but they are valid UTF-8 too"),
+        "{said}"
+    );
+    let said = refusal(b"CAF\xC9\x92s\n", &[]);
+    assert!(said.contains("valid UTF-8 too") && !said.contains('%'), "{said}");
+    let said = refusal("中文".as_bytes(), &["--only", "gbk"]);
+    assert!(said.contains("too little like text in GBK"), "{said}");
+}
+
+#[test]
+fn a_bom_that_breaks_the_reader_is_warned_of() {
+    for (name, text, warning) in [
+        ("run", "#!/bin/sh\n", "run: warning: BOM before #!"),
+        ("a.php", "<?php\n", "a.php: warning: BOM before <?php"),
+        ("a.csv", "a,b\n", ""),
+    ] {
+        let ran = Scratch::with(&[(name, text.as_bytes())]).run(&["convert", name, "--bom"]);
+        assert_eq!((ran.status, ran.stderr.is_empty()), (0, warning.is_empty()));
+        assert!(ran.stderr.starts_with(warning), "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn curly_quotes_around_a_label_are_shown_and_replaced() {
+    let page = "<meta charset=”utf-8”><p>Grüße aus Köln</p>\n";
+    for bytes in [page.as_bytes(), &Encoding::WINDOWS_1252.encode(page).unwrap()] {
+        let report = Scratch::with(&[("a.html", bytes)]).run(&["check", "a.html"]).stdout;
+        let report = String::from_utf8(report).unwrap();
+        assert!(report.contains("”utf-8”") && report.contains("quotes are curly"), "{report}");
+        assert_eq!(converted("a.html", bytes, "UTF-8", &[]), page.replace("”utf-8”", "UTF-8"));
+    }
+}

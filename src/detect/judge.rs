@@ -6,7 +6,8 @@
 use arrayvec::ArrayVec;
 
 use super::{
-    Candidate, ESTABLISHED, Hints, SURE,
+    Candidate, DOUBTFUL, ESTABLISHED, Hints, SURE,
+    cut::Leads,
     pieces::{self, Context, rough_cost},
     priors::{Priors, is_legacy},
     rank::rank,
@@ -46,7 +47,10 @@ pub struct LineJudge<'a> {
     company: Option<Language>,
     /// The legacy encodings that the file is known to hold.
     known: Vec<Encoding>,
+    leads: Leads,
     thorough_left: usize,
+    /// How many more valid lines may be tried in every legacy encoding.
+    doubts_left: usize,
     rankings_left: usize,
     /// How many more bytes may be scored against known encodings. Past that, their characters' costs decide.
     scoring_left: usize,
@@ -60,6 +64,7 @@ impl<'a> LineJudge<'a> {
         main: Encoding,
         others: &[Encoding],
         company: Option<Language>,
+        leads: Leads,
         hints: &'a Hints,
         len: usize,
     ) -> Self {
@@ -74,7 +79,9 @@ impl<'a> LineJudge<'a> {
             hints,
             company,
             known,
+            leads,
             thorough_left: THOROUGH_LINES,
+            doubts_left: THOROUGH_LINES + len / BYTES_FOR_A_RANKING,
             rankings_left: 100 + len / BYTES_FOR_A_RANKING,
             scoring_left: (128 << 10) + len / 3,
             recent: Vec::new(),
@@ -111,6 +118,9 @@ impl<'a> LineJudge<'a> {
         {
             return (self.main, 1.0);
         }
+        if is_utf8_file && self.leads.explain(bytes) {
+            return (self.main, DOUBTFUL);
+        }
         let Some((encoding, confidence)) = self.best_reading(line) else { return (self.main, 0.0) };
         let is_damage = encoding == Encoding::UTF_8
             || (confidence < 0.5 && (census.faults <= 2 || !is_utf8_file))
@@ -127,17 +137,21 @@ impl<'a> LineJudge<'a> {
         let is_thin = !encoding.is_single_byte()
             && !self.known.contains(&encoding)
             && bytes.iter().filter(|byte| !byte.is_ascii()).count() <= 2;
-        (encoding, if is_thin { confidence.min(0.85) } else { confidence })
+        (encoding, if is_thin { confidence.min(DOUBTFUL) } else { confidence })
     }
 
     /// A valid line is UTF-8, unless it is short and reads far better as the legacy text around it.
-    fn judge_valid(&self, line: Excerpt<'_>) -> Ruling {
+    fn judge_valid(&mut self, line: Excerpt<'_>) -> Ruling {
         if self.main != Encoding::UTF_8 {
-            return (if utf8::is_convincing(line, self.main) { Encoding::UTF_8 } else { self.main }, 1.0);
+            return if utf8::is_convincing(line, self.main) {
+                self.unless_implausible(line)
+            } else {
+                (self.main, 1.0)
+            };
         }
         let pieces = pieces::first(line, SCORED_QUICKLY);
         let len = pieces::non_ascii_len(&pieces);
-        if len <= 12 && !self.known.is_empty() {
+        if len <= utf8::BY_CHANCE && !self.known.is_empty() {
             let as_utf8 = rough_cost(&pieces, Encoding::UTF_8, f32::MAX);
             let is_odd = as_utf8 > 3.5 * len as f32;
             let rivals = self
@@ -151,8 +165,21 @@ impl<'a> LineJudge<'a> {
             if let Some((rival, advantage)) = best.filter(|&(_, advantage)| advantage < -5.0) {
                 return (rival, 1.0 / (1.0 + (advantage + 5.0).exp()));
             }
+            if is_odd {
+                return self.unless_implausible(line);
+            }
         }
         (Encoding::UTF_8, 1.0)
+    }
+
+    /// UTF-8, or a close call if the line reads better in an encoding that the file is not known to hold.
+    fn unless_implausible(&mut self, line: Excerpt<'_>) -> Ruling {
+        let is_short = line.bytes.iter().filter(|byte| !byte.is_ascii()).nth(utf8::BY_CHANCE).is_none();
+        if !is_short || self.doubts_left == 0 {
+            return (Encoding::UTF_8, 1.0);
+        }
+        self.doubts_left -= 1;
+        utf8::better_reading(line, self.hints).map_or((Encoding::UTF_8, 1.0), |rival| (rival, DOUBTFUL))
     }
 
     fn best_reading(&mut self, line: Excerpt<'_>) -> Option<Ruling> {
@@ -173,7 +200,7 @@ impl<'a> LineJudge<'a> {
             }
         }
         let priors = priors.with([(Encoding::UTF_8, DAMAGE)]);
-        best_of(&rank(&pieces::first(line, SCORED), &priors, &Context::of(&[line])))
+        self.best_of(&rank(&pieces::first(line, SCORED), &priors, &Context::of(&[line])))
     }
 
     fn best_known(&mut self, line: Excerpt<'_>) -> Option<Ruling> {
@@ -214,10 +241,21 @@ impl<'a> LineJudge<'a> {
             priors.unknown = WORTH_A_RANKING;
         }
         let priors = priors.among(shortlist.iter().map(|&(one, _)| (one, prior(one))));
-        best_of(&rank(&pieces, &priors, &Context::NONE))
+        self.best_of(&rank(&pieces, &priors, &Context::NONE))
     }
-}
 
-fn best_of(ranking: &[Candidate]) -> Option<Ruling> {
-    ranking.first().map(|best| (best.encoding, best.confidence))
+    fn best_of(&self, ranking: &[Candidate]) -> Option<Ruling> {
+        match ranking {
+            // Only a stretch can be ambiguous, so a close call between a file's legacy encodings goes to the other.
+            [best, next, ..]
+                if self.main != Encoding::UTF_8
+                    && best.encoding == self.main
+                    && next.confidence > 1.0 - SURE
+                    && self.known.contains(&next.encoding) =>
+            {
+                Some((next.encoding, 0.5))
+            }
+            _ => ranking.first().map(|best| (best.encoding, best.confidence)),
+        }
+    }
 }

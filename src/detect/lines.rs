@@ -30,7 +30,7 @@ pub fn lines<'a>(
     let main = detection.encoding.unwrap_or(Encoding::UTF_8);
     let known: Vec<_> =
         detection.others.iter().copied().chain((!detection.ambiguous).then_some(main)).collect();
-    let mut judge = LineJudge::new(Encoding::UTF_8, &known, None, hints, bytes.len());
+    let mut judge = LineJudge::new(Encoding::UTF_8, &known, None, detection.leads, hints, bytes.len());
     // Only UTF-16 has line ends of its own, so only a NUL calls for the stretches.
     let stretches = if memchr::memchr(0, bytes).is_some() {
         Either::Left(segments(bytes, detection, hints))

@@ -4,6 +4,7 @@
 //! reads every byte, and finds the stretches that the verdict does not fit.
 
 mod binary;
+mod cut;
 pub mod declarations;
 mod evidence;
 mod judge;
@@ -15,6 +16,7 @@ mod prose;
 mod rank;
 mod sample;
 mod segments;
+mod survey;
 mod unlike_ascii;
 mod utf8;
 mod verdict;
@@ -33,7 +35,9 @@ use sample::Reach;
 use verdict::Question;
 
 /// An answer less sure than this is ambiguous.
-const SURE: f32 = 0.9;
+pub const SURE: f32 = 0.9;
+/// The most that an answer gets when something that the scores leave out speaks against it.
+const DOUBTFUL: f32 = 0.85;
 
 /// An encoding gets a head start on other lines only from an answer this sure, lest a guess confirm itself.
 const ESTABLISHED: f32 = 0.99;
@@ -87,6 +91,8 @@ pub struct Detection {
     pub others: Vec<Encoding>,
     /// The first non-ASCII text in the sample, where the readings can be seen to differ.
     pub first_non_ascii: Option<crate::span::Offset>,
+    /// What a character that was cut short would start with.
+    pub leads: cut::Leads,
 }
 
 impl Detection {

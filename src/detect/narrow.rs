@@ -1,12 +1,14 @@
 //! The verdict on text that has one byte for each ASCII character: ASCII, UTF-8 or a legacy encoding.
 
 use super::{
-    Candidate, ESTABLISHED, SURE,
+    Candidate, DOUBTFUL, ESTABLISHED, SURE,
+    cut::Leads,
     declarations::Declaration,
     pieces::{self, Context, Piece},
     priors::{self, Priors},
     rank::rank,
     sample::{self, Excerpt, Reach, Sample},
+    survey::{Survey, survey},
     utf8,
     verdict::{Basis, Question, Verdict},
 };
@@ -18,12 +20,6 @@ const UNMODELLED: f32 = -9.0;
 const DAMAGED: f32 = -3.0;
 /// With more non-ASCII bytes than this in its distinct words, valid UTF-8 is not valid by chance.
 const FEW_BYTES: usize = 16;
-
-/// How many lines are checked for a second legacy encoding, how many of those may be ranked in full, and
-/// what a second encoding must overcome, in nats.
-const LINES_SURVEYED: usize = 64;
-const RANKINGS: usize = 8;
-const SECOND_ENCODING: f32 = 50.0;
 
 pub struct Narrow<'a, 'd> {
     pub question: Question<'a>,
@@ -114,7 +110,8 @@ impl<'a> Narrow<'a, '_> {
             candidates: self.utf8_first(unsound),
             ..Verdict::certain(Encoding::UTF_8, Basis::Damaged)
         };
-        if foreign.is_empty() {
+        let leads = Leads::of(sound);
+        if foreign.iter().all(|line| leads.explain(line.bytes)) {
             return as_damaged();
         }
         let has_company = self.has_utf8_bom || !sound.is_empty() || !damaged.is_empty();
@@ -123,10 +120,13 @@ impl<'a> Narrow<'a, '_> {
         let Some(legacy) = legacy else { return as_damaged() };
 
         // Among many lines of noise, or of an encoding that we lack, a few pass for UTF-8 by chance.
+        let hints = self.question.hints;
         let is_noisy = candidates[0].confidence < 0.5 && sound.len() * 8 < foreign.len();
         let is_utf8 = if is_noisy { utf8::is_beyond_chance } else { utf8::is_convincing };
         let has_utf8_lines = damaged.len() * 8 > foreign.len()
-            || pieces::spread(sound).take(64).any(|&excerpt| is_utf8(excerpt, legacy));
+            || pieces::spread(sound)
+                .take(64)
+                .any(|&excerpt| is_utf8(excerpt, legacy) && utf8::better_reading(excerpt, hints).is_none());
         if candidates[0].encoding == Encoding::UTF_8 {
             return if has_utf8_lines || self.has_utf8_bom {
                 as_damaged()
@@ -135,7 +135,7 @@ impl<'a> Narrow<'a, '_> {
             };
         }
         if has_utf8_lines || (self.has_utf8_bom && foreign.len() == 1 && candidates[0].confidence < SURE) {
-            let mut others = self.survey(&foreign, legacy).1;
+            let mut others = survey(&foreign, legacy, &self.priors()).others;
             others.splice(0..0, (candidates[0].confidence >= ESTABLISHED).then_some(legacy));
             return Verdict {
                 candidates: with_first(Encoding::UTF_8, candidates),
@@ -147,6 +147,11 @@ impl<'a> Narrow<'a, '_> {
         if words().filter(|&piece| utf8::is_convincing_piece(piece, legacy)).count() * 5 >= words().count() {
             return as_damaged();
         }
+        // A valid line that is neither UTF-8 nor like the rest is judged on its own later.
+        sample.excerpts.retain(|&line| {
+            !utf8::is_convincing(line, legacy)
+                || utf8::better_reading(line, hints).is_none_or(|better| better == legacy)
+        });
         let candidates =
             if has_company { self.rank(&sample.excerpts, Some(3.0 * DAMAGED)) } else { candidates };
         self.legacy(sample, candidates)
@@ -174,14 +179,19 @@ impl<'a> Narrow<'a, '_> {
             }
         }
         let main = candidates[0].encoding;
-        let (own, mut others) = self.survey(&sample.excerpts, main);
+        let Survey { own, mut others, casts_doubt } = survey(&sample.excerpts, main, &self.priors());
         if !others.is_empty() {
             // The words of the other stretches would cast doubt on the main encoding.
             let ranking = self.rank(&own, None);
             if ranking.first().is_some_and(|best| best.confidence >= SURE) {
-                others.retain(|&other| other != ranking[0].encoding);
+                if let Some(promoted) = others.iter_mut().find(|other| **other == ranking[0].encoding) {
+                    *promoted = main;
+                }
                 return Verdict { candidates: ranking, basis: Basis::Language, others };
             }
+        }
+        if casts_doubt || !others.is_empty() {
+            candidates[0].confidence = candidates[0].confidence.min(DOUBTFUL);
         }
         self.fall_back_on_declaration(&mut candidates);
         Verdict { candidates, basis: Basis::Language, others: Vec::new() }
@@ -198,44 +208,6 @@ impl<'a> Narrow<'a, '_> {
             candidates[place].confidence += unexplained / 2.0;
             candidates[..=place].rotate_right(1);
         }
-    }
-
-    /// Some lines that are not plainly in another legacy encoding, and the encodings of those that are.
-    fn survey(&self, excerpts: &[Excerpt<'a>], main: Encoding) -> (Vec<Excerpt<'a>>, Vec<Encoding>) {
-        let (mut own, mut others) = (Vec::new(), Vec::new());
-        let mut rankings_left = if excerpts.len() > 1 { RANKINGS } else { 0 };
-        for &excerpt in pieces::spread(excerpts).take(LINES_SURVEYED) {
-            if !self.reads_badly(excerpt, main) {
-                own.push(excerpt);
-            } else if rankings_left > 0 {
-                rankings_left -= 1;
-                match self.second_encoding(excerpt, main) {
-                    Some(other) => others.extend((!others.contains(&other)).then_some(other)),
-                    None => own.push(excerpt),
-                }
-            }
-        }
-        (own, others)
-    }
-
-    fn reads_badly(&self, excerpt: Excerpt<'_>, main: Encoding) -> bool {
-        let opening = pieces::first(excerpt, 24);
-        let len = pieces::non_ascii_len(&opening);
-        if len < 6 || pieces::rough_cost(&opening, main, f32::MAX) < 4.2 * len as f32 {
-            return false;
-        }
-        let alone = Priors::none(self.question.hints).among([(main, 0.0)]);
-        rank(&opening, &alone, &Context::NONE)[0].confidence < 0.999
-    }
-
-    fn second_encoding(&self, excerpt: Excerpt<'_>, main: Encoding) -> Option<Encoding> {
-        let mut priors = Priors { unknown: SECOND_ENCODING / 3.0, ..self.priors() };
-        priors.encodings.retain(|&(encoding, _)| encoding != main);
-        let ranking =
-            rank(&pieces::first(excerpt, 96), &priors.with([(main, SECOND_ENCODING)]), &Context::NONE);
-        let is_other =
-            |best: &&Candidate| best.encoding != main && best.faults == 0 && best.confidence > 0.99;
-        ranking.first().filter(is_other).map(|best| best.encoding)
     }
 
     /// Names GBK only if no part of the file needs gb18030.

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use arrayvec::ArrayVec;
-use itertools::Either;
+use itertools::{Either, Itertools};
 
 use super::sample::{Excerpt, ascii_len, is_gap};
 use crate::{
@@ -18,6 +18,8 @@ const LEAD_IN: usize = 16;
 /// This many distinct words are taken as they come; later ones must bring a byte value that is still scarce.
 const TAKEN_FREELY: usize = 16;
 const SCARCE_BELOW: u8 = 3;
+/// Letters that stand alone come from tables more than from prose, so only a few are taken.
+const LONE_LETTERS: usize = 4;
 const MOST_BYTES: usize = 1200;
 
 const CONTEXT_WORDS: usize = 12;
@@ -76,6 +78,15 @@ impl<'a> Piece<'a> {
             .map_or(self, |bytes| Self { bytes, is_cut: true })
     }
 
+    /// Whether two pieces differ in their numbers at most, as the prices in a list do.
+    fn is_like(self, other: Self) -> bool {
+        let shape = |piece: Self| {
+            let bytes = piece.bytes.iter().map(|&byte| if byte.is_ascii_digit() { b'0' } else { byte });
+            bytes.dedup_by(|&a, &b| a == b'0' && b == b'0')
+        };
+        shape(self).eq(shape(other))
+    }
+
     pub fn non_ascii_len(self) -> usize {
         self.bytes.iter().filter(|byte| !byte.is_ascii()).count()
     }
@@ -100,6 +111,9 @@ fn page(encoding: Encoding) -> Option<&'static [char; 256]> {
 pub fn first(excerpt: Excerpt<'_>, most: usize) -> ArrayVec<Piece<'_>, 16> {
     let (mut pieces, mut left) = (ArrayVec::new(), most);
     for piece in split(excerpt).take(pieces.capacity()) {
+        if pieces.iter().any(|&taken| piece.is_like(taken)) {
+            continue;
+        }
         pieces.push(piece.cut_to(left.max(ascii_len(piece.bytes) + 8)));
         left = left.saturating_sub(piece.bytes.len());
         if left == 0 {
@@ -139,11 +153,16 @@ pub fn split(excerpt: Excerpt<'_>) -> impl Iterator<Item = Piece<'_>> {
 pub fn choose<'a>(excerpts: &[Excerpt<'a>]) -> Vec<Piece<'a>> {
     let mut uses = [0_u8; 256];
     uses[..0x80].fill(SCARCE_BELOW);
-    let (mut chosen, mut len) = (Vec::new(), 0);
+    let (mut chosen, mut len, mut lone) = (Vec::new(), 0, 0);
     for piece in spread(excerpts).flat_map(|&excerpt| split(excerpt)) {
         let is_wanted = chosen.len() < TAKEN_FREELY
             || piece.bytes.iter().any(|&byte| uses[usize::from(byte)] < SCARCE_BELOW);
-        if is_wanted && !chosen.contains(&piece) {
+        let is_lone = matches!(piece.bytes, [0xC0..=0xFF]);
+        if is_wanted
+            && !(is_lone && lone == LONE_LETTERS)
+            && !chosen.iter().any(|&taken| piece.is_like(taken))
+        {
+            lone += usize::from(is_lone);
             for &byte in piece.bytes {
                 uses[usize::from(byte)] = uses[usize::from(byte)].saturating_add(1);
             }
@@ -198,6 +217,10 @@ impl Context {
             odds[language.index()] = (tally.log_prob(language).max(as_english) - best).max(-CONTEXT_LIMIT);
         }
         Self(Some(odds))
+    }
+
+    pub fn has_words(&self) -> bool {
+        self.0.is_some()
     }
 
     /// How much less likely the words are in a language than in the one that suits them best, in nats.

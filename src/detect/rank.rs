@@ -3,7 +3,7 @@
 use super::{
     Candidate,
     pieces::{Context, Piece},
-    priors::Priors,
+    priors::{Priors, is_legacy},
 };
 use crate::{
     codec::Encoding,
@@ -22,6 +22,14 @@ const ENOUGH: usize = 80;
 const COMPARED: usize = 64;
 /// The model takes letters for more independent than they are, so raw odds run too high.
 const TEMPERATURE: f32 = 1.2;
+
+/// Text in Cyrillic, Greek or the like has words in it, and not only a letter here and there.
+const NO_WORDS: f32 = 6.0;
+/// With no ASCII words beside it either, one letter may be the whole text.
+const NO_WORDS_AT_ALL: f32 = 0.5;
+
+/// A character of its own in the multi-byte encodings too, and the same in GBK as in windows-1252.
+const EURO: u8 = 0x80;
 
 /// Statistics prove nothing.
 const ALL_BUT_CERTAIN: f32 = 0.999_99;
@@ -119,6 +127,9 @@ impl Reading {
     /// The log-probability of the text in one of its encodings, for each language of that encoding.
     fn chances(&self, index: usize, priors: &Priors, context: &Context) -> impl Iterator<Item = f32> {
         let (encoding, prior) = self.encodings[index];
+        let has_no_words = encoding.is_single_byte() && self.tally.has_only_lone_letters();
+        let no_words = if context.has_words() { NO_WORDS } else { NO_WORDS_AT_ALL };
+        let prior = prior - if has_no_words { no_words } else { 0.0 };
         Languages::of(encoding).iter().map(move |language| {
             prior
                 + language.prior_in(encoding)
@@ -142,7 +153,7 @@ fn group(pieces: &[Piece<'_>], priors: &Priors) -> Vec<Reading> {
         let mut decoder = encoding;
         let fingerprint = if priors.encodings.len() == 1 {
             0
-        } else if encoding.is_single_byte() && encoding.is_ascii_compatible() {
+        } else if (encoding.is_single_byte() || values == [EURO]) && is_legacy(encoding) {
             Piece { bytes: &values, is_cut: false }.chars(encoding).fold(0, fold)
         } else if is_short || !encoding.is_ascii_compatible() {
             pieces.iter().flat_map(|piece| piece.chars(encoding)).fold(1, fold)

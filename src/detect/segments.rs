@@ -85,6 +85,7 @@ impl<'a> Strays<'a> {
             if is_unicode { Encoding::UTF_8 } else { main },
             &detection.others,
             detection.language,
+            detection.leads,
             hints,
             bytes.len(),
         );
@@ -164,13 +165,12 @@ impl<'a> Strays<'a> {
                 let is_data = line.iter().filter(|&&byte| is_control(byte)).count() * 16 > line.len();
                 (!is_data).then(|| self.judge.judge(line))
             } else {
-                let is_utf8 = utf8::is_sound_start(&self.bytes[doubt..end])
-                    && self.hints.allow(Encoding::UTF_8)
-                    && utf8::is_convincing(
-                        Excerpt::whole(&self.bytes[self.line_start(offset)..end]),
-                        self.main,
-                    );
-                is_utf8.then_some((Encoding::UTF_8, 1.0))
+                let may_be_utf8 =
+                    utf8::is_sound_start(&self.bytes[doubt..end]) && self.hints.allow(Encoding::UTF_8);
+                may_be_utf8
+                    .then(|| &self.bytes[self.line_start(offset)..end])
+                    .filter(|line| utf8::is_sound(Excerpt::whole(line)))
+                    .map(|line| self.judge.judge(line))
             };
             let is_main = |encoding| encoding == self.main || (encoding == Encoding::UTF_8 && self.is_utf8());
             if let Some((encoding, confidence)) = ruling.filter(|&(encoding, _)| !is_main(encoding)) {

@@ -1,7 +1,10 @@
 //! How much like UTF-8 some bytes are. Short legacy text is often valid by chance, and real UTF-8 gets damaged.
 
 use super::{
-    pieces::{self, Piece},
+    Hints,
+    pieces::{self, Context, Piece},
+    priors::Priors,
+    rank::rank,
     sample::{Excerpt, ascii_len},
 };
 use crate::{
@@ -11,6 +14,10 @@ use crate::{
 
 /// By how many nats bytes must read better as UTF-8 to count as UTF-8 among legacy text.
 const CONVINCING: f32 = 10.0;
+/// The prior of a valid line being UTF-8 in a file that has legacy text too, and the most non-ASCII bytes
+/// that are valid by chance.
+const VALID_LINE: f32 = 5.0;
+pub const BY_CHANCE: usize = 12;
 
 pub fn is_sound(excerpt: Excerpt<'_>) -> bool {
     match simdutf8::compat::from_utf8(excerpt.bytes) {
@@ -47,6 +54,20 @@ pub fn advantage(excerpt: Excerpt<'_>, over: Encoding) -> f32 {
 /// Whether an excerpt is valid UTF-8, and not by chance.
 pub fn is_convincing(excerpt: Excerpt<'_>, over: Encoding) -> bool {
     is_sound(excerpt) && advantage(excerpt, over) > CONVINCING
+}
+
+/// The legacy encoding in which a short valid line is likelier, if it makes little sense as UTF-8.
+pub fn better_reading(line: Excerpt<'_>, hints: &Hints) -> Option<Encoding> {
+    let pieces = pieces::first(line, 4 * BY_CHANCE);
+    if pieces::non_ascii_len(&pieces) > BY_CHANCE || reads_well(&pieces) {
+        return None;
+    }
+    let priors = Priors::legacy(hints, &[]).with([(Encoding::UTF_8, VALID_LINE)]);
+    let ranking = rank(&pieces, &priors, &Context::of(&[line]));
+    ranking
+        .first()
+        .filter(|best| best.encoding != Encoding::UTF_8 && best.confidence > 0.5)
+        .map(|best| best.encoding)
 }
 
 /// Whether an excerpt is valid UTF-8 by more than even a great many random lines would be.

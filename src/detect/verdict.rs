@@ -4,6 +4,7 @@
 use super::{
     Candidate, Detection, Hints, SURE,
     binary::{self, Nature, Sign},
+    cut::Leads,
     declarations::{self, Declaration},
     evidence,
     narrow::{Narrow, with_first},
@@ -97,6 +98,9 @@ impl<'a> Question<'a> {
             || !matches!(verdict.basis, Basis::Ascii | Basis::Valid | Basis::Bom | Basis::Named);
         if self.in_full || may_be_mixed {
             detection.language = detection.encoding.and_then(|main| prose::language(self, &sample, main));
+        }
+        if may_be_mixed && detection.encoding == Some(Encoding::UTF_8) {
+            detection.leads = Leads::of(&sample.excerpts);
         }
         if self.in_full {
             detection.evidence = evidence::explain(self.bytes, &sample, verdict.basis, &detection);

@@ -42,14 +42,19 @@ pub fn leading(file: &File) -> Option<Finding> {
     }
 }
 
-fn utf8(file: &File) -> Finding {
-    let span = Span::at(0, BOM.len());
-    let (code, problem) = match file.role {
-        _ if role::shebang(&file.opening).is_some() => (
+/// What a BOM would break in a file of this name and first text, if anything.
+pub fn broken_by_bom(path: &std::path::Path, opening: &str) -> Option<&'static str> {
+    let (code, problem) = effect(Role::of(Some(path), opening), opening);
+    (code != Code::Bom).then_some(problem)
+}
+
+fn effect(role: Role, opening: &str) -> (Code, &'static str) {
+    match role {
+        _ if role::shebang(opening).is_some() => (
             Code::BomBreaksShebang,
             "BOM before #!: the kernel answers \"Exec format error\", and a shell runs the file itself instead.",
         ),
-        Role::Php if role::php_tag_offset(&file.opening).is_some() => (
+        Role::Php if role::php_tag_offset(opening).is_some() => (
             Code::BomBreaksPhp,
             "BOM before <?php: PHP sends it as output, so header() fails with \"headers already sent\".",
         ),
@@ -72,8 +77,7 @@ fn utf8(file: &File) -> Finding {
             "BOM in an INI file: Python's configparser misses the first section header.",
         ),
         Role::PowerShell => {
-            let problem = "UTF-8 BOM: Windows PowerShell 5.1 needs it to read the script as UTF-8.";
-            return Finding::plain(Code::Bom, span, problem, "Keep it.");
+            (Code::Bom, "UTF-8 BOM: Windows PowerShell 5.1 needs it to read the script as UTF-8.")
         }
         Role::Table => {
             (Code::Bom, "UTF-8 BOM: Excel needs it, but Python's csv takes it into the first column's name.")
@@ -81,8 +85,15 @@ fn utf8(file: &File) -> Finding {
         Role::C => (Code::Bom, "UTF-8 BOM: gcc accepts it, and MSVC needs it unless it is given /utf-8."),
         Role::Git => (Code::Bom, "UTF-8 BOM: git accepts it."),
         _ => (Code::Bom, "UTF-8 BOM: most readers accept it; Excel, MSVC and Windows PowerShell need it."),
-    };
-    if code == Code::Bom {
+    }
+}
+
+fn utf8(file: &File) -> Finding {
+    let span = Span::at(0, BOM.len());
+    let (code, problem) = effect(file.role, &file.opening);
+    if code == Code::Bom && file.role == Role::PowerShell {
+        Finding::plain(code, span, problem, "Keep it.")
+    } else if code == Code::Bom {
         Finding::plain(code, span, problem, "Remove it only if a reader trips on it.")
             .replaced_by([], Certainty::OnRequest)
     } else {

@@ -53,6 +53,9 @@ fn unknown(file: &File, declaration: &Declaration) -> Finding {
         _ => "that is no encoding, so its reader stops",
     };
     let remedy = match meant {
+        _ if declaration.label.contains(|c| matches!(c, '‘'..='„')) => {
+            "Its quotes are curly, so they count as part of the name; write straight ones.".to_owned()
+        }
         Some(meant) => format!("Did you mean {meant}?"),
         None => format!("The file reads as {}; say that.", file.encoding),
     };

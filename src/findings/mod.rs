@@ -20,6 +20,7 @@ mod script;
 mod stretch;
 mod subject;
 
+pub use bom::broken_by_bom;
 pub use code::{Code, Severity};
 pub use edit::{Certainty, Edit, Fix, Replacement};
 pub use examiner::Examiner;

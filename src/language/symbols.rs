@@ -40,8 +40,47 @@ pub(super) struct Symbol {
     pub family: Family,
 }
 
+pub(super) fn leads_numbers(c: char) -> bool {
+    matches!(c, '£' | '€' | '¥' | '§' | '±' | '№' | '©' | '¶' | '−' | '×')
+}
+
+pub(super) fn follows_numbers(c: char) -> bool {
+    matches!(
+        c,
+        '°' | '€'
+            | '£'
+            | '¢'
+            | '×'
+            | '÷'
+            | '±'
+            | '½'
+            | '¼'
+            | '¾'
+            | '‰'
+            | '²'
+            | '³'
+            | 'µ'
+            | 'º'
+            | 'ª'
+            | '–'
+            | '\u{A0}'
+    )
+}
+
+/// Whether a symbol and the (lower-cased) letter after it start a unit, such as `°C` or `µg`.
+pub(super) fn is_unit(symbol: char, letter: char, is_capital: bool) -> bool {
+    match symbol {
+        '°' => is_capital && "cfnsew".contains(letter),
+        'µ' => "afglmsv".contains(letter),
+        _ => false,
+    }
+}
+
 impl Symbol {
     pub const SPACE: Self = Self { cost: parts(0.3), touch: Touch::Freely, family: Family::Single };
+
+    /// A symbol that costs more than this is a sign of misreading however often it comes.
+    pub const DEAREST_IN_USE: i32 = parts(11.5);
 
     /// The costs are rough negative log frequencies, in nats, across prose, markup and data files.
     pub fn of(c: char, category: Category) -> Self {
@@ -66,15 +105,16 @@ impl Symbol {
             '…' => (7.5, Closes, Single),
             '‘' | '°' | '€' => (8.5, Ends, Single),
             '¿' | '¡' | '•' | '£' | '©' => (8.5, Opens, Single),
-            '®' | '™' | 'º' | 'ª' | '²' => (9.5, Closes, Single),
+            '®' | '™' => (8.5, Closes, Single),
+            'º' | 'ª' | '²' => (9.5, Closes, Single),
             '§' | '№' => (9.5, Never, Single),
             '·' | '´' | '\u{AD}' | 'ʻ' | 'ʼ' | '‐' | '‑' => (10.0, Freely, Single),
             '\u{200B}'..='\u{200F}' | '\u{202F}' | '\u{FEFF}' => (10.5, Freely, Single),
             'µ' | '‚' => (11.0, Opens, Single),
             '×' | '±' | '½' | '¥' | '→' | '−' | '―' => (10.5, Never, Single),
-            '³' | '¹' => (11.5, Closes, Single),
+            '³' | '¹' | '†' => (11.5, Closes, Single),
             '‹' | '›' => (12.0, Ends, Single),
-            '¼' | '¾' | '¢' | '÷' | '¶' | '†' | '‰' | '≤' | '≥' => (12.0, Never, Single),
+            '¼' | '¾' | '¢' | '÷' | '¶' | '‰' | '≤' | '≥' => (12.0, Never, Single),
             '¤' | '¦' | '¨' | '¬' | '¯' | '¸' | '‡' | '\u{2C6}'..='\u{2DD}' => (14.5, Never, Single),
 
             '،' | '।' | '۔' | '።' | '։' => (5.5, Ends, Single),

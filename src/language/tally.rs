@@ -5,7 +5,7 @@ use icu_properties::props::Script;
 use super::{
     Language, Languages,
     table::{self, LANES, Lanes, parts},
-    words::{self, Word},
+    words::{self, Habits, Word},
 };
 
 /// An ASCII word in any text may be English.
@@ -46,13 +46,24 @@ pub struct Tally {
     ceilings: Lanes,
     words: [f32; LANES],
     other_costs: i64,
+    habits: Habits,
+    /// The length of the longest word in a script other than Latin.
+    longest_non_latin: usize,
 }
 
 impl Tally {
     pub fn new(languages: Languages) -> Self {
         let languages = if languages.is_empty() { Languages::ALL } else { languages };
         let ceilings = [i16::MIN; LANES];
-        let mut tally = Self { languages, is_generous: false, ceilings, words: [0.0; LANES], other_costs: 0 };
+        let mut tally = Self {
+            languages,
+            is_generous: false,
+            ceilings,
+            words: [0.0; LANES],
+            other_costs: 0,
+            habits: Habits::new(),
+            longest_non_latin: 0,
+        };
         tally.widen(languages);
         tally
     }
@@ -72,11 +83,16 @@ impl Tally {
 
     /// Adds a piece of text. No word runs from one piece into the next.
     pub fn add(&mut self, text: impl IntoIterator<Item = char>) {
-        let cost = words::split(text, |word| self.add_word(&word));
+        let mut habits = std::mem::take(&mut self.habits);
+        let cost = words::split_with(text, &mut habits, |word| self.add_word(&word));
+        self.habits = habits;
         self.other_costs += i64::from(cost);
     }
 
     fn add_word(&mut self, word: &Word<'_>) {
+        if word.script != Script::Latin {
+            self.longest_non_latin = self.longest_non_latin.max(word.letters.len());
+        }
         let mut lanes = table::weigh(word.letters);
         if self.is_generous {
             let other = &mut lanes[Language::OTHER.index()];
@@ -96,6 +112,11 @@ impl Tally {
     /// The text's log-probability in one language, in nats, without the language's prior.
     pub fn log_prob(&self, language: Language) -> f32 {
         (self.words[language.index()] - self.other_costs as f32) / table::PER_NAT
+    }
+
+    /// Whether the text has letters of a script other than Latin, but never two together.
+    pub fn has_only_lone_letters(&self) -> bool {
+        self.longest_non_latin == 1
     }
 
     pub fn best(&self) -> Score {

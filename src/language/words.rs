@@ -11,7 +11,7 @@ use icu_properties::{
 use unicode_normalization::{UnicodeNormalization, char::decompose_compatible};
 
 use super::{
-    symbols::{Family, Symbol, Touch},
+    symbols::{self, Family, Symbol, Touch},
     table::parts,
 };
 
@@ -28,6 +28,16 @@ const CASE_FLIP: i32 = parts(8.0);
 const SCRIPT_CHANGE: i32 = parts(10.0);
 const LATIN_BESIDE_HAN: i32 = parts(3.0);
 const MISPLACED_SYMBOL: i32 = parts(5.5);
+/// A symbol that the text has used before.
+const HABIT: i32 = parts(3.5);
+/// A symbol in its usual place beside a number, such as `£` before one and `°` after.
+const WITH_NUMBER: i32 = parts(3.5);
+/// Only German and Danish close a quotation with `«`.
+const CLOSING_GUILLEMET: i32 = parts(2.5);
+const ELISION: i32 = parts(9.5);
+const LETTER_BEFORE_DIGIT: i32 = parts(3.0);
+/// What the `C` of `°C` costs less than a word of one letter.
+const UNIT: i32 = parts(5.0);
 const VOWEL_POINT: i32 = parts(4.0);
 const LOOSE_ACCENT: i32 = parts(9.0);
 const STRAY_MARK: i32 = parts(17.0);
@@ -47,10 +57,25 @@ impl Word<'_> {
     }
 }
 
+/// The first few non-ASCII symbols of a text.
+pub(super) type Habits = ArrayVec<char, 8>;
+
 /// Hands each word of a text to `each`, and returns the cost of all the rest, in parts of a nat.
 pub fn split(text: impl IntoIterator<Item = char>, each: impl FnMut(Word<'_>)) -> i32 {
+    split_with(text, &mut Habits::new(), each)
+}
+
+/// The same for one piece of a text. The symbols of the earlier pieces are no surprise in this one.
+pub(super) fn split_with(
+    text: impl IntoIterator<Item = char>,
+    habits: &mut Habits,
+    each: impl FnMut(Word<'_>),
+) -> i32 {
     let mut splitter = Splitter {
         each,
+        old_habits: habits.len(),
+        habits,
+        refund_before_digit: 0,
         letters: ArrayVec::new(),
         script: Script::Common,
         capitals: 0,
@@ -77,8 +102,13 @@ enum Case {
     None,
 }
 
-struct Splitter<F> {
+struct Splitter<'a, F> {
     each: F,
+    habits: &'a mut Habits,
+    /// How many of them are from earlier pieces.
+    old_habits: usize,
+    /// What the last symbol was overcharged if a number follows it.
+    refund_before_digit: i32,
     letters: ArrayVec<u16, LONGEST>,
     script: Script,
     /// How many capitals the word so far ends in.
@@ -90,7 +120,7 @@ struct Splitter<F> {
     cost: i32,
 }
 
-impl<F: FnMut(Word<'_>)> Splitter<F> {
+impl<F: FnMut(Word<'_>)> Splitter<'_, F> {
     #[inline]
     fn push(&mut self, c: char) {
         match c {
@@ -137,10 +167,17 @@ impl<F: FnMut(Word<'_>)> Splitter<F> {
     fn letter(&mut self, c: char, script: Script, case: Case) {
         match self.letters.last() {
             None if script == Script::Han => {}
+            None if !self.symbol_follows_word && symbols::is_unit(self.symbol.0, c, case == Case::Upper) => {
+                self.cost -= UNIT;
+            }
             None => {
                 self.cost += match self.symbol.1.touch {
                     Touch::Closes | Touch::Never => MISPLACED_SYMBOL,
                     Touch::Ends if self.symbol_follows_word => MISPLACED_SYMBOL,
+                    // One Greek page has `’` where the other has `Ά`, which starts far more words.
+                    _ if script == Script::Greek && self.symbol.0 == '’' && !self.symbol_follows_word => {
+                        ELISION
+                    }
                     _ => 0,
                 };
             }
@@ -202,7 +239,17 @@ impl<F: FnMut(Word<'_>)> Splitter<F> {
     }
 
     fn symbol(&mut self, c: char, category: Category) {
-        let symbol = Symbol::of(c, category);
+        let mut symbol = Symbol::of(c, category);
+        let refund = std::mem::take(&mut self.refund_before_digit);
+        if c.is_ascii_digit() {
+            match self.letters.last() {
+                None => self.cost -= refund,
+                Some(0x80..) if self.script != Script::Han => self.cost += LETTER_BEFORE_DIGIT,
+                Some(_) => {}
+            }
+        } else if !c.is_ascii() && symbol.family == Family::Single {
+            symbol.cost = self.cost_in_place(c, symbol.cost);
+        }
         self.symbol_follows_word = !self.letters.is_empty() && self.script != Script::Han;
         self.cost += if self.letters.is_empty() {
             symbol.cost_after(self.symbol.1, c == self.symbol.0)
@@ -215,6 +262,30 @@ impl<F: FnMut(Word<'_>)> Splitter<F> {
         };
         self.end_word();
         self.symbol = (c, symbol);
+    }
+
+    /// What a symbol costs here, given what it costs anywhere.
+    fn cost_in_place(&mut self, c: char, mut cost: i32) -> i32 {
+        match self.habits.iter().position(|&habit| habit == c) {
+            Some(place) if place < self.old_habits && cost <= Symbol::DEAREST_IN_USE => cost = HABIT,
+            None if !self.habits.is_full() => self.habits.push(c),
+            _ => {}
+        }
+        let follows_number = self.letters.is_empty() && self.symbol.0.is_ascii_digit();
+        let is_area = matches!(c, '²' | '³')
+            && matches!(*self.letters, [0x6D] | [0x63 | 0x6B | 0x6D, 0x6D] | [0x66, 0x74]);
+        if is_area || (follows_number && symbols::follows_numbers(c)) {
+            cost = cost.min(WITH_NUMBER);
+        }
+        if self.letters.is_empty() && self.symbol.0 != c && symbols::leads_numbers(c) {
+            self.refund_before_digit = (cost - WITH_NUMBER).max(0);
+        } else if self.capitals > 0 && matches!(c, '£' | '¥' | '¢' | '€' | 'º' | '°') {
+            // As in `JP¥300` and `Nº5`.
+            self.refund_before_digit = cost;
+        } else if c == '«' && !self.letters.is_empty() {
+            cost += CLOSING_GUILLEMET;
+        }
+        cost
     }
 
     fn end_word(&mut self) {

@@ -77,6 +77,7 @@ pub struct Conversion<'a> {
     detection: Option<Detection>,
     relabels: Vec<Relabel>,
     writes_bom: bool,
+    bom_harm: Option<&'static str>,
     transcoder: Transcoder,
 }
 
@@ -112,12 +113,18 @@ impl<'a> Conversion<'a> {
             relabel::relabels(bytes, names, &declared, from, to)
         };
         let transcoder = Transcoder::new(to, request.form, request.lossy);
-        Ok(Self { bytes, request, from, detection, relabels, writes_bom, transcoder })
+        let bom_harm = request.bom.then(|| relabel::broken_by_bom(bytes, names, from)).flatten();
+        Ok(Self { bytes, request, from, detection, relabels, writes_bom, bom_harm, transcoder })
     }
 
     /// The input's main encoding.
     pub const fn source(&self) -> Encoding {
         self.from
+    }
+
+    /// What the BOM that was asked for breaks.
+    pub const fn bom_harm(&self) -> Option<&'static str> {
+        self.bom_harm
     }
 
     pub fn relabels(&self) -> &[Relabel] {

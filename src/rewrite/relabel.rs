@@ -90,6 +90,11 @@ pub fn needs_bom(
     }
 }
 
+/// What a BOM would break in the converted file.
+pub fn broken_by_bom(bytes: &[u8], names: &[&Path], from: Encoding) -> Option<&'static str> {
+    findings::broken_by_bom(names.last()?, &Opening::of(bytes, from).text)
+}
+
 /// The vendor's extension of `to` that the text needs. Browsers include it under the plain name; XML parsers
 /// and gettext do not.
 fn extension_needed(bytes: &[u8], from: Encoding, to: Encoding) -> Option<&'static str> {

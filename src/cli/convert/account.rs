@@ -53,6 +53,7 @@ impl Account<'_> {
                 None => format!("{name}:{place}: the {kind} that {to} needs was added"),
             });
         }
+        lines.extend(conversion.bom_harm().map(|harm| format!("{name}: warning: {harm}")));
         lines.extend(self.losses(outcome.losses, from));
         lines.extend(backup.map(|copy| format!("{name}: the old content is in {}", visible_path(copy))));
         lines.into_iter().map(|line| line + "\n").collect()
@@ -132,19 +133,29 @@ impl Account<'_> {
         let candidates = detect::detect(bytes, &self.request.hints, &Progress::default()).candidates;
         let first = encoding_rs::Encoding::ascii_valid_up_to(bytes) % bytes.len().max(1);
         let shown = main.line_around(bytes, first, WIDTH / 3).start;
-        let mut text = format!(
-            "{} these bytes can be read in more than one way:\n",
-            self.place(span.start + first, main)
-        )
-        .into_bytes();
+        let best = candidates.first().map_or(main, |best| best.encoding);
+        let is_valid_too = best != Encoding::UTF_8
+            && candidates.get(1).is_some_and(|next| next.encoding == Encoding::UTF_8)
+            && Encoding::UTF_8.first_fault(bytes).is_none();
+        let doubt = match candidates.len() {
+            1 => format!("these bytes read too little like text in {best} to be sure of it"),
+            _ if is_valid_too => format!("these bytes read best as {best}, but they are valid UTF-8 too"),
+            _ => "these bytes can be read in more than one way".to_owned(),
+        };
+        // The figures are for these bytes alone, and would mislead where the doubt comes from elsewhere.
+        let has_figures = candidates.first().is_some_and(|best| best.confidence < detect::SURE);
+        let mut text = format!("{} {doubt}:\n", self.place(span.start + first, main)).into_bytes();
         for candidate in candidates.iter().take(READINGS) {
             let reading = layout::preview(bytes, &candidate.encoding.into(), shown, WIDTH);
-            let percent = detect::percent(candidate.confidence);
-            let row = Line::new().label(format!("  {:<14} {percent:>4}  ", candidate.encoding), Tone::Plain);
+            let percent = if has_figures {
+                format!(" {:>4}", detect::percent(candidate.confidence))
+            } else {
+                String::new()
+            };
+            let row = Line::new().label(format!("  {:<14}{percent}  ", candidate.encoding), Tone::Plain);
             layout::write_ansi(&mut text, &row.append(reading.clipped(WIDTH, Symbols::Unicode)))
                 .expect("a Vec takes any bytes");
         }
-        let best = candidates.first().map_or(main, |best| best.encoding);
         String::from_utf8_lossy(&text).into_owned()
             + &if is_whole {
                 format!("Name the right one, as in -f {best}.\n")

@@ -43,11 +43,11 @@ const PYTHON_NAMES: [(&str, &str); 6] = [
 
 /// A label as text that is safe to print anywhere.
 pub fn printable(written: &[u8]) -> String {
-    written
-        .iter()
-        .take(MAX_LEN)
-        .map(|&byte| if matches!(byte, b' '..=b'~') { byte as char } else { '?' })
-        .collect()
+    let written = &written[..written.len().min(MAX_LEN)];
+    let text =
+        Encoding::UTF_8.decode(written).unwrap_or_else(|| Encoding::WINDOWS_1252.decode_lossy(written));
+    // A word processor's quotes become part of the label, and showing them shows the cause.
+    text.chars().map(|c| if matches!(c, ' '..='~' | '‘'..='„') { c } else { '?' }).collect()
 }
 
 /// Whether a template fills the label in, as in `charset="{{ site.encoding }}"`.
