@@ -4,7 +4,7 @@
 //! characters close together stand out from any amount of healthy text. ASCII is skipped by the block,
 //! and so is dense text whose characters are too common to add up to anything.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::{ops::RangeInclusive, sync::atomic::Ordering::Relaxed};
 
 use wide::i8x16;
 
@@ -75,6 +75,18 @@ fn is_ascii(block: &[u8; REACH]) -> bool {
     (a | b | c | d).to_bitmask() == 0 && block[BLOCK].is_ascii()
 }
 
+/// Where `lead` is followed by a continuation byte in the range.
+#[inline]
+fn pairs(block: &[u8; REACH], lead: u8, next: RangeInclusive<u8>) -> u64 {
+    let splat = |byte: u8| i8x16::splat(byte.cast_signed());
+    let (firsts, seconds): (_, [i8x16; 4]) = (lanes(block), bytemuck::pod_read_unaligned(&block[1..=BLOCK]));
+    bits(std::array::from_fn(|lane| {
+        let is_outside =
+            seconds[lane].simd_lt(splat(*next.start())) | seconds[lane].simd_gt(splat(*next.end()));
+        firsts[lane].simd_eq(splat(lead)) & !is_outside
+    }))
+}
+
 /// ASCII letters, and the few signs among them.
 #[inline]
 fn is_letter(lane: i8x16) -> i8x16 {
@@ -98,6 +110,10 @@ fn alarm(block: &[u8; REACH], alarms: &[Alarm; 256]) -> Option<i32> {
     let cyrillic =
         bits(lanes.map(|lane| (lane & i8x16::splat(!3)).simd_eq(i8x16::splat(0xD0u8.cast_signed()))));
     let mut starts = high & !continuations(lanes) & (!cyrillic | high << 1 | 1);
+    if cyrillic != 0 {
+        // Small letters raise no alarm, so most of Russian needs no look-up.
+        starts &= !(pairs(block, 0xD0, 0xB0..=0xBF) | pairs(block, 0xD1, 0x80..=0x9F));
+    }
     let mut total = 0;
     while starts != 0 {
         for _ in 0..ROUND {
