@@ -207,6 +207,9 @@ fn ascii_is_ascii_whatever_its_controls() {
 
 #[test]
 fn data_is_binary() {
+    for len in [16, 4097, 100_000] {
+        assert_eq!(detected(&vec![0xFF; len]).encoding, None);
+    }
     let mut random = fastrand::Rng::with_seed(1);
     let noise: Vec<u8> = std::iter::repeat_with(|| random.u8(..)).take(40_000).collect();
     let script = "#!/bin/sh\ntail -n +4 \"$0\" | tar xz\n".repeat(250);

@@ -29,6 +29,8 @@ pub enum Sign {
     Signature(&'static str),
     /// Control bytes, the first of them here.
     Controls(Offset),
+    /// Almost nothing but FF.
+    Erased,
 }
 
 /// What bytes are that are not UTF-16, UTF-32 or EBCDIC throughout.
@@ -37,6 +39,9 @@ pub fn nature(bytes: &[u8]) -> Nature {
         return Nature::Binary(Sign::Signature(format));
     }
     let head = &bytes[..bytes.len().min(HEAD)];
+    if head.len() >= 16 && 8 * memchr::memchr_iter(0xFF, head).count() > 7 * head.len() {
+        return Nature::Binary(Sign::Erased);
+    }
     let (mut appended, mut at) = (None, 0);
     let mut narrow = Vec::new();
     while let Some(nul) = memchr(0, &head[at..]).map(|nul| at + nul) {

@@ -17,6 +17,9 @@ const LAST_LETTER: f32 = 5.0;
 /// Two bytes with less text than this before them may well be a short word.
 const SOME_TEXT: usize = 8;
 
+/// How many words may be scored for a file of any size.
+pub const WORDS: usize = 1024;
+
 /// The lead bytes that a file's sound UTF-8 uses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Leads(u64);
@@ -34,7 +37,8 @@ impl Leads {
     }
 
     /// Whether every fault of a line is the stump of a character, at the end of the line or of a field.
-    pub(super) fn explain(self, line: &[u8]) -> bool {
+    /// Each word that has to be scored is taken from `words_left`.
+    pub(super) fn explain(self, line: &[u8], words_left: &mut usize) -> bool {
         let mut end = 0;
         line.utf8_chunks().all(|chunk| {
             let stump = chunk.invalid();
@@ -43,13 +47,13 @@ impl Leads {
             stump.is_empty()
                 || (matches!(stump[0], 0xC2..=0xF4)
                     && ends_field(&line[end..])
-                    && self.is_stump(&line[..start], stump))
+                    && self.is_stump(&line[..start], stump, words_left))
         })
     }
 
-    fn is_stump(self, before: &[u8], stump: &[u8]) -> bool {
-        let stem = &before[before.len()
-            - before.iter().rev().take(24).take_while(|byte| byte.is_ascii_alphabetic()).count()..];
+    fn is_stump(self, before: &[u8], stump: &[u8], words_left: &mut usize) -> bool {
+        let letters = before.iter().rev().take(24).take_while(|byte| byte.is_ascii_alphabetic()).count();
+        let stem = &before[before.len() - letters..];
         let (in_utf8, has_text) = (self.0 != 0, before.len() >= SOME_TEXT);
         match *stump {
             // Punctuation, symbols, emoji and the BOM, which no legacy text spells.
@@ -66,7 +70,12 @@ impl Leads {
             [lead] => {
                 let is_expected =
                     self.contains(lead) || (matches!(lead, 0xC2 | 0xC3 | 0xE2) && (in_utf8 || has_text));
-                is_expected && !completes(stem, lead)
+                if !is_expected || stem.is_empty() {
+                    return is_expected;
+                }
+                let may_score = *words_left > 0;
+                *words_left -= usize::from(may_score);
+                may_score && !completes(stem, lead)
             }
             _ => false,
         }
@@ -91,6 +100,6 @@ fn completes(stem: &[u8], last: u8) -> bool {
     let log_prob = |word: &[u8], page: Encoding| score(&page.decode_lossy(word), Languages::ALL).log_prob;
     let pages = const { [Encoding::WINDOWS_1252, Encoding::named("windows-1257")] };
     let word = [stem, &[last]].concat();
-    !stem.is_empty()
-        && pages.into_iter().any(|page| log_prob(&word, page) > log_prob(stem, page) - LAST_LETTER)
+    let floor = log_prob(stem, pages[0]) - LAST_LETTER;
+    pages.into_iter().any(|page| log_prob(&word, page) > floor)
 }

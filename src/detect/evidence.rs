@@ -20,6 +20,9 @@ pub fn explain(bytes: &[u8], sample: &Sample<'_>, basis: Basis, detection: &Dete
     let Some(best) = detection.candidates.first() else {
         return vec![match basis {
             Basis::Binary(Sign::Signature(format)) => format!("It starts as {format} does."),
+            Basis::Binary(Sign::Erased) => {
+                "It starts with almost nothing but FF bytes, as erased memory does.".to_owned()
+            }
             Basis::Binary(Sign::Controls(offset)) => {
                 format!("From {offset:#X} on it has control bytes that no encoding reads as text.")
             }

@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 
 use super::{
     Candidate, DOUBTFUL, ESTABLISHED, Hints, SURE,
-    cut::Leads,
+    cut::{self, Leads},
     pieces::{self, Context, rough_cost},
     priors::{Priors, is_legacy},
     rank::rank,
@@ -51,6 +51,8 @@ pub struct LineJudge<'a> {
     thorough_left: usize,
     /// How many more valid lines may be tried in every legacy encoding.
     doubts_left: usize,
+    /// How many more words may be scored to tell a last letter from a cut character.
+    words_left: usize,
     rankings_left: usize,
     /// How many more bytes may be scored against known encodings. Past that, their characters' costs decide.
     scoring_left: usize,
@@ -82,6 +84,7 @@ impl<'a> LineJudge<'a> {
             leads,
             thorough_left: THOROUGH_LINES,
             doubts_left: THOROUGH_LINES + len / BYTES_FOR_A_RANKING,
+            words_left: cut::WORDS + len / 256,
             rankings_left: 100 + len / BYTES_FOR_A_RANKING,
             scoring_left: (128 << 10) + len / 3,
             recent: Vec::new(),
@@ -118,7 +121,7 @@ impl<'a> LineJudge<'a> {
         {
             return (self.main, 1.0);
         }
-        if is_utf8_file && self.leads.explain(bytes) {
+        if is_utf8_file && self.leads.explain(bytes, &mut self.words_left) {
             return (self.main, DOUBTFUL);
         }
         let Some((encoding, confidence)) = self.best_reading(line) else { return (self.main, 0.0) };

@@ -2,7 +2,7 @@
 
 use super::{
     Candidate, DOUBTFUL, ESTABLISHED, SURE,
-    cut::Leads,
+    cut::{self, Leads},
     declarations::Declaration,
     pieces::{self, Context, Piece},
     priors::{self, Priors},
@@ -20,6 +20,25 @@ const UNMODELLED: f32 = -9.0;
 const DAMAGED: f32 = -3.0;
 /// With more non-ASCII bytes than this in its distinct words, valid UTF-8 is not valid by chance.
 const FEW_BYTES: usize = 16;
+
+/// Whether a small file is UTF-8 on its face, so that no sample need be drawn.
+pub fn is_plainly_utf8(bytes: &[u8]) -> bool {
+    const SMALL: usize = 1 << 20;
+    let mut seen = 0_u128;
+    let is_varied = |byte: &u8| {
+        seen |= 1 << (byte & 0x7F);
+        seen.count_ones() as usize > FEW_BYTES
+    };
+    bytes.len() <= SMALL
+        && simdutf8::basic::from_utf8(bytes).is_ok()
+        && memchr::memchr2(0, sample::ESCAPE, bytes).is_none()
+        && bytes
+            .chunks(64)
+            .filter(|block| !block.is_ascii())
+            .flatten()
+            .filter(|byte| !byte.is_ascii())
+            .any(is_varied)
+}
 
 pub struct Narrow<'a, 'd> {
     pub question: Question<'a>,
@@ -110,8 +129,8 @@ impl<'a> Narrow<'a, '_> {
             candidates: self.utf8_first(unsound),
             ..Verdict::certain(Encoding::UTF_8, Basis::Damaged)
         };
-        let leads = Leads::of(sound);
-        if foreign.iter().all(|line| leads.explain(line.bytes)) {
+        let (leads, mut words_left) = (Leads::of(sound), cut::WORDS);
+        if foreign.iter().all(|line| leads.explain(line.bytes, &mut words_left)) {
             return as_damaged();
         }
         let has_company = self.has_utf8_bom || !sound.is_empty() || !damaged.is_empty();

@@ -25,8 +25,6 @@ const TEMPERATURE: f32 = 1.2;
 
 /// Text in Cyrillic, Greek or the like has words in it, and not only a letter here and there.
 const NO_WORDS: f32 = 6.0;
-/// With no ASCII words beside it either, one letter may be the whole text.
-const NO_WORDS_AT_ALL: f32 = 0.5;
 
 /// A character of its own in the multi-byte encodings too, and the same in GBK as in windows-1252.
 const EURO: u8 = 0x80;
@@ -127,9 +125,11 @@ impl Reading {
     /// The log-probability of the text in one of its encodings, for each language of that encoding.
     fn chances(&self, index: usize, priors: &Priors, context: &Context) -> impl Iterator<Item = f32> {
         let (encoding, prior) = self.encodings[index];
-        let has_no_words = encoding.is_single_byte() && self.tally.has_only_lone_letters();
-        let no_words = if context.has_words() { NO_WORDS } else { NO_WORDS_AT_ALL };
-        let prior = prior - if has_no_words { no_words } else { 0.0 };
+        // With no ASCII words beside it either, one letter may be the whole text.
+        let has_no_words =
+            context.has_words() && encoding.is_single_byte() && self.tally.has_only_lone_letters();
+
+        let prior = prior - if has_no_words { NO_WORDS } else { 0.0 };
         Languages::of(encoding).iter().map(move |language| {
             prior
                 + language.prior_in(encoding)

@@ -7,7 +7,7 @@ use super::{
     cut::Leads,
     declarations::{self, Declaration},
     evidence,
-    narrow::{Narrow, with_first},
+    narrow::{Narrow, is_plainly_utf8, with_first},
     priors::Priors,
     prose,
     sample::{Reach, Sample},
@@ -131,6 +131,9 @@ impl<'a> Question<'a> {
             }
         };
 
+        if !self.in_full && self.hints.allow(Encoding::UTF_8) && is_plainly_utf8(self.bytes) {
+            return Verdict::certain(Encoding::UTF_8, Basis::Valid);
+        }
         *sample = Sample::draw(self.bytes, start, self.reach);
         if appended.is_some() {
             sample.drop_near_nuls(self.bytes);
