@@ -23,7 +23,7 @@ mod verdict;
 mod wide;
 
 pub use lines::{LineVerdict, lines};
-pub use segments::{Segment, segments};
+pub use segments::{Segment, as_plain_utf8, segments};
 
 use crate::{
     codec::Encoding,

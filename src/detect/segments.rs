@@ -51,6 +51,16 @@ pub fn segments<'a>(
     })
 }
 
+/// The text, if `bytes` are sound UTF-8 in which [`segments`] would find nothing else. Most files are.
+pub fn as_plain_utf8<'a>(bytes: &'a [u8], detection: &Detection) -> Option<&'a str> {
+    let text = match detection.encoding.filter(|_| detection.others.is_empty())? {
+        Encoding::UTF_8 => simdutf8::basic::from_utf8(bytes).ok()?,
+        Encoding::US_ASCII => simdutf8::basic::from_utf8(bytes).ok().filter(|text| text.is_ascii())?,
+        _ => return None,
+    };
+    memchr2(0, ESCAPE, bytes).is_none().then_some(text)
+}
+
 fn continues(segment: Segment, next: Segment, bytes: &[u8]) -> bool {
     let gap = &bytes[segment.span.end..next.span.start];
     (segment.encoding, segment.ambiguous) == (next.encoding, next.ambiguous)

@@ -1,5 +1,9 @@
 //! Byte order marks. A leading one is judged by who will read the file.
 
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
 use super::{
     Certainty, Code, Edit, Finding, Fix, Replacement,
     examiner::File,
@@ -144,10 +148,11 @@ pub fn wide_text(file: &File) -> Option<Finding> {
 
 /// U+FEFF anywhere but at the file's start. A run of them is one finding.
 pub fn inside(file: &File, stretch: &Stretch, found: &mut Vec<Finding>) {
+    static SEARCH: LazyLock<Finder> = LazyLock::new(|| Finder::new(BOM));
     let (bytes, text) = (file.subject.bytes, &*stretch.text);
     let bom_len = file.encoding.bom_len(bytes);
     let (mut place, mut covered) = (stretch.placer(), 0);
-    for at in memchr::memmem::find_iter(text.as_bytes(), BOM) {
+    for at in SEARCH.find_iter(text.as_bytes()) {
         if at < covered {
             continue;
         }

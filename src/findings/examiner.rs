@@ -105,40 +105,54 @@ impl Reader<'_> {
             whole_file.iter().filter(|finding| chunk.contains(finding.span.start)).cloned().collect();
         let first_hit = |offset: Offset| invisible.partition_point(|hit| (hit.offset as usize) < offset);
         found.extend(invisible::findings(file, &invisible[first_hit(chunk.start)..first_hit(end)]));
+        match detect::as_plain_utf8(chunk.of(file.subject.bytes), file.detection) {
+            Some(text) => {
+                self.examine_syntax(chunk, &mut found);
+                if !text.is_ascii() {
+                    self.examine_text(&Stretch::verbatim(text, chunk.start), &mut found);
+                }
+            }
+            None => self.examine_segments(start, chunk, &mut found),
+        }
+        found.sort_by_key(|finding| finding.span.start);
+        found
+    }
+
+    fn examine_segments(&mut self, start: Boundary, chunk: Span, found: &mut Vec<Finding>) {
+        let file = &self.examiner.file;
         for mut segment in detect::segments(chunk.of(file.subject.bytes), file.detection, file.subject.hints)
         {
             segment.span = segment.span.shifted(chunk.start);
             if Some(segment.encoding) == file.detection.encoding || segment.encoding == file.encoding {
                 let from =
                     if segment.span.start == chunk.start { start } else { Boundary::at(segment.span.start) };
-                self.examine_native(from, segment.span.end, &mut found);
+                self.examine_native(from, segment.span.end, found);
             } else if segment.span != Span::at(0, segment.encoding.bom_len(file.subject.bytes)) {
                 // A BOM that the text belies is a declaration's finding, not a stretch.
                 found.push(encoding::mixed(file, &segment));
             }
         }
-        found.sort_by_key(|finding| finding.span.start);
-        found
     }
 
-    /// Examines a segment in the main encoding.
-    fn examine_native(&mut self, start: Boundary, end: Offset, found: &mut Vec<Finding>) {
+    /// The rules that apply to ASCII too.
+    fn examine_syntax(&self, segment: Span, found: &mut Vec<Finding>) {
         let Examiner { file, usual_line_end, .. } = self.examiner;
-        let (bytes, segment) = (&file.subject.bytes[..end], Span::new(start.offset, end));
         found.extend(usual_line_end.and_then(|usual| form::odd_line_end(file, usual, segment)));
         if file.role == Role::Json {
             escape::lone_surrogates(file, segment, found);
         }
+    }
+
+    /// Examines a segment in the main encoding.
+    fn examine_native(&mut self, start: Boundary, end: Offset, found: &mut Vec<Finding>) {
+        let file = &self.examiner.file;
+        let (bytes, segment) = (&file.subject.bytes[..end], Span::new(start.offset, end));
+        self.examine_syntax(segment, found);
         if file.encoding.is_ascii_compatible() && segment.of(bytes).is_ascii() {
             return;
         }
         if file.encoding.has_ascii_trail_bytes() && file.role.has_backslash_escapes() {
             escape::backslash_trail_bytes(file, segment, found);
-        }
-        if file.encoding == Encoding::UTF_8
-            && let Ok(text) = simdutf8::basic::from_utf8(segment.of(bytes))
-        {
-            return self.examine_text(&Stretch::verbatim(text, start.offset), found);
         }
         let mut faults = std::mem::take(&mut self.faults);
         faults.clear();

@@ -1,52 +1,71 @@
 //! Text that looks like its neighbours and is spelt otherwise: decomposed letters and odd line ends.
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
+use wide::u8x16;
 
 use super::{Code, Finding, Quoting, examiner::File, stretch::Stretch};
 use crate::span::{Offset, Span};
 
-/// The first offset at which `test` holds for a byte and the one after it.
-///
-/// `test` must not branch, so that a block of bytes is tested at once.
-fn find_pair(bytes: &[u8], test: impl Fn(u8, u8) -> bool) -> Option<Offset> {
-    const BLOCK: usize = 128;
-    let has_hit =
-        |block: &[u8; BLOCK + 1]| (0..BLOCK).fold(false, |hit, at| hit | test(block[at], block[at + 1]));
-    let clean = (0..).step_by(BLOCK).find(|&at| bytes[at..].first_chunk().is_none_or(has_hit))?;
-    bytes[clean..].windows(2).position(|pair| test(pair[0], pair[1])).map(|at| clean + at)
-}
+const LANES: usize = 16;
+const BLOCK: usize = 8 * LANES;
 
-/// Whether UTF-8 with these bytes could be changed by NFC; 82 99 and 82 9A end the kana voicing marks.
-/// Most Latin, Greek, Cyrillic and CJK text
-/// has no such pair, and neither have emoji.
-#[allow(clippy::needless_bitwise_bool)]
-fn may_be_decomposed(lead: u8, next: u8) -> bool {
-    let within = |byte: u8, low: u8, high: u8| byte.wrapping_sub(low) <= high - low;
-    within(lead, 0xCC, 0xCD)
-        | within(lead, 0xD6, 0xE1)
-        | ((lead == 0xE2) & within(next, 0x83, 0x84))
-        | ((lead == 0x82) & within(next, 0x99, 0x9A))
-        | ((lead == 0xEF) & within(next, 0xA4, 0xAD))
-        | ((lead == 0xF0) & ((next == 0x91) | (next == 0xAF)))
-}
-
-fn find_decomposable(utf8: &[u8], mut from: Offset) -> Option<Offset> {
-    const STRIDE: usize = 1024;
-    while from < utf8.len() {
-        from += encoding_rs::Encoding::ascii_valid_up_to(&utf8[from..]);
-        if let Some(at) = find_pair(&utf8[from..utf8.len().min(from + STRIDE + 1)], may_be_decomposed) {
-            return Some(from + at);
+/// The first offset at which `test` holds for a byte and the one after it. `test` takes sixteen of each at once,
+/// and `may_hold` may rule out a block before that.
+fn find_pair(
+    bytes: &[u8],
+    may_hold: impl Fn(&[u8x16; BLOCK / LANES]) -> bool,
+    test: impl Fn(u8x16, u8x16) -> u8x16,
+) -> Option<Offset> {
+    let in_block = |block: &[u8; BLOCK + 1]| {
+        let firsts: [u8x16; BLOCK / LANES] = bytemuck::pod_read_unaligned(&block[..BLOCK]);
+        may_hold(&firsts).then_some(())?;
+        let seconds: [u8x16; BLOCK / LANES] = bytemuck::pod_read_unaligned(&block[1..]);
+        let hits = || firsts.iter().zip(&seconds).map(|(&first, &second)| test(first, second));
+        (hits().fold(u8x16::ZERO, |any, hit| any | hit).to_bitmask() != 0).then_some(())?;
+        hits().flat_map(|hit| hit.to_array()).position(|hit| hit != 0)
+    };
+    let mut start = 0;
+    while let Some(block) = bytes[start..].first_chunk() {
+        if let Some(at) = in_block(block) {
+            return Some(start + at);
         }
-        from += STRIDE;
+        start += BLOCK;
     }
-    None
+    let mut last = [b' '; BLOCK + 1];
+    last[..bytes.len() - start].copy_from_slice(&bytes[start..]);
+    in_block(&last).map(|at| start + at)
+}
+
+fn is(bytes: u8x16, value: u8) -> u8x16 {
+    bytes.simd_eq(u8x16::splat(value))
+}
+
+fn within(bytes: u8x16, low: u8, high: u8) -> u8x16 {
+    is((bytes - u8x16::splat(low)).saturating_sub(u8x16::splat(high - low)), 0)
+}
+
+/// The first place in UTF-8 that NFC might change. Most Latin, Greek, Cyrillic and CJK text has none, nor have emoji.
+fn find_decomposable(utf8: &[u8]) -> Option<Offset> {
+    let is_beyond_latin = |block: &[u8x16; BLOCK / LANES]| {
+        let most = block.iter().fold(u8x16::ZERO, |most, &bytes| most.max(bytes));
+        // A character that began in the block before may end here.
+        within(most, 0xCC, 0xFF).to_bitmask() != 0 || block[0].to_array()[0] == 0x82
+    };
+    find_pair(utf8, is_beyond_latin, |lead, next| {
+        within(lead, 0xCC, 0xCD)
+            | within(lead, 0xD6, 0xE1)
+            | (is(lead, 0xE2) & within(next, 0x83, 0x84))
+            | (is(lead, 0xEF) & within(next, 0xA4, 0xAD))
+            // The last two bytes of the kana voicing marks.
+            | (is(lead, 0x82) & within(next, 0x99, 0x9A))
+    })
 }
 
 /// One finding for each line that is not NFC, at the first character that NFC changes.
 pub fn decomposed(stretch: &Stretch, found: &mut Vec<Finding>) {
     let text = &*stretch.text;
     let (mut place, mut from) = (stretch.placer(), 0);
-    while let Some(hit) = find_decomposable(text.as_bytes(), from) {
+    while let Some(hit) = find_decomposable(&text.as_bytes()[from..]).map(|at| from + at) {
         // The letter that a mark belongs to comes just before it.
         let start = text.floor_char_boundary(text.floor_char_boundary(hit).saturating_sub(1));
         from = memchr::memchr2(b'\n', b'\r', &text.as_bytes()[hit..]).map_or(text.len(), |at| hit + at);
@@ -106,7 +125,7 @@ pub fn odd_line_end(file: &File, usual: LineEnd, within: Span) -> Option<Finding
         _ if !file.encoding.is_ascii_compatible() => 0,
         LineEnd::LF => memchr::memchr(b'\r', within.of(bytes))?,
         LineEnd::CRLF if bytes[within.start] != b'\n' => {
-            find_pair(within.of(bytes), |this, next| (this == b'\r') != (next == b'\n'))
+            find_pair(within.of(bytes), |_| true, |this, next| is(this, b'\r') ^ is(next, b'\n'))
                 .unwrap_or(within.len() - 1)
         }
         _ => 0,
