@@ -22,7 +22,7 @@ fn find_pair(
         let seconds: [u8x16; BLOCK / LANES] = bytemuck::pod_read_unaligned(&block[1..]);
         let hits = || firsts.iter().zip(&seconds).map(|(&first, &second)| test(first, second));
         (hits().fold(u8x16::ZERO, |any, hit| any | hit).to_bitmask() != 0).then_some(())?;
-        hits().flat_map(|hit| hit.to_array()).position(|hit| hit != 0)
+        hits().flat_map(wide::u8x16::to_array).position(|hit| hit != 0)
     };
     let mut start = 0;
     while let Some(block) = bytes[start..].first_chunk() {
