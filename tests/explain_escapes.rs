@@ -109,6 +109,8 @@ fn what_only_looks_like_an_escape_must_not_change() {
         "printf(\"%5d %02x %2f\")",
         r"cd %CD% && echo %DATE%\%APPDATA%",
         r"C:\x64\new\2021\300",
+        r"C:\users\u1234\new",
+        "printf(\"%02d %20s\")",
         r"s/(a)(b)/\2\1/ and a\nb",
         "AT&T; a=1&copy=2",
         "color=FF8800 key=F1 x=10",

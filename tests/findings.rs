@@ -119,6 +119,9 @@ fn invisible_characters_count_where_a_program_reads_them() {
             ("fr.properties", "sep=\u{A0}\ncolon=\u{A0}:\n", ""),
             ("fr.yml", "sep: \u{A0}\n", ""),
             ("a.sh", "sed s/\u{A0}/_/g f\n", ""),
+            ("a.css", "a{background:url(http://x/y.png);margin:\u{A0}0}\n", found),
+            ("a.jsx", "const a = <p>super\u{200B}long\u{AD}word</p>;\n", ""),
+            ("a.js", "f(x => is\u{200B}admin < 2);\n", found),
             ("a.md", "one\u{A0}two\u{200B}three\n", ""),
         ],
     );
@@ -180,6 +183,29 @@ fn mojibake_is_found_line_by_line_but_not_in_a_table_of_repairs() {
 }
 
 #[test]
+fn no_fix_turns_other_text_or_a_label_wrong() {
+    let wide = Encoding::UTF_16LE.encode("\u{FEFF}A=1\r\nHOST=localhost\r\n").unwrap();
+    for tail in ["B=SECRET3\n", "B=1\n", "dist/\n", "B=12\r\n"] {
+        let found = findings("a.env", [&wide, tail.as_bytes()].concat());
+        assert!(
+            !found.is_empty() && found.iter().all(|finding| finding.fix.is_none()),
+            "{tail:?}: {found:?}"
+        );
+    }
+    let page = Encoding::GBK.encode(&format!("<meta charset=gbk>\n{}", CHINESE.repeat(20))).unwrap();
+    let found = findings("a.html", [&page, CHINESE.as_bytes()].concat());
+    assert!(faults(&found).contains("mixed-encodings") && found.iter().all(|finding| finding.fix.is_none()));
+}
+
+#[test]
+fn a_line_of_lost_text_does_not_make_a_gbk_file_mixed() {
+    for lost in ["锟斤拷锟斤拷\n", "name: 锟斤拷\n"] {
+        let text = [CHINESE.repeat(200), lost.into(), CHINESE.repeat(200)].concat();
+        assert_eq!(faults(&findings("a.txt", Encoding::GBK.encode(&text).unwrap())), "lost-text");
+    }
+}
+
+#[test]
 fn a_hidden_backslash_counts_only_where_it_escapes() {
     assert_faults(
         Encoding::SHIFT_JIS,
@@ -187,6 +213,7 @@ fn a_hidden_backslash_counts_only_where_it_escapes() {
             ("a.c", "puts(\"結果を表示します\");\n", "backslash-trail-byte"),
             ("a.c", "/* 結果を表示します */\n", ""),
             ("a.c", "puts(\"結果を表\\示します\");\n", ""),
+            ("a.py", "# coding: cp932\nprint(\"表示します 予定表\")\n", ""),
             ("a.txt", "これは送信可能\nです\n", ""),
         ],
     );

@@ -43,7 +43,10 @@ impl Spelling {
         let is_feed = |at| self.value(bytes, at).is_some_and(|value| self.feeds.contains(&value));
         if is_feed(start) {
             let after_cr = start > 0 && self.value(bytes, start - self.width) == Some(CR);
-            return Some(Span::new(start - if after_cr { self.width } else { 0 }, unit.end));
+            // UTF-16LE that was appended to narrower text has a NUL after its LF.
+            let is_appended = self.width == 1 && start > 0 && bytes[start - 1..].starts_with(b"\0\n\0");
+            let end = unit.end + usize::from(is_appended);
+            return Some(Span::new(start - if after_cr { self.width } else { 0 }, end));
         }
         // CR, NUL, LF is one line end of UTF-16 that was appended to narrower text.
         let feed_follows = is_feed(unit.end) || (self.width == 1 && bytes[unit.end..].starts_with(b"\0\n"));
@@ -51,6 +54,8 @@ impl Spelling {
     }
 
     fn ends(self, bytes: &[u8], within: Span) -> impl DoubleEndedIterator<Item = Span> {
+        let whole_units = |offset: Offset| offset & !(self.width - 1);
+        let within = Span::new(whole_units(within.start), whole_units(within.end));
         memchr::memchr3_iter(self.feeds[0], self.feeds[1], CR, within.of(bytes))
             .filter_map(move |hit| self.ending_at(bytes, within.start + hit))
     }

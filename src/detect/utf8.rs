@@ -53,7 +53,13 @@ pub fn advantage(excerpt: Excerpt<'_>, over: Encoding) -> f32 {
 
 /// Whether an excerpt is valid UTF-8, and not by chance.
 pub fn is_convincing(excerpt: Excerpt<'_>, over: Encoding) -> bool {
-    is_sound(excerpt) && advantage(excerpt, over) > CONVINCING
+    is_sound(excerpt) && !is_misread_loss(excerpt.bytes, over) && advantage(excerpt, over) > CONVINCING
+}
+
+/// Whether the only UTF-8 is pairs of U+FFFD, which in a legacy file are its own mark of lost text: GBK's 锟斤拷.
+fn is_misread_loss(bytes: &[u8], legacy: Encoding) -> bool {
+    let is_loss = |run: &[u8]| run.chunks(6).all(|pair| pair == "\u{FFFD}\u{FFFD}".as_bytes());
+    !legacy.is_single_byte() && bytes.split(u8::is_ascii).all(is_loss)
 }
 
 /// The legacy encoding in which a short valid line is likelier, if it makes little sense as UTF-8.

@@ -11,7 +11,7 @@ use super::{
     role::{self, Role},
     stretch::Stretch,
 };
-use crate::{codec::Encoding, detect::declarations::Kind, span::Span};
+use crate::{codec::Encoding, span::Span};
 
 const BOM: &str = "\u{FEFF}";
 
@@ -134,16 +134,16 @@ pub fn wide_text(file: &File) -> Option<Finding> {
         _ => return None,
     };
     let bom = Span::at(0, encoding.bom_len(bytes));
-    // Converting must not leave a coding comment that names another encoding.
-    let stays_true = (file.detection.declarations.iter())
-        .all(|declaration| declaration.kind == Kind::Bom || declaration.named == Some(Encoding::UTF_8));
-    let fix = (!bom.is_empty() && stays_true && file.is_sound()).then(|| Fix {
+    let is_plain = !bom.is_empty() && !file.declares_other_than_utf8() && file.is_sound() && !file.is_mixed();
+    let fix = is_plain.then(|| Fix {
         certainty: Certainty::Certain,
         edit: Edit { span: Span::at(0, bytes.len()), replacement: Replacement::Utf8From(encoding) },
     });
     let span = if bom.is_empty() { Span::at(0, encoding.code_unit_len()) } else { bom };
     let problem = format!("The file is {encoding}: {consequence}.");
-    Some(Finding::plain(Code::Utf16BreaksReader, span, problem, "Convert it to UTF-8.").with_fix(fix))
+    let remedy =
+        if is_plain { "Convert it to UTF-8." } else { "Convert it to UTF-8 with `mojiscope convert`." };
+    Some(Finding::plain(Code::Utf16BreaksReader, span, problem, remedy).with_fix(fix))
 }
 
 /// U+FEFF anywhere but at the file's start. A run of them is one finding.

@@ -127,12 +127,14 @@ pub fn mixed(file: &File, segment: &Segment) -> Finding {
     };
     let is_convertible =
         main == Encoding::UTF_8 && !segment.ambiguous && encoding.first_fault(span.of(bytes)).is_none();
-    let fix = is_convertible.then_some(Fix {
+    let fix = (is_convertible && !file.declares_other_than_utf8()).then_some(Fix {
         certainty: Certainty::Guess,
         edit: Edit { span, replacement: Replacement::Utf8From(encoding) },
     });
     let remedy = if fix.is_some() {
         "Convert this stretch to UTF-8."
+    } else if is_convertible || main.code_unit_len() > 1 {
+        "Convert the whole file with `mojiscope convert`."
     } else {
         "Check the reading, then convert the stretch."
     };

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     codec::{Boundary, Encoding, Unit},
-    detect::{self, Detection},
+    detect::{self, Detection, declarations::Kind},
     recover::Finder,
     span::{Offset, Span},
 };
@@ -39,6 +39,19 @@ impl File<'_> {
     /// Whether the whole file reads without a fault. This reads every byte.
     pub fn is_sound(&self) -> bool {
         self.encoding.first_fault(self.subject.bytes).is_none()
+    }
+
+    /// Whether some stretch is in another encoding. This reads every byte.
+    pub fn is_mixed(&self) -> bool {
+        let mut segments = detect::segments(self.subject.bytes, self.detection, self.subject.hints);
+        segments.any(|segment| Some(segment.encoding) != self.detection.encoding)
+    }
+
+    /// Whether text that is turned into UTF-8 would belie a label in the file. Only `convert` rewrites labels.
+    pub fn declares_other_than_utf8(&self) -> bool {
+        let mut labels =
+            self.detection.declarations.iter().filter(|declaration| declaration.kind > Kind::Header);
+        labels.any(|declaration| declaration.named != Some(Encoding::UTF_8))
     }
 }
 
@@ -151,7 +164,9 @@ impl Reader<'_> {
         if file.encoding.is_ascii_compatible() && segment.of(bytes).is_ascii() {
             return;
         }
-        if file.encoding.has_ascii_trail_bytes() && file.role.has_backslash_escapes() {
+        // Python decodes a file by its coding comment before it looks for escapes.
+        let is_decoded_first = file.role == Role::Python && !file.detection.declarations.is_empty();
+        if file.encoding.has_ascii_trail_bytes() && file.role.has_backslash_escapes() && !is_decoded_first {
             escape::backslash_trail_bytes(file, segment, found);
         }
         let mut faults = std::mem::take(&mut self.faults);

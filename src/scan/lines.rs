@@ -133,6 +133,15 @@ mod tests {
     }
 
     #[test]
+    fn the_second_byte_of_a_wide_line_feed_is_still_on_its_line() {
+        let bytes = Encoding::UTF_16LE.encode("a\nb").unwrap();
+        let index = LineIndex::build(&bytes, Encoding::UTF_16LE, &Progress::default()).unwrap();
+        assert_eq!([2, 3, 4].map(|offset| index.line_at(&bytes, offset)), [1, 1, 2]);
+        let appended = b"one\nb\0\n\0three";
+        assert_eq!(Locator::new(appended, Encoding::UTF_8).position(8), Position { line: 3, column: 1 });
+    }
+
+    #[test]
     fn the_index_goes_both_ways_across_blocks() {
         let bytes = b"abcde\r\n".repeat(40_000);
         let index = LineIndex::build(&bytes, Encoding::UTF_8, &Progress::default()).unwrap();

@@ -34,7 +34,21 @@ impl<'a> Lexer<'a> {
                 self.prose_end(self.next).map_or((self.next + 1, Place::Code), |end| (end, Place::Prose));
         }
         // Their quoting has too many forms to follow, so only indentation is trusted.
-        if self.role == Role::OtherScript && !self.is_indentation(offset) { Place::Prose } else { self.place }
+        let is_untrusted = self.role == Role::OtherScript && !self.is_indentation(offset);
+        if is_untrusted || (self.role == Role::JavaScript && self.is_between_tags(offset)) {
+            Place::Prose
+        } else {
+            self.place
+        }
+    }
+
+    /// Whether this is the text of a JSX element.
+    fn is_between_tags(&self, offset: usize) -> bool {
+        const REACH: usize = 256;
+        let is_syntax = |byte: &&u8| b"<>{}=".contains(byte);
+        let mut before = self.text[..offset].iter().rev().take(REACH).skip_while(|byte| !is_syntax(byte));
+        let follows_tag = matches!((before.next(), before.next()), (Some(b'>'), Some(last)) if *last != b'=');
+        follows_tag && matches!(self.text[offset..].iter().take(REACH).find(is_syntax), Some(b'<' | b'{'))
     }
 
     fn is_indentation(&self, offset: usize) -> bool {
@@ -51,6 +65,8 @@ impl<'a> Lexer<'a> {
         };
         let starts_word = || at == 0 || self.text[at - 1].is_ascii_whitespace();
         Some(match (self.role, &self.text[at..]) {
+            // An address in `url(...)`.
+            (Css, [b':' | b'(', b'/', b'/', ..]) => self.past(at, b")"),
             (C | Java | JavaScript | Rust | Css | Braces | Php | Json, [b'/', b'/', ..])
             | (Php | Python | OtherScript | PowerShell | Make | Toml, [b'#', ..])
             | (Sql, [b'-', b'-', ..]) => self.line_end(at),

@@ -21,6 +21,16 @@ pub(super) fn peel(text: &str, hints: &Hints) -> Option<Peeled> {
         Some(_) => is_literal || (!is_octal(escape) && !has_drive(text)),
         None => false,
     };
+    // In `C:\u1234\new`, what looks like a code is a folder named after a user's number.
+    let is_folder = |escape: &Escape| {
+        let after = &text[escape.span.end..];
+        let is_number =
+            text[escape.span.start + SHORT..escape.span.end].bytes().all(|byte| byte.is_ascii_digit());
+        is_number && has_drive(text) && (after.is_empty() || after.starts_with('\\'))
+    };
+    if matches!(&escapes[..], [only] if is_folder(only)) {
+        return None;
+    }
     let layer = if escapes.iter().any(is_code) {
         "\\u escapes"
     } else if has_byte_pair(&escapes) || escapes.iter().any(is_telling) {

@@ -8,7 +8,8 @@ pub(super) fn peel(text: &str, hints: &Hints) -> Option<Peeled> {
         b'u' => Some((6, Value::Code(digits(text, at + 2, 4, 16)?))),
         _ => Some((3, Value::Byte(digits(text, at + 1, 2, 16)? as u8))),
     });
-    if !has_byte_pair(&escapes) && !escapes.iter().any(|escape| is_telling(text, escape)) {
+    let is_doubtful = || escapes.iter().any(|escape| is_padded_format(text, escape));
+    if !has_byte_pair(&escapes) && (is_doubtful() || !escapes.iter().any(|escape| is_telling(text, escape))) {
         return None;
     }
     let from_escape_function = escapes.iter().any(|escape| matches!(escape.value, Value::Code(_)));
@@ -30,6 +31,12 @@ pub(in crate::recover) fn peel_plus_signs(text: &str, hints: &Hints) -> Option<P
     let escapes = plus_signs(text, false);
     (!escapes.is_empty())
         .then(|| Peeled { is_of_url: true, ..resolve("+ for a space in a query", text, &escapes, hints) })
+}
+
+/// `%02d` and `%04x`, which would be control characters. Beside them, `%20s` is a format too.
+fn is_padded_format(text: &str, escape: &Escape) -> bool {
+    matches!(escape.byte(), Some(1..=8))
+        && text[escape.span.end..].starts_with(['d', 'i', 'u', 'x', 'X', 'l'])
 }
 
 /// Whether an escape that stands alone shows the text to be percent-encoded.
