@@ -138,3 +138,10 @@ fn names_and_contents_cannot_reach_the_terminal_raw() {
         );
     }
 }
+
+#[test]
+fn appended_utf16_does_not_change_the_language() {
+    let wide = mojiscope::codec::Encoding::UTF_16LE.encode("\u{FEFF}appended line\r\n").unwrap();
+    let bytes = [b"the build has started\r\n".as_slice(), &wide].concat();
+    assert_eq!(Scratch::new().pipe(&["detect", "--format", "json"], &bytes).records()[0]["language"], "en");
+}

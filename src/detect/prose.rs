@@ -29,6 +29,10 @@ pub fn language(question: Question<'_>, sample: &Sample<'_>, encoding: Encoding)
     if sample.excerpts.is_empty() || !encoding.is_ascii_compatible() {
         let start = sample.first_shift.unwrap_or(0);
         let bytes = &question.bytes[start..question.bytes.len().min(start + OPENING)];
+        // Appended UTF-16 would read as words of one letter.
+        let wide = memchr::memchr(0, bytes).filter(|_| encoding.is_ascii_compatible());
+        let bytes =
+            &bytes[..wide.map_or(bytes.len(), |nul| memchr::memrchr(b'\n', &bytes[..nul]).unwrap_or(nul))];
         tally.add(outside_tags(Piece { bytes, is_cut: true }, encoding).take(ENOUGH));
     }
     let is_own = |excerpt: &&Excerpt<'_>| match encoding {
