@@ -19,9 +19,20 @@ pub fn parse_hex(text: &str) -> Result<Vec<u8>, String> {
     bytes.map(|groups| groups.concat()).map_err(|_| "expected pairs of hex digits, such as EF BB BF".into())
 }
 
+/// `1,234`.
+pub fn grouped(number: usize) -> String {
+    indicatif::HumanCount(number as u64).to_string()
+}
+
 /// `1 file`, `12 files`.
 pub fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", indicatif::HumanCount(count as u64), if count == 1 { "" } else { "s" })
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// `2 errors, 1 note`, leaving out what there is none of.
+pub fn counted_list(counts: &[(usize, &str)]) -> String {
+    let present = counts.iter().filter(|(count, _)| *count > 0);
+    present.map(|&(count, noun)| counted(count, noun)).collect::<Vec<_>>().join(", ")
 }
 
 #[cfg(test)]

@@ -76,7 +76,7 @@ impl RowArgs {
     }
 
     pub fn hints(&self, bytes: &[u8]) -> Hints {
-        self.guess.hints(self.encoding.encoding.map(|requested| requested.for_reading(bytes)))
+        self.guess.hints_for(bytes, self.encoding.encoding)
     }
 
     pub fn compared(&self, bytes: &[u8]) -> anyhow::Result<Vec<Encoding>> {

@@ -13,7 +13,7 @@ use super::{
     Status,
     guess::GuessArgs,
     options::{Format, FormatArg},
-    output,
+    output::{self, rounded},
 };
 use crate::{
     codec::Requested,
@@ -72,8 +72,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
 
 /// The input as it is echoed, and its explanation.
 fn explain(args: &Args) -> anyhow::Result<(String, Explanation)> {
-    let hints =
-        |bytes: &[u8]| -> Hints { args.guess.hints(args.encoding.map(|named| named.for_reading(bytes))) };
+    let hints = |bytes: &[u8]| -> Hints { args.guess.hints_for(bytes, args.encoding) };
     if let Some(typed) = &args.hex {
         let bytes = parse_hex(typed).map_err(|reason| anyhow!("--hex: {reason}"))?;
         return Ok((typed.clone(), recover::explain_bytes(&bytes, &hints(&bytes))?));
@@ -155,7 +154,6 @@ fn record<'a>(input: &'a str, explanation: &'a Explanation) -> impl serde::Seria
         losses: &'a [String],
         characters: Vec<serde_json::Value>,
     }
-    let rounded = |confidence: f32| (f64::from(confidence) * 1e4).round() / 1e4;
     let steps = explanation
         .steps
         .iter()

@@ -1,10 +1,6 @@
 //! The options that steer a guess at an encoding.
 
-use crate::{
-    codec::{Encoding, Requested},
-    detect::Hints,
-    language::Languages,
-};
+use crate::{codec::Requested, detect::Hints, language::Languages};
 
 #[derive(clap::Args)]
 pub struct GuessArgs {
@@ -22,14 +18,18 @@ pub struct GuessArgs {
 }
 
 impl GuessArgs {
-    /// The hints, with the encoding that overrides the guess if there is one.
-    pub fn hints(&self, encoding: Option<Encoding>) -> Hints {
+    /// The hints for `bytes`, with the encoding that overrides the guess if the user named one.
+    pub fn hints_for(&self, bytes: &[u8], named: Option<Requested>) -> Hints {
+        Hints { encoding: named.map(|named| named.for_reading(bytes)), ..self.hints() }
+    }
+
+    pub fn hints(&self) -> Hints {
         // A name such as utf-16 stands for both byte orders.
         let both_orders = |requested: &Requested| {
             [requested.encoding, requested.for_reading(b"\xFE\xFF"), requested.for_reading(b"\0\0\xFE\xFF")]
         };
         Hints {
-            encoding,
+            encoding: None,
             languages: self.lang.unwrap_or_default(),
             only: itertools::Itertools::unique(self.only.iter().flat_map(both_orders)).collect(),
             content_type: self.content_type.clone(),

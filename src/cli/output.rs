@@ -32,6 +32,11 @@ pub fn json_line(out: &mut impl Write, record: &impl serde::Serialize) -> io::Re
     out.write_all(b"\n")
 }
 
+/// A confidence to four places, which is more than it is good for.
+pub fn rounded(confidence: f32) -> f64 {
+    (f64::from(confidence) * 1e4).round() / 1e4
+}
+
 struct TerminalSafe;
 
 impl serde_json::ser::Formatter for TerminalSafe {

@@ -19,6 +19,14 @@ impl Status {
         Self::Failed
     }
 
+    /// This status, unless printing failed. A reader that has seen enough, like `head`, does not undo what was found.
+    pub fn unless_failed(self, printed: io::Result<()>) -> anyhow::Result<Self> {
+        match printed {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+            _ => Ok(self),
+        }
+    }
+
     pub fn exit_code(result: anyhow::Result<Self>) -> ExitCode {
         let status = result
             .unwrap_or_else(|error| if is_closed_pipe(&error) { Self::Fine } else { Self::report(&error) });

@@ -51,8 +51,9 @@ fn run(file: &File, first: Span, fault: Fault, end: Offset) -> Finding {
     let (encoding, more) = (file.encoding, end - first.end);
     let code: ArrayVec<u8, 4> = first.of(file.subject.bytes).iter().copied().take(4).collect();
     let problem = move |quoting: Quoting| {
-        let what = quoting.choose(format!("{:02X} is not {encoding} ({fault})", code.iter().format(" ")), "");
-        let what = if what.is_empty() { format!("Not {encoding} ({})", fault.label()) } else { what };
+        let discreet = format!("Not {encoding} ({})", fault.label());
+        let what =
+            quoting.choose(format!("{:02X} is not {encoding} ({fault})", code.iter().format(" ")), &discreet);
         let more = match more {
             0 => String::new(),
             1 => ", nor is the next byte".into(),

@@ -11,7 +11,7 @@ use super::{
     stretch::Stretch,
 };
 use crate::{
-    codec::{Boundary, Encoding, Unit},
+    codec::{Boundary, Encoding},
     detect::{self, Detection, declarations::Kind},
     recover::Finder,
     span::{Offset, Span},
@@ -95,18 +95,13 @@ impl<'a> Examiner<'a> {
 
     /// A reader for one run of chunks. It keeps what it learns about the file's mojibake.
     pub fn reader(&self) -> Reader<'_> {
-        Reader {
-            examiner: self,
-            finder: Finder::new(self.file.subject.hints, self.file.subject.bytes.len()),
-            faults: Vec::new(),
-        }
+        Reader { examiner: self, finder: Finder::new(self.file.subject.hints, self.file.subject.bytes.len()) }
     }
 }
 
 pub struct Reader<'a> {
     examiner: &'a Examiner<'a>,
     finder: Finder,
-    faults: Vec<Unit>,
 }
 
 impl Reader<'_> {
@@ -169,9 +164,7 @@ impl Reader<'_> {
         if file.encoding.has_ascii_trail_bytes() && file.role.has_backslash_escapes() && !is_decoded_first {
             escape::backslash_trail_bytes(file, segment, found);
         }
-        let mut faults = std::mem::take(&mut self.faults);
-        faults.clear();
-        faults.extend(file.encoding.units_from(bytes, start).faults());
+        let mut faults: Vec<_> = file.encoding.units_from(bytes, start).faults().collect();
         let mut from = start;
         for gap in faults.iter().map(|fault| fault.span).chain([Span::at(end, 0)]) {
             if !(file.encoding.is_ascii_compatible() && bytes[from.offset..gap.start].is_ascii()) {
@@ -186,7 +179,6 @@ impl Reader<'_> {
             damage::unfinished_shifts(file, start, end, &mut faults, found);
         }
         damage::invalid_bytes(file, &faults, found);
-        self.faults = faults;
     }
 
     fn examine_text(&mut self, stretch: &Stretch, found: &mut Vec<Finding>) {
@@ -224,8 +216,9 @@ fn about_text(file: &File) -> Vec<Finding> {
     found.extend(bom::leading(file));
     if file.subject.notes {
         found.extend(encoding::ambiguous(file));
-        let is_explained = file.subject.expect.is_some();
-        found.extend((!is_explained).then(|| encoding::not_utf8(file)).flatten());
+        if file.subject.expect.is_none() {
+            found.extend(encoding::not_utf8(file));
+        }
     }
     found
 }

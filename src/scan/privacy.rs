@@ -8,7 +8,7 @@ use std::{
 
 use ignore::IncrementalIgnore;
 
-use super::walk::ignore_rules;
+use super::walk::{ignore_rules, repository_of};
 use crate::findings::{self, Quoting};
 
 /// Remembers the ignore files that it has read.
@@ -26,8 +26,7 @@ impl Privacy {
     fn is_ignored(&self, path: &Path) -> bool {
         let mut rules_by_root = self.rules_by_root.lock().unwrap_or_else(PoisonError::into_inner);
         [std::path::absolute(path), path.canonicalize()].iter().flatten().any(|path| {
-            let repository = path.ancestors().find(|folder| folder.join(".git").exists());
-            let Some(root) = repository.or(path.ancestors().last()) else { return false };
+            let Some(root) = repository_of(path).or(path.ancestors().last()) else { return false };
             let rules = rules_by_root.entry(root.to_owned()).or_insert_with(|| ignore_rules(root));
             path.strip_prefix(root).is_ok_and(|inside| rules.matched(inside, false).is_ignore())
         })

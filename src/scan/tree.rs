@@ -26,6 +26,7 @@ const BOM_ERRORS: [Code; 4] =
 
 pub struct Settings {
     pub hints: Hints,
+    /// Overrides the encoding in `hints`, with each file's own byte order where the name leaves it open.
     pub forced: Option<Requested>,
     pub expect: Option<Encoding>,
     pub wanted: Wanted,
@@ -92,7 +93,10 @@ impl Checker<'_> {
         let Settings { hints, forced, expect, wanted, .. } = self.settings;
         let source = if is_named && path.as_os_str() == "-" { Source::stdin() } else { Source::open(path) }?;
         let bytes = source.bytes();
-        let hints = &Hints { encoding: forced.map(|forced| forced.for_reading(bytes)), ..hints.clone() };
+        let hints = &Hints {
+            encoding: forced.map(|forced| forced.for_reading(bytes)).or(hints.encoding),
+            ..hints.clone()
+        };
         let notes = wanted.codes.iter().any(|code| code.severity() == Severity::Note);
         let subject = Subject {
             expect: *expect,

@@ -71,10 +71,14 @@ pub fn walk<'a>(paths: &'a [PathBuf], excludes: &'a Excludes) -> impl Iterator<I
     })
 }
 
+/// The nearest folder, at or above an absolute path, that is a git repository.
+pub(super) fn repository_of(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|folder| folder.join(".git").exists())
+}
+
 /// The ignore files that apply under `root`. Outside a repository, those in the tree itself still do.
 pub(super) fn ignore_rules(root: &Path) -> IncrementalIgnore {
-    let in_repository =
-        root.canonicalize().is_ok_and(|root| root.ancestors().any(|folder| folder.join(".git").exists()));
+    let in_repository = root.canonicalize().is_ok_and(|root| repository_of(&root).is_some());
     let mut builder = WalkBuilder::new(root);
     builder.hidden(false).require_git(in_repository).parents(in_repository).git_global(in_repository);
     builder.build_matchers().swap_remove(0)

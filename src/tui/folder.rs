@@ -79,10 +79,9 @@ impl Folder {
 
     fn walk(&mut self) {
         let codes = Code::all().filter(|code| code.severity() > Severity::Note).collect();
-        let hints = self.context.settings.hints.clone();
         let settings = tree::Settings {
-            forced: hints.encoding.and_then(|encoding| encoding.name().parse().ok()),
-            hints,
+            forced: None,
+            hints: self.context.settings.hints.clone(),
             expect: None,
             wanted: Wanted { codes, most_per_code: LISTED_PER_CODE, overview: false },
             excludes: Excludes::default(),

@@ -2,13 +2,11 @@
 
 use std::path::Path;
 
-use indicatif::HumanCount;
-
 use crate::{
     findings::{Code, Finding, Quoting},
     scan::{Excerpt, tree::Checked},
     span::Position,
-    typed::counted,
+    typed::{counted, grouped},
 };
 
 pub struct Listed<'a> {
@@ -58,7 +56,7 @@ impl<'a> Listed<'a> {
             more => Some(format!(
                 "The file has {} like this, {} in all.",
                 counted(more, "more finding"),
-                HumanCount(self.total as u64)
+                grouped(self.total)
             )),
         }
     }

@@ -98,7 +98,7 @@ impl Args {
         let codes = Code::all().filter(|code| is_selected(code) && !self.ignore.contains(code)).collect();
         let most_per_code = self.show.unwrap_or(if self.format == Format::Text { 3 } else { 100 }) as usize;
         Ok(Settings {
-            hints: self.guess.hints(None),
+            hints: self.guess.hints(),
             forced: self.encoding.encoding,
             expect: self.expect,
             wanted: Wanted { codes, most_per_code, overview: false },
@@ -140,11 +140,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         }
         out.flush()
     });
-    match finished {
-        // `check | head` must still fail where something was found.
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(summary.status()),
-    }
+    summary.status().unless_failed(finished)
 }
 
 fn has_news(outcome: &Outcome) -> bool {

@@ -2,9 +2,12 @@
 
 use std::io::{self, Write};
 
-use itertools::Itertools;
-
-use crate::{cli::Status, findings::Severity, scan::tree::Outcome, typed::counted};
+use crate::{
+    cli::Status,
+    findings::Severity,
+    scan::tree::Outcome,
+    typed::{counted, counted_list},
+};
 
 #[derive(Default)]
 pub struct Summary {
@@ -54,20 +57,13 @@ impl Summary {
     }
 
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        let list = |counts: &[(usize, &str)]| {
-            counts
-                .iter()
-                .filter(|(count, _)| *count > 0)
-                .map(|&(count, noun)| counted(count, noun))
-                .join(", ")
-        };
         let files = counted(self.checked, "file");
-        match list(&[(self.errors, "error"), (self.warnings, "warning"), (self.notes, "note")]) {
+        match counted_list(&[(self.errors, "error"), (self.warnings, "warning"), (self.notes, "note")]) {
             found if found.is_empty() => write!(out, "No faults in {files}.")?,
             found if self.checked == 1 => write!(out, "{found} in {files}.")?,
             found => write!(out, "{found} in {} of {files}.", self.with_findings)?,
         }
-        let skipped = list(&[(self.binary, "binary file"), (self.special, "link or special file")]);
+        let skipped = counted_list(&[(self.binary, "binary file"), (self.special, "link or special file")]);
         if !skipped.is_empty() {
             write!(out, " Skipped {}.", skipped.replace("link or special files", "links or special files"))?;
         }

@@ -90,7 +90,7 @@ fn convert(args: &Args, path: &Path, output: Option<&Path>) -> anyhow::Result<St
     let source = input::open(path)?;
     let bytes = source.bytes();
     let request = Request {
-        hints: args.guess.hints(args.from.map(|from| from.for_reading(bytes))),
+        hints: args.guess.hints_for(bytes, args.from),
         to: args.to,
         bom: args.bom,
         form: args.normalize,

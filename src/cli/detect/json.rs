@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::Outcome;
 use crate::{
-    cli::output::json_line,
+    cli::output::{json_line, rounded},
     codec::Encoding,
     detect::declarations::{self, Kind, Ruling},
     language::Language,
@@ -62,11 +62,6 @@ struct Declaration<'a> {
     obeyed: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     obeyed_by_html4: Option<&'static str>,
-}
-
-/// A confidence to four places, which is more than it is good for.
-pub fn rounded(confidence: f32) -> f64 {
-    (f64::from(confidence) * 1e4).round() / 1e4
 }
 
 pub fn write(out: &mut impl Write, outcome: &Outcome<'_>, all: bool) -> io::Result<()> {

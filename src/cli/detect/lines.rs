@@ -11,9 +11,12 @@ use anyhow::Context;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{Args, json::rounded, survey::CHUNK};
+use super::{Args, survey::CHUNK};
 use crate::{
-    cli::{options::Format, output::json_line},
+    cli::{
+        options::Format,
+        output::{json_line, rounded},
+    },
     codec::{Boundary, Encoding},
     detect::{self, LineVerdict, percent},
     progress::Progress,

@@ -112,7 +112,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
 
 impl Args {
     fn hints(&self, bytes: &[u8]) -> Hints {
-        self.guess.hints(self.encoding.encoding.map(|requested| requested.for_reading(bytes)))
+        self.guess.hints_for(bytes, self.encoding.encoding)
     }
 
     /// What to print for one file.

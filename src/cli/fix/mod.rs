@@ -3,7 +3,7 @@
 mod listing;
 
 use std::{
-    io::{self, Write},
+    io::Write,
     ops::ControlFlow::{Break, Continue},
     path::{Path, PathBuf},
 };
@@ -122,10 +122,9 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
             if printed.is_err() && !args.write { Break(()) } else { Continue(()) }
         })
     });
-    match printed.and_then(|()| listing.summarize(&mut out)).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(listing.status()),
-    }
+    listing
+        .status()
+        .unless_failed(printed.and_then(|()| listing.summarize(&mut out)).and_then(|()| out.flush()))
 }
 
 struct Mender<'a> {
@@ -194,7 +193,7 @@ impl Mender<'_> {
             return Err(ReplaceError::NotRegular.into());
         }
         let source = Source::open(path)?;
-        let hints = self.args.guess.hints(self.args.encoding.map(|named| named.for_reading(source.bytes())));
+        let hints = self.args.guess.hints_for(source.bytes(), self.args.encoding);
         let result = work(&Subject::new(source.bytes(), Some(path), &hints), stamp)?;
         source.verify()?;
         Ok(result)

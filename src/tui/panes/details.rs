@@ -1,12 +1,12 @@
 //! Where the cursor is, and everything about the character under it.
 
-use super::{Regions, findings, page::rule, words::grouped};
+use super::{Regions, findings, page::rule};
 use crate::{
     layout::{Details, Line, Tone},
     scan::lines::count_columns,
     span::{Offset, Span},
     tui::{inspector::Inspector, survey::GLANCE},
-    typed::counted,
+    typed::{counted, grouped},
 };
 
 /// The longest line whose columns are counted on every key.

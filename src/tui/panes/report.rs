@@ -2,14 +2,14 @@
 
 use itertools::Itertools;
 
-use super::{picker::ranked, title, words::grouped};
+use super::{picker::ranked, title};
 use crate::{
     detect::declarations::{self, Declaration, Kind, Ruling},
     detect::percent,
     language::Language,
     layout::{Line, Reading, Tone, preview},
     tui::{inspector::Inspector, sheet::Sheet, survey::Survey},
-    typed::counted,
+    typed::{counted, grouped},
 };
 
 const MOST_ROWS: usize = 8;

@@ -10,7 +10,7 @@ use crate::{
     layout::{Line, Tone},
     span::Span,
     tui::{inspector::Inspector, survey::GLANCE},
-    typed::counted,
+    typed::counted_list,
 };
 
 /// The name, as many of the facts as fit, and the status at the right if it fits too.
@@ -41,10 +41,7 @@ pub fn bar(name: &str, facts: &[String], status: &str, screen: Screen) -> Line {
 }
 
 pub fn tally(errors: usize, warnings: usize, notes: usize) -> String {
-    let counts = [(errors, "error"), (warnings, "warning"), (notes, "note")];
-    let parts: Vec<_> =
-        counts.into_iter().filter(|part| part.0 > 0).map(|(count, noun)| counted(count, noun)).collect();
-    parts.join(", ")
+    counted_list(&[(errors, "error"), (warnings, "warning"), (notes, "note")])
 }
 
 pub fn of_inspector(inspector: &Inspector) -> Line {

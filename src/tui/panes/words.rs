@@ -8,11 +8,6 @@ use crate::{
     tui::{inspector::Inspector, survey::LIKELY},
 };
 
-/// `1,234`.
-pub fn grouped(number: usize) -> String {
-    indicatif::HumanCount(number as u64).to_string()
-}
-
 pub fn size(bytes: usize) -> String {
     indicatif::HumanBytes(bytes as u64).to_string()
 }
