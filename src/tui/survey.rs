@@ -77,8 +77,10 @@ impl Survey {
             progress_base: None,
         };
         survey.renew(document, context);
-        let patience = if survey.len <= GLANCE { Duration::from_millis(250) } else { Duration::ZERO };
-        survey.poll(Instant::now() + patience);
+        // Even a look that does not wait could catch a large file's result, and the first cursor would vary.
+        if survey.len <= GLANCE {
+            survey.poll(Instant::now() + Duration::from_millis(250));
+        }
         survey
     }
 
