@@ -1,7 +1,10 @@
 //! Properties of the units, on seeded random input, and facts about single codes.
 
 use fastrand::Rng;
-use mojiscope::codec::{Encoding, Fault, Requested, Unit, UnitKind};
+use mojiscope::{
+    codec::{Encoding, Fault, Requested, Unit, UnitKind},
+    span::Offset,
+};
 
 const TEXT: &str = "plain 123\r\nGröße € Привет 中文字喆功能𠀀😀 ｶﾞ①かな¥ 한글똠 ไทย\u{FEFF}丂";
 
@@ -42,8 +45,8 @@ fn units_tile_any_input() {
     for_awkward_inputs(|encoding, bytes, units| {
         let mut next = 0;
         for unit in units {
-            assert!(unit.span.start == next && !unit.span.is_empty(), "{encoding} {bytes:02X?}");
-            next = unit.span.end;
+            assert!(unit.span.start == Offset(next) && !unit.span.is_empty(), "{encoding} {bytes:02X?}");
+            next = unit.span.end.0;
         }
         assert_eq!(next, bytes.len(), "{encoding} {bytes:02X?}");
     });
@@ -54,16 +57,16 @@ fn decoding_does_not_depend_on_where_it_starts() {
     for_awkward_inputs(|encoding, bytes, units| {
         for (index, unit) in units.iter().enumerate() {
             for offset in unit.span.range() {
-                let boundary = encoding.boundary_at(bytes, offset);
+                let boundary = encoding.boundary_at(bytes, Offset(offset));
                 let found = encoding.units_from(bytes, boundary).take(3);
                 assert!(
                     found.eq(units[index..].iter().copied().take(3)),
                     "{encoding} at {offset} in {bytes:02X?}"
                 );
-                assert!(encoding.boundary_near(bytes, offset, 5).is_none_or(|near| near == boundary));
+                assert!(encoding.boundary_near(bytes, Offset(offset), 5).is_none_or(|near| near == boundary));
             }
         }
-        assert_eq!(encoding.boundary_at(bytes, bytes.len() + 1).offset, bytes.len());
+        assert_eq!(encoding.boundary_at(bytes, Offset(bytes.len() + 1)).offset, Offset::end_of(bytes));
     });
 }
 
@@ -72,7 +75,7 @@ fn the_bulk_paths_agree_with_the_units() {
     for_awkward_inputs(|encoding, bytes, units| {
         let expected = units.iter().copied().filter(|unit| unit.fault().is_some());
         assert!(encoding.units(bytes).faults().eq(expected), "{encoding} {bytes:02X?}");
-        let sound = &bytes[..encoding.first_fault(bytes).map_or(bytes.len(), |fault| fault.span.start)];
+        let sound = &bytes[..encoding.first_fault(bytes).map_or(bytes.len(), |fault| fault.span.start.0)];
         assert_eq!(encoding.decode(sound), Some(encoding.decode_lossy(sound)), "{encoding} {bytes:02X?}");
     });
 }
@@ -100,8 +103,8 @@ fn characters_agree_with_encoding_rs_and_std() {
 #[test]
 fn parity_holds_through_megabytes_of_unbroken_gbk() {
     let bytes = [b"a".as_slice(), &b"\xD6\xD0".repeat(2_000_000)].concat();
-    assert_eq!(Encoding::GBK.boundary_at(&bytes, 3_999_998).offset, 3_999_997);
-    assert_eq!(Encoding::GBK.boundary_near(&bytes, 3_999_998, 4096), None);
+    assert_eq!(Encoding::GBK.boundary_at(&bytes, Offset(3_999_998)).offset, Offset(3_999_997));
+    assert_eq!(Encoding::GBK.boundary_near(&bytes, Offset(3_999_998), 4096), None);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use mojiscope::{
     codec::Encoding,
     detect::declarations::{Declaration, Kind, is_html_document, obeyed, obeyed_by_html4, read},
+    span::Offset,
 };
 
 fn only(text: &str) -> Declaration {
@@ -147,7 +148,9 @@ fn spans_stay_inside_any_input() {
         }
         for found in read(&bytes, Some(&String::from_utf8_lossy(&bytes))) {
             let (whole, label) = (found.span, found.label_span);
-            assert!(whole.start <= label.start && label.end <= whole.end && whole.end <= bytes.len());
+            assert!(
+                whole.start <= label.start && label.end <= whole.end && whole.end <= Offset::end_of(&bytes)
+            );
         }
         is_html_document(&bytes);
     }

@@ -175,8 +175,8 @@ fn segments_and_lines_tile_any_bytes() {
 
         let mut end = 0;
         for segment in detect::segments(&bytes, &detection, &hints) {
-            assert!(segment.span.start == end && !segment.span.is_empty(), "{bytes:x?}");
-            end = segment.span.end;
+            assert!(segment.span.start.0 == end && !segment.span.is_empty(), "{bytes:x?}");
+            end = segment.span.end.0;
         }
         assert_eq!(end, if detection.encoding.is_some() { bytes.len() } else { 0 });
         assert!(detect::lines(&bytes, &detection, &hints).map(|line| line.span).is_sorted());

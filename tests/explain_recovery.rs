@@ -22,7 +22,7 @@ fn fixed_after(earlier: &str, line: &str) -> String {
     finder.garbled_runs(earlier);
     let mut text = line.to_owned();
     for run in finder.garbled_runs(line).iter().rev().filter(|run| run.whole) {
-        text.replace_range(run.span.range(), &run.text);
+        text.replace_range(run.span.clone(), &run.text);
     }
     text
 }
@@ -291,7 +291,7 @@ fn the_gate_finds_one_garbled_line_at_any_place_in_a_block() {
     ];
     for (host, garbled, shift) in itertools::iproduct!(hosts, kinds, 0..64) {
         let file = ["-".repeat(shift), host.repeat(8), format!("{garbled}\n"), host.repeat(8)].concat();
-        let lines: Vec<_> = recover::suspects(file.as_bytes()).map(|line| &file[line.range()]).collect();
+        let lines: Vec<_> = recover::suspects(file.as_bytes()).map(|line| &file[line.clone()]).collect();
         assert_eq!(lines, [garbled], "{shift} bytes into {host}");
     }
 }
@@ -299,7 +299,7 @@ fn the_gate_finds_one_garbled_line_at_any_place_in_a_block() {
 #[test]
 fn lost_text_is_named_by_its_cause() {
     let causes = |line: &str| -> Vec<_> {
-        recover::lost_text(line).map(|loss| (line[loss.span.range()].to_owned(), loss.cause)).collect()
+        recover::lost_text(line).map(|loss| (line[loss.span.clone()].to_owned(), loss.cause)).collect()
     };
     assert_eq!(causes("// ��ʼ��� ok"), [("��ʼ���".into(), Cause::Replaced)]);
     assert_eq!(
@@ -330,7 +330,7 @@ fn any_text_gives_runs_that_are_in_order_and_inside_it() {
         }
         let mut end = 0;
         for run in runs(&line) {
-            assert!(end <= run.span.start && line.get(run.span.range()).is_some(), "{line:?}");
+            assert!(end <= run.span.start && line.get(run.span.clone()).is_some(), "{line:?}");
             end = run.span.end;
         }
         assert!((0.0..=1.0).contains(&explain(&line).confidence), "{line:?}");

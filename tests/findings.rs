@@ -8,6 +8,7 @@ use mojiscope::{
     findings::{Code, Finding, Quoting, Severity, Subject},
     progress::Progress,
     scan::{self, Wanted},
+    span::Offset,
 };
 
 const CHINESE: &str = "系统找不到指定的文件，请检查路径之后重新尝试。\n";
@@ -362,7 +363,7 @@ fn random_mixtures_give_ordered_findings_inside_the_file() {
         let report = scan::report(&Subject::new(&bytes, Some(name), &hints), &wanted, &Progress::default());
         assert!(report.findings.is_sorted_by_key(|located| located.finding.span.start), "{bytes:02X?}");
         for scan::Located { finding, .. } in &report.findings {
-            assert!(finding.span.end <= bytes.len(), "{bytes:02X?}");
+            assert!(finding.span.end <= Offset::end_of(&bytes), "{bytes:02X?}");
             let main = report.encoding.unwrap_or(Encoding::UTF_8);
             let excerpt = scan::Excerpt::new(&bytes, main, finding.span, finding.foreign.unwrap_or(main));
             let shown =

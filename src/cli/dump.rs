@@ -22,7 +22,7 @@ use crate::{
     progress::Progress,
     scan::{chunks, search::Direction},
     source::{Input, Source},
-    span::Span,
+    span::{Offset, Span},
     typed::{parse_hex, parse_size},
     unicode::visible_path,
 };
@@ -114,9 +114,14 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
 pub fn dump(args: &RowArgs, length: Option<usize>) -> anyhow::Result<Status> {
     let (name, source) = open(args, length)?;
     let bytes = source.bytes();
-    let start = args.start.map_or(0, |start| start.resolve(bytes.len()));
-    anyhow::ensure!(start <= bytes.len(), "{name}: -s {start} is past the end, which is at {}", bytes.len());
-    let span = Span::at(start, length.unwrap_or(usize::MAX).min(bytes.len() - start));
+    let start = args.start.map_or(Offset::START, |start| start.resolve(bytes.len()));
+    anyhow::ensure!(
+        start.0 <= bytes.len(),
+        "{name}: -s {} is past the end, which is at {}",
+        start.0,
+        bytes.len()
+    );
+    let span = Span::new(start, start.ahead(length.unwrap_or(usize::MAX), bytes));
 
     let mut readings: Vec<Reading> = args.compared(bytes)?.into_iter().map(Reading::from).collect();
     if readings.is_empty() {
@@ -143,8 +148,8 @@ fn open(args: &RowArgs, length: Option<usize>) -> anyhow::Result<(String, Source
             path => (visible_path(path), Input::open(path)),
         },
     };
-    let wanted = match (args.start.unwrap_or(Start::At(0)), length) {
-        (Start::At(start), Some(length)) => start.saturating_add(length).saturating_add(OVERHANG),
+    let wanted = match (args.start.unwrap_or(Start::At(Offset::START)), length) {
+        (Start::At(start), Some(length)) => start.0.saturating_add(length).saturating_add(OVERHANG),
         _ => usize::MAX,
     };
     let source = input.and_then(|input| input.into_prefix(wanted)).with_context(|| name.clone())?;

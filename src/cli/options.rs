@@ -28,7 +28,7 @@ impl Start {
     pub fn resolve(self, len: usize) -> Offset {
         match self {
             Self::At(offset) => offset,
-            Self::BeforeEnd(distance) => len.saturating_sub(distance),
+            Self::BeforeEnd(distance) => Offset(len).back(distance),
         }
     }
 }
@@ -37,7 +37,9 @@ impl std::str::FromStr for Start {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        text.strip_prefix('-')
-            .map_or_else(|| parse_size(text).map(Self::At), |rest| parse_size(rest).map(Self::BeforeEnd))
+        text.strip_prefix('-').map_or_else(
+            || parse_size(text).map(Offset).map(Self::At),
+            |rest| parse_size(rest).map(Self::BeforeEnd),
+        )
     }
 }

@@ -64,7 +64,7 @@ impl<'a> Units<'a> {
     }
 
     fn rest(&self) -> &'a [u8] {
-        self.bytes.get(self.next.offset..).unwrap_or_default()
+        self.bytes.get(self.next.offset.0..).unwrap_or_default()
     }
 
     fn skip_sound(&mut self) {
@@ -124,7 +124,7 @@ impl Iterator for Faults<'_> {
 
 impl Encoding {
     pub fn units(self, bytes: &[u8]) -> Units<'_> {
-        self.units_from(bytes, Boundary::at(0))
+        self.units_from(bytes, Boundary::START)
     }
 
     /// Spans count from the start of `bytes`, not from the boundary.

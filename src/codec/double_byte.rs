@@ -17,7 +17,6 @@ use super::{
     unit::{Step, cut_short, fault},
     zone::is_in_gb2312,
 };
-use crate::span::Offset;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scheme {
@@ -166,10 +165,10 @@ impl Scheme {
     ///
     /// A byte that is no lead always ends a unit, and the lead bytes after it pair off. Only the longer forms
     /// break that parity; then the answer is the start of their whole run.
-    pub fn restart_point(self, bytes: &[u8], offset: Offset, floor: Offset) -> Option<Offset> {
+    pub fn restart_point(self, bytes: &[u8], offset: usize, floor: usize) -> Option<usize> {
         let pairs_off = |byte: u8| self.is_lead(byte) && !(self == Self::EucJp && byte == SUPPLEMENT_LEAD);
         let run = bytes[floor..offset].iter().rev().take_while(|&&byte| pairs_off(byte)).count();
-        let follows_unit = |at: Offset| at == 0 || !self.may_continue(bytes, at - 1);
+        let follows_unit = |at: usize| at == 0 || !self.may_continue(bytes, at - 1);
         if follows_unit(offset - run) {
             return Some(offset - run % 2);
         }
@@ -177,7 +176,7 @@ impl Scheme {
     }
 
     /// Whether the unit that holds the byte at `at` might go on past it.
-    fn may_continue(self, bytes: &[u8], at: Offset) -> bool {
+    fn may_continue(self, bytes: &[u8], at: usize) -> bool {
         self.is_lead(bytes[at])
             || (self.is_gb()
                 && at > 0

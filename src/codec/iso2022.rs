@@ -62,21 +62,21 @@ pub fn step(bytes: &[u8], mode: Mode) -> Step {
 }
 
 /// A boundary at or before `offset`, if the bytes from `floor` on settle one: the last valid escape does.
-pub fn restart_point(bytes: &[u8], offset: Offset, floor: Offset) -> Option<Boundary> {
+pub fn restart_point(bytes: &[u8], offset: usize, floor: usize) -> Option<Boundary> {
     let escapes = memchr::memrchr_iter(ESCAPE, &bytes[floor..offset]).map(|at| floor + at);
     let Some((escape, mode)) = escapes.into_iter().find_map(|at| Some((at, shift(&bytes[at..])?))) else {
-        return (floor == 0).then_some(Boundary::at(offset));
+        return (floor == 0).then_some(Boundary::at(Offset(offset)));
     };
     let after = escape + ESCAPE_LEN;
     if offset < after {
         // The earlier mode may lie out of reach, and an escape reads the same in all of them.
-        return Some(Boundary { offset: escape, mode });
+        return Some(Boundary { offset: Offset(escape), mode });
     }
     let run = match mode {
         Mode::TwoByte => bytes[after..offset].iter().rev().take_while(|&&byte| is_graphic(byte)).count(),
         _ => 0,
     };
-    Some(Boundary { offset: offset - run % 2, mode })
+    Some(Boundary { offset: Offset(offset - run % 2), mode })
 }
 
 /// The mode that holds `c`, and its bytes there.

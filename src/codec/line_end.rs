@@ -29,7 +29,7 @@ impl Spelling {
 
     /// The value of the code unit at `start`, if it is whole and fits in a byte.
     fn value(self, bytes: &[u8], start: Offset) -> Option<u8> {
-        let unit = bytes.get(start..start + self.width)?;
+        let unit = bytes.get(Span::at(start, self.width).range())?;
         unit.iter()
             .enumerate()
             .all(|(index, &byte)| byte == 0 || index == self.low_byte)
@@ -38,23 +38,25 @@ impl Spelling {
 
     /// The line end whose last code unit holds the byte at `hit`.
     fn ending_at(self, bytes: &[u8], hit: Offset) -> Option<Span> {
-        let start = hit - hit % self.width;
+        let start = hit - hit.0 % self.width;
         let unit = Span::at(start, self.width);
         let is_feed = |at| self.value(bytes, at).is_some_and(|value| self.feeds.contains(&value));
         if is_feed(start) {
-            let after_cr = start > 0 && self.value(bytes, start - self.width) == Some(CR);
+            let after_cr = start.0 > 0 && self.value(bytes, start - self.width) == Some(CR);
             // UTF-16LE that was appended to narrower text has a NUL after its LF.
-            let is_appended = self.width == 1 && start > 0 && bytes[start - 1..].starts_with(b"\0\n\0");
+            let is_appended =
+                self.width == 1 && start.0 > 0 && (start - 1).rest(bytes).starts_with(b"\0\n\0");
             let end = unit.end + usize::from(is_appended);
             return Some(Span::new(start - if after_cr { self.width } else { 0 }, end));
         }
         // CR, NUL, LF is one line end of UTF-16 that was appended to narrower text.
-        let feed_follows = is_feed(unit.end) || (self.width == 1 && bytes[unit.end..].starts_with(b"\0\n"));
+        let feed_follows =
+            is_feed(unit.end) || (self.width == 1 && unit.end.rest(bytes).starts_with(b"\0\n"));
         (self.value(bytes, start) == Some(CR) && !feed_follows).then_some(unit)
     }
 
     fn ends(self, bytes: &[u8], within: Span) -> impl DoubleEndedIterator<Item = Span> {
-        let whole_units = |offset: Offset| offset & !(self.width - 1);
+        let whole_units = |offset: Offset| Offset(offset.0 & !(self.width - 1));
         let within = Span::new(whole_units(within.start), whole_units(within.end));
         memchr::memchr3_iter(self.feeds[0], self.feeds[1], CR, within.of(bytes))
             .filter_map(move |hit| self.ending_at(bytes, within.start + hit))
@@ -74,16 +76,16 @@ impl Encoding {
             return spelling.ends(bytes, within).count();
         }
         let returns = memchr::memchr_iter(CR, within.of(bytes));
-        let lone_returns =
-            returns.filter(|hit| !matches!(bytes[within.start + hit + 1..], [b'\n', ..] | [0, b'\n', ..]));
+        let lone_returns = returns
+            .filter(|hit| !matches!(within.start.rest(bytes)[hit + 1..], [b'\n', ..] | [0, b'\n', ..]));
         memchr::memchr_iter(b'\n', within.of(bytes)).count() + lone_returns.count()
     }
 
     /// The start of the line that holds `offset`, unless it is more than `reach` bytes back.
     pub fn line_start(self, bytes: &[u8], offset: Offset, reach: usize) -> Option<Offset> {
-        let floor = offset.saturating_sub(reach);
+        let floor = offset.back(reach);
         let last_end = self.line_ends(bytes, Span::new(floor, offset)).rfind(|end| end.end <= offset);
-        last_end.map(|end| end.end).or((floor == 0).then_some(0))
+        last_end.map(|end| end.end).or((floor == Offset::START).then_some(floor))
     }
 
     /// The line that holds `offset`, without its line end. A side that runs past `reach` is cut there, at a
@@ -91,7 +93,7 @@ impl Encoding {
     pub fn line_around(self, bytes: &[u8], offset: Offset, reach: usize) -> Span {
         let cut = |at| self.boundary_near(bytes, at, reach).map_or(at, |boundary| boundary.offset);
         let start = self.line_start(bytes, offset, reach).unwrap_or_else(|| cut(offset - reach));
-        let ceiling = offset.saturating_add(reach).min(bytes.len());
+        let ceiling = offset.ahead(reach, bytes);
         let end = self
             .line_ends(bytes, Span::new(offset, ceiling))
             .next()

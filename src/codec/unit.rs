@@ -69,6 +69,8 @@ pub struct Boundary {
 }
 
 impl Boundary {
+    pub const START: Self = Self::at(Offset::START);
+
     /// A boundary outside any shift.
     pub const fn at(offset: Offset) -> Self {
         Self { offset, mode: Mode::Ascii }

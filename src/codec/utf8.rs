@@ -7,7 +7,6 @@ use super::{
     Fault, UnitKind,
     unit::{Step, cut_short, fault, scalar},
 };
-use crate::span::Offset;
 
 const SMALLEST_VALUE: [u32; 5] = [0, 0, 0x80, 0x800, 0x1_0000];
 
@@ -41,6 +40,6 @@ pub fn sound_prefix(bytes: &[u8]) -> usize {
 }
 
 /// A boundary at most three bytes before `offset`.
-pub fn restart_point(bytes: &[u8], offset: Offset) -> Offset {
+pub fn restart_point(bytes: &[u8], offset: usize) -> usize {
     (offset.saturating_sub(3)..=offset).rfind(|&at| !is_continuation(bytes[at])).unwrap_or(offset)
 }

@@ -4,7 +4,6 @@ use super::{
     CharBytes, Encoding, Fault,
     unit::{Step, cut_short, fault, scalar},
 };
-use crate::span::Offset;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ByteOrder {
@@ -71,7 +70,7 @@ impl Form {
     }
 
     /// A boundary at most three bytes before `offset`.
-    pub fn restart_point(self, bytes: &[u8], offset: Offset) -> Offset {
+    pub fn restart_point(self, bytes: &[u8], offset: usize) -> usize {
         let aligned = offset - offset % self.code_unit_len();
         let ends_pair = self.code_unit_len() == 2 && aligned >= 2 && self.step(&bytes[aligned - 2..]).1 == 4;
         if ends_pair { aligned - 2 } else { aligned }

@@ -6,7 +6,7 @@ use super::{
     utf8,
     wide::{self, Texture},
 };
-use crate::{codec::Encoding, span::Offset};
+use crate::codec::Encoding;
 
 const HEAD: usize = 8 << 10;
 /// Formats announce themselves this early, and some hold plain text after that.
@@ -28,7 +28,7 @@ pub enum Nature {
 pub enum Sign {
     Signature(&'static str),
     /// Control bytes, the first of them here.
-    Controls(Offset),
+    Controls(usize),
     /// Almost nothing but FF.
     Erased,
 }
@@ -46,8 +46,8 @@ pub fn nature(bytes: &[u8]) -> Nature {
     let mut narrow = Vec::new();
     while let Some(nul) = memchr(0, &head[at..]).map(|nul| at + nul) {
         let Some((stretch, encoding)) = wide::stretch_around(head, at, nul, nul) else { break };
-        narrow.extend(&head[at..stretch.start]);
-        (appended, at) = (Some(encoding), stretch.end);
+        narrow.extend(&head[at..stretch.start.0]);
+        (appended, at) = (Some(encoding), stretch.end.0);
     }
     let narrow = if appended.is_some() {
         // The head may end in the first bytes of a stretch.

@@ -98,7 +98,7 @@ impl Case<'_> {
         let found = unsound.and_then(|excerpt| {
             let unit = Encoding::UTF_8.first_fault(excerpt.bytes)?;
             let hex = unit.span.of(excerpt.bytes).iter().map(|byte| format!("{byte:02X}")).join(" ");
-            Some(format!(": {hex} at {:#X} ({})", excerpt.offset + unit.span.start, unit.fault()?.label()))
+            Some(format!(": {hex} at {:#X} ({})", unit.span.start + excerpt.offset, unit.fault()?.label()))
         });
         found.unwrap_or_default()
     }

@@ -8,7 +8,10 @@ use super::{
     sample::{ESCAPE, is_shift},
     segments,
 };
-use crate::{codec::Encoding, span::Span};
+use crate::{
+    codec::Encoding,
+    span::{Offset, Span},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LineVerdict {
@@ -35,15 +38,11 @@ pub fn lines<'a>(
     let stretches = if memchr::memchr(0, bytes).is_some() {
         Either::Left(segments(bytes, detection, hints))
     } else {
-        Either::Right(std::iter::once(Segment {
-            span: Span::new(0, bytes.len()),
-            encoding: main,
-            ambiguous: false,
-        }))
+        Either::Right(std::iter::once(Segment { span: Span::all(bytes), encoding: main, ambiguous: false }))
     };
     let lines = stretches.flat_map(move |stretch| {
         split(stretch.span.of(bytes), stretch.encoding)
-            .map(move |line| (line.shifted(stretch.span.start), stretch.encoding))
+            .map(move |line| (Span::within(stretch.span.start, line.range()), stretch.encoding))
     });
     lines.map(move |(span, around)| {
         let line = span.of(bytes);
@@ -61,10 +60,11 @@ pub fn lines<'a>(
 }
 
 fn split(bytes: &[u8], encoding: Encoding) -> impl Iterator<Item = Span> {
-    let mut line_ends = encoding.line_ends(bytes, Span::new(0, bytes.len()));
-    let mut start = 0;
+    let mut line_ends = encoding.line_ends(bytes, Span::all(bytes));
+    let mut start = Offset::START;
     std::iter::from_fn(move || {
-        let end = line_ends.next().or((start < bytes.len()).then_some(Span::at(bytes.len(), 0)))?;
+        let end =
+            line_ends.next().or((start.0 < bytes.len()).then_some(Span::at(Offset::end_of(bytes), 0)))?;
         Some(Span::new(std::mem::replace(&mut start, end.end), end.start))
     })
 }

@@ -12,7 +12,7 @@ use super::{
     utf8,
     verdict::{Basis, Question, Verdict},
 };
-use crate::{codec::Encoding, span::Offset};
+use crate::codec::Encoding;
 
 /// Priors for UTF-8 in nats, against about 0 for a common legacy encoding.
 const VALID: f32 = 5.0;
@@ -44,7 +44,7 @@ pub struct Narrow<'a, 'd> {
     pub question: Question<'a>,
     pub declarations: &'d [Declaration],
     /// Where the text starts, after any BOM.
-    pub start: Offset,
+    pub start: usize,
     pub has_utf8_bom: bool,
 }
 

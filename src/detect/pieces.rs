@@ -41,7 +41,7 @@ impl<'a> Piece<'a> {
     pub fn units(self, encoding: Encoding) -> impl Iterator<Item = Unit> + 'a {
         let is_our_cut = move |unit: &Unit| {
             self.is_cut
-                && unit.span.end == self.bytes.len()
+                && unit.span.end.0 == self.bytes.len()
                 && matches!(unit.fault(), Some(Fault::CutShort { .. }))
         };
         encoding.units(self.bytes).filter(move |unit| !is_our_cut(unit))

@@ -1,12 +1,11 @@
 //! Drawing a bounded sample from where the non-ASCII bytes are.
 
+use std::ops::Range;
+
 use memchr::{memchr, memchr2, memmem, memrchr2};
 use rayon::prelude::*;
 
-use crate::{
-    progress::Progress,
-    span::{Offset, Span},
-};
+use crate::progress::Progress;
 
 /// A file is sampled in equal parts of at least this size, each with its own allowance.
 const SMALLEST_PART: usize = 16 << 10;
@@ -39,7 +38,7 @@ impl Reach<'_> {
 /// A line that has non-ASCII bytes, or a part of a long one. It starts a character in any encoding.
 #[derive(Clone, Copy)]
 pub struct Excerpt<'a> {
-    pub offset: Offset,
+    pub offset: usize,
     pub bytes: &'a [u8],
     /// It may end inside a character.
     pub is_cut: bool,
@@ -51,7 +50,7 @@ impl<'a> Excerpt<'a> {
     }
 
     /// The excerpt around the non-ASCII byte at `hit`. Only ASCII lies between `floor` and it.
-    fn around(bytes: &'a [u8], floor: Offset, hit: Offset) -> Self {
+    fn around(bytes: &'a [u8], floor: usize, hit: usize) -> Self {
         let floor = floor.max(hit.saturating_sub(LEAD_IN));
         let offset = memrchr2(b'\n', b'\r', &bytes[floor..hit]).map_or(floor, |end| floor + end + 1);
         let ahead = &bytes[hit..bytes.len().min(hit + LONGEST_EXCERPT)];
@@ -61,11 +60,11 @@ impl<'a> Excerpt<'a> {
         Self { offset, bytes: &bytes[offset..hit + end.unwrap_or(ahead.len())], is_cut: end.is_none() }
     }
 
-    pub fn end(self) -> Offset {
+    pub fn end(self) -> usize {
         self.offset + self.bytes.len()
     }
 
-    pub fn first_non_ascii(self) -> Offset {
+    pub fn first_non_ascii(self) -> usize {
         self.offset + ascii_len(self.bytes)
     }
 }
@@ -74,7 +73,7 @@ impl<'a> Excerpt<'a> {
 pub struct Sample<'a> {
     pub excerpts: Vec<Excerpt<'a>>,
     /// Where ISO-2022-JP first shifts out of ASCII, and how many lines were seen to.
-    pub first_shift: Option<Offset>,
+    pub first_shift: Option<usize>,
     pub shifts: usize,
     /// Some non-ASCII bytes may have been passed over.
     pub is_partial: bool,
@@ -82,21 +81,23 @@ pub struct Sample<'a> {
 
 impl<'a> Sample<'a> {
     /// Samples the bytes from `start` on.
-    pub fn draw(bytes: &'a [u8], start: Offset, reach: Reach<'_>) -> Self {
+    pub fn draw(bytes: &'a [u8], start: usize, reach: Reach<'_>) -> Self {
         let len = bytes.len() - start;
         let parts: Vec<_> = match reach {
             Reach::Glance if len > GLANCE_HEAD + 4 * GLANCE_WINDOW => {
                 let rest = len - GLANCE_HEAD - GLANCE_WINDOW;
-                let windows =
-                    (1..=3).map(|third| Span::at(start + GLANCE_HEAD + rest / 3 * third, GLANCE_WINDOW));
-                std::iter::once(Span::at(start, GLANCE_HEAD)).chain(windows).collect()
+                let windows = (1..=3)
+                    .map(|third| start + GLANCE_HEAD + rest / 3 * third)
+                    .map(|at| at..at + GLANCE_WINDOW);
+                std::iter::once(start..start + GLANCE_HEAD).chain(windows).collect()
             }
-            _ => equal_parts(Span::new(start, bytes.len())).collect(),
+            _ => equal_parts(start..bytes.len()).collect(),
         };
         let allowance = ALLOWANCE / parts.len();
-        let covered: usize = parts.iter().map(|part| part.len()).sum();
-        let samples =
-            map_parts(&parts, |part| Self::of_part(bytes, part, part.start == start, allowance, reach));
+        let covered: usize = parts.iter().map(Range::len).sum();
+        let samples = map_parts(&parts, |part| {
+            Self::of_part(bytes, part.clone(), part.start == start, allowance, reach)
+        });
         let mut whole = Self { is_partial: covered < len, ..Self::default() };
         for sample in samples {
             let floor = whole.excerpts.last().map_or(0, |last| last.end());
@@ -108,7 +109,13 @@ impl<'a> Sample<'a> {
         whole
     }
 
-    fn of_part(bytes: &'a [u8], part: Span, is_first: bool, mut allowance: usize, reach: Reach<'_>) -> Self {
+    fn of_part(
+        bytes: &'a [u8],
+        part: Range<usize>,
+        is_first: bool,
+        mut allowance: usize,
+        reach: Reach<'_>,
+    ) -> Self {
         let mut sample = Self::default();
         let mut floor = if is_first { part.start } else { restart(bytes, part.start) };
         let mut at = floor;
@@ -118,7 +125,7 @@ impl<'a> Sample<'a> {
             }
             let block = &bytes[at..part.end.min(at + BLOCK)];
             let plain = ascii_len(block);
-            sample.note_shifts(bytes, Span::at(at, plain));
+            sample.note_shifts(bytes, at..at + plain);
             at += plain;
             if plain == block.len() {
                 continue;
@@ -146,9 +153,9 @@ impl<'a> Sample<'a> {
         sample
     }
 
-    fn note_shifts(&mut self, bytes: &[u8], within: Span) {
+    fn note_shifts(&mut self, bytes: &[u8], within: Range<usize>) {
         const ENOUGH: usize = 64;
-        if self.shifts < ENOUGH && memchr(ESCAPE, within.of(bytes)).is_some() {
+        if self.shifts < ENOUGH && memchr(ESCAPE, &bytes[within.clone()]).is_some() {
             let reach = &bytes[within.start..bytes.len().min(within.end + 2)];
             for hit in memchr::memchr_iter(ESCAPE, reach).filter(|&hit| is_shift(&reach[hit..])).take(ENOUGH)
             {
@@ -168,16 +175,16 @@ impl<'a> Sample<'a> {
 
     /// Adds the lines, from anywhere in the file, that hold byte values which the sample lacks.
     /// Says whether there were any.
-    pub fn add_unseen(&mut self, bytes: &'a [u8], start: Offset, progress: &Progress) -> bool {
+    pub fn add_unseen(&mut self, bytes: &'a [u8], start: usize, progress: &Progress) -> bool {
         let mut unseen = [false; 256];
         unseen[0x80..].fill(true);
         for &byte in self.excerpts.iter().flat_map(|excerpt| excerpt.bytes) {
             unseen[usize::from(byte)] = false;
         }
-        let parts: Vec<_> = equal_parts(Span::new(start, bytes.len())).collect();
+        let parts: Vec<_> = equal_parts(start..bytes.len()).collect();
         let found = map_parts(&parts, |part| {
             let (mut unseen, mut found) = (unseen, Vec::new());
-            let blocks = part.of(bytes).chunks(64).zip((part.start..).step_by(64));
+            let blocks = bytes[part.clone()].chunks(64).zip((part.start..).step_by(64));
             for (block, at) in blocks.take_while(|_| !progress.is_cancelled()) {
                 if block.is_ascii() || !block.iter().fold(false, |any, &byte| any | unseen[usize::from(byte)])
                 {
@@ -221,7 +228,7 @@ pub fn ascii_len(bytes: &[u8]) -> usize {
 /// Whether any four bytes are a character that gb18030 has and GBK lacks.
 pub fn has_four_byte_form(bytes: &[u8], reach: Reach<'_>) -> bool {
     let bytes = if matches!(reach, Reach::Glance) { &bytes[..bytes.len().min(GLANCE_HEAD)] } else { bytes };
-    let in_block = |at: Offset| {
+    let in_block = |at: usize| {
         let block = &bytes[at..bytes.len().min(at + SMALLEST_PART + 3)];
         let from = |skip: usize| block.get(skip..).unwrap_or_default();
         // With no branch and no early exit, the compiler compares many places at once.
@@ -229,9 +236,9 @@ pub fn has_four_byte_form(bytes: &[u8], reach: Reach<'_>) -> bool {
         let fours = block.iter().zip(from(1)).zip(from(2).iter().zip(from(3)));
         fours.fold(0, |any, ((a, b), (c, d))| any | (a & c) >> 7 & digit(b) & digit(d)) != 0
     };
-    let parts: Vec<_> = equal_parts(Span::new(0, bytes.len())).collect();
+    let parts: Vec<_> = equal_parts(0..bytes.len()).collect();
     let in_part =
-        |part: Span| part.range().step_by(SMALLEST_PART).take_while(|_| !reach.is_cancelled()).any(in_block);
+        |part: Range<usize>| part.step_by(SMALLEST_PART).take_while(|_| !reach.is_cancelled()).any(in_block);
     map_parts(&parts, in_part).contains(&true)
 }
 
@@ -241,25 +248,23 @@ pub fn announces_iso_2022_kr(bytes: &[u8]) -> bool {
 }
 
 /// A place near `offset` where a character starts: the start of its line, or else the last gap.
-fn restart(bytes: &[u8], offset: Offset) -> Offset {
+fn restart(bytes: &[u8], offset: usize) -> usize {
     let floor = offset.saturating_sub(LONGEST_EXCERPT / 2);
     let behind = &bytes[floor..offset];
     let gap = memrchr2(b'\n', b'\r', behind).or_else(|| behind.iter().rposition(|&byte| is_gap(byte)));
     gap.map_or(offset, |gap| floor + gap + 1)
 }
 
-fn equal_parts(whole: Span) -> impl Iterator<Item = Span> {
+fn equal_parts(whole: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     let count = (whole.len() / SMALLEST_PART).clamp(1, MOST_PARTS);
     let size = whole.len().div_ceil(count);
-    (0..count).map(move |index| {
-        Span::new(whole.start + index * size, whole.end.min(whole.start + (index + 1) * size))
-    })
+    (0..count).map(move |index| whole.start + index * size..whole.end.min(whole.start + (index + 1) * size))
 }
 
-fn map_parts<T: Send>(parts: &[Span], work: impl Fn(Span) -> T + Sync) -> Vec<T> {
-    if parts.iter().map(|part| part.len()).sum::<usize>() < PARALLEL_FROM {
-        parts.iter().map(|&part| work(part)).collect()
+fn map_parts<T: Send>(parts: &[Range<usize>], work: impl Fn(Range<usize>) -> T + Sync) -> Vec<T> {
+    if parts.iter().map(Range::len).sum::<usize>() < PARALLEL_FROM {
+        parts.iter().map(|part| work(part.clone())).collect()
     } else {
-        parts.par_iter().map(|&part| work(part)).collect()
+        parts.par_iter().map(|part| work(part.clone())).collect()
     }
 }

@@ -36,9 +36,9 @@ pub fn segments<'a>(
     let main = detection.encoding.unwrap_or(Encoding::UTF_8);
     let bytes = if detection.encoding.is_some() { bytes } else { &[] };
     let mut strays = Strays::new(bytes, main, detection, hints).peekable();
-    let mut done = 0;
+    let mut done = Offset::START;
     std::iter::from_fn(move || {
-        let next_start = strays.peek().map_or(bytes.len(), |stray| stray.span.start);
+        let next_start = strays.peek().map_or(Offset::end_of(bytes), |stray| stray.span.start);
         let mut segment = Segment { span: Span::new(done, next_start), encoding: main, ambiguous: false };
         if segment.span.is_empty() {
             segment = strays.next()?;
@@ -62,7 +62,7 @@ pub fn as_plain_utf8<'a>(bytes: &'a [u8], detection: &Detection) -> Option<&'a s
 }
 
 fn continues(segment: Segment, next: Segment, bytes: &[u8]) -> bool {
-    let gap = &bytes[segment.span.end..next.span.start];
+    let gap = Span::new(segment.span.end, next.span.start).of(bytes);
     (segment.encoding, segment.ambiguous) == (next.encoding, next.ambiguous)
         && match segment.encoding {
             Encoding::ISO_2022_JP => gap.is_ascii() && memchr(ESCAPE, gap).is_none(),
@@ -82,10 +82,10 @@ struct Strays<'a> {
     /// A BOM that is not the main encoding's, if the file starts with one.
     bom: Option<Encoding>,
     /// The start of the first line not yet looked at.
-    at: Offset,
+    at: usize,
     /// The next doubtful byte, NUL and shift. Each is searched for again only once it is passed.
-    doubt: Option<Offset>,
-    mark: Option<Offset>,
+    doubt: Option<usize>,
+    mark: Option<usize>,
 }
 
 impl<'a> Strays<'a> {
@@ -119,7 +119,7 @@ impl<'a> Strays<'a> {
     }
 
     /// The next byte that may belong to another narrow encoding, or the end.
-    fn next_doubt(&mut self) -> Offset {
+    fn next_doubt(&mut self) -> usize {
         let (at, rest) = (self.at, &self.bytes[self.at..]);
         let found = self.doubt.filter(|&doubt| doubt >= at).unwrap_or_else(|| {
             at + if self.is_utf8() && !self.is_mixed {
@@ -132,7 +132,7 @@ impl<'a> Strays<'a> {
     }
 
     /// The next NUL or ISO-2022-JP shift, or the end.
-    fn next_mark(&mut self) -> Offset {
+    fn next_mark(&mut self) -> usize {
         let (at, rest) = (self.at, &self.bytes[self.at..]);
         let found = self.mark.filter(|&mark| mark >= at).unwrap_or_else(|| {
             let mut marks = memchr::memchr2_iter(0, ESCAPE, rest);
@@ -141,12 +141,12 @@ impl<'a> Strays<'a> {
         *self.mark.insert(found)
     }
 
-    fn line_start(&self, offset: Offset) -> Offset {
+    fn line_start(&self, offset: usize) -> usize {
         memrchr2(b'\n', b'\r', &self.bytes[self.at..offset]).map_or(self.at, |end| self.at + end + 1)
     }
 
     /// Where the line that holds `offset` ends, after its line end.
-    fn line_end(&self, offset: Offset) -> Offset {
+    fn line_end(&self, offset: usize) -> usize {
         let rest = &self.bytes[offset..];
         offset
             + memchr2(b'\n', b'\r', rest)
@@ -185,7 +185,7 @@ impl<'a> Strays<'a> {
             let is_main = |encoding| encoding == self.main || (encoding == Encoding::UTF_8 && self.is_utf8());
             if let Some((encoding, confidence)) = ruling.filter(|&(encoding, _)| !is_main(encoding)) {
                 return Some(Segment {
-                    span: Span::new(self.line_start(offset), end),
+                    span: Span::new(Offset(self.line_start(offset)), Offset(end)),
                     encoding,
                     ambiguous: confidence < SURE,
                 });
@@ -201,7 +201,7 @@ impl<'a> Strays<'a> {
         let rest = Some(&self.bytes[start..]).filter(|rest| !rest.is_empty())?;
         let line = &rest[..memchr(b'\n', rest).map_or(rest.len(), |end| end + 1)];
         let (encoding, confidence) = self.judge.judge(line);
-        Some(Segment { span: Span::at(start, line.len()), encoding, ambiguous: confidence < SURE })
+        Some(Segment { span: Span::at(Offset(start), line.len()), encoding, ambiguous: confidence < SURE })
     }
 }
 
@@ -214,12 +214,12 @@ impl Iterator for Strays<'_> {
         }
         let stray = match self.bom.take() {
             Some(encoding) => {
-                Segment { span: Span::at(0, encoding.bom_len(self.bytes)), encoding, ambiguous: false }
+                Segment { span: Span::first(encoding.bom_len(self.bytes)), encoding, ambiguous: false }
             }
             None if self.main.is_ascii_compatible() => self.next_in_narrow()?,
             None => self.next_in_wide()?,
         };
-        self.at = stray.span.end;
+        self.at = stray.span.end.0;
         Some(stray)
     }
 }

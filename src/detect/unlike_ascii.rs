@@ -94,7 +94,7 @@ fn rank_ebcdic(bytes: &[u8], pages: &Priors, share: f32) -> Vec<Candidate> {
     let [first, second] = EBCDIC.map(|page| page.units(head));
     let disputed = first.zip(second).filter(|(ours, theirs)| ours != theirs).take(64);
     let around = |at: usize| &head[at.saturating_sub(3)..head.len().min(at + 3)];
-    let places = disputed.map(|(unit, _)| around(unit.span.start)).chain([around(0)]);
+    let places = disputed.map(|(unit, _)| around(unit.span.start.0)).chain([around(0)]);
     let pieces: Vec<_> = places.map(|bytes| Piece { bytes, is_cut: false }).collect();
     let mut ranking = rank(&pieces, &Priors { unknown: f32::MIN, ..pages.clone() }, &Context::NONE);
     for page in &mut ranking {

@@ -14,7 +14,7 @@ use super::{
     unlike_ascii,
     wide::{self, Texture},
 };
-use crate::codec::Encoding;
+use crate::{codec::Encoding, span::Offset};
 
 #[derive(Clone, Copy)]
 pub struct Question<'a> {
@@ -90,7 +90,8 @@ impl<'a> Question<'a> {
                 .excerpts
                 .first()
                 .map(|first| first.first_non_ascii())
-                .or(sample.first_shift),
+                .or(sample.first_shift)
+                .map(Offset),
             ..Detection::default()
         };
         // The language helps to place the stray lines of a file that has some, or that was not all sampled.

@@ -119,19 +119,19 @@ fn log_prob(bytes: &[u8], encoding: Encoding) -> f32 {
 }
 
 /// Where the `wide` text that starts at `start` gives way to narrow text or ends.
-pub fn stretch_end(bytes: &[u8], start: Offset, wide: Encoding) -> Offset {
+pub fn stretch_end(bytes: &[u8], start: usize, wide: Encoding) -> usize {
     let stretch = &bytes[start..];
-    let line_starts = wide.line_ends(stretch, Span::new(0, stretch.len())).map(|line_end| line_end.end);
+    let line_starts = wide.line_ends(stretch, Span::all(stretch)).map(|line_end| line_end.end.0);
     let mut starts = Some(wide.bom_len(stretch)).filter(|&len| len > 0).into_iter().chain(line_starts);
     start + starts.find(|&at| starts_narrow(&stretch[at..], wide)).unwrap_or(stretch.len())
 }
 
 /// The stretch of UTF-16 that explains the NUL at `nul`, if one starts after `floor` and by the line of `offset`.
-pub fn stretch_around(bytes: &[u8], floor: Offset, offset: Offset, nul: Offset) -> Option<(Span, Encoding)> {
+pub fn stretch_around(bytes: &[u8], floor: usize, offset: usize, nul: usize) -> Option<(Span, Encoding)> {
     let line_start =
-        |end: Offset| memrchr2(b'\n', b'\r', &bytes[floor..end]).map_or(floor, |at| floor + at + 1);
+        |end: usize| memrchr2(b'\n', b'\r', &bytes[floor..end]).map_or(floor, |at| floor + at + 1);
     // What looks like an earlier line may be the stretch's first characters, if one of them has the byte 0A.
-    let earlier = |&start: &Offset| {
+    let earlier = |&start: &usize| {
         let before = (start > floor).then(|| line_start(start - 1))?;
         (start - before <= 16 || std::str::from_utf8(&bytes[before..start]).is_err()).then_some(before)
     };
@@ -148,14 +148,14 @@ pub fn stretch_around(bytes: &[u8], floor: Offset, offset: Offset, nul: Offset) 
     // The start of a long stretch is enough to show that it is data.
     let opening = &bytes[..bytes.len().min(start + LINE_REACH)];
     let is_text = Texture::of(&opening[start..stretch_end(opening, start, wide)], wide).may_be_text();
-    let span = is_text.then(|| Span::new(start, stretch_end(bytes, start, wide)))?;
+    let span = is_text.then(|| Span::new(Offset(start), Offset(stretch_end(bytes, start, wide))))?;
     (!span.is_empty()).then_some((span, wide))
 }
 
 fn starts_wide(bytes: &[u8], first_nul: usize, wide: Encoding) -> bool {
     let window = &bytes[..bytes.len().min(LINE_REACH)];
-    let line_end = wide.line_ends(window, Span::new(0, window.len())).next();
-    let line = &window[..line_end.map_or(window.len(), |end| end.end)];
+    let line_end = wide.line_ends(window, Span::all(window)).next();
+    let line = &window[..line_end.map_or(window.len(), |end| end.end.0)];
     let ends_in_feed = line_end.is_some_and(|end| end.of(window).contains(&b'\n'));
     if first_nul >= line.len() || line.len() < if ends_in_feed { 4 } else { 8 } {
         return false;

@@ -11,7 +11,10 @@ use super::{
     role::{self, Role},
     stretch::Stretch,
 };
-use crate::{codec::Encoding, span::Span};
+use crate::{
+    codec::Encoding,
+    span::{Offset, Span},
+};
 
 const BOM: &str = "\u{FEFF}";
 
@@ -24,7 +27,7 @@ pub fn leading(file: &File) -> Option<Finding> {
     match Encoding::for_bom(bytes) {
         Some(Encoding::UTF_8) => Some(utf8(file)),
         Some(encoding) => {
-            let span = Span::at(0, encoding.bom_len(bytes));
+            let span = Span::first(encoding.bom_len(bytes));
             Some(if encoding == Encoding::GB18030 {
                 let problem = "gb18030 BOM: few readers know it, and the rest take it for a character.";
                 Finding::plain(Code::Bom, span, problem, "Remove it.").replaced_by([], Certainty::OnRequest)
@@ -37,7 +40,7 @@ pub fn leading(file: &File) -> Option<Finding> {
             let problem = "UTF-7 BOM: today's readers do not know UTF-7 and show its escapes as they are.";
             Some(Finding::plain(
                 Code::Bom,
-                Span::at(0, 4),
+                Span::first(4),
                 problem,
                 "Convert the file with `iconv -f UTF-7`.",
             ))
@@ -93,7 +96,7 @@ fn effect(role: Role, opening: &str) -> (Code, &'static str) {
 }
 
 fn utf8(file: &File) -> Finding {
-    let span = Span::at(0, BOM.len());
+    let span = Span::first(BOM.len());
     let (code, problem) = effect(file.role, &file.opening);
     if code == Code::Bom && file.role == Role::PowerShell {
         Finding::plain(code, span, problem, "Keep it.")
@@ -111,7 +114,7 @@ fn missing(file: &File) -> Option<Finding> {
     (wants_bom && !bytes.is_ascii() && file.encoding == Encoding::UTF_8 && file.is_sound()).then(|| {
         let problem = "No BOM: Windows PowerShell 5.1 reads this UTF-8 script in the system's code page, \
                        which garbles its text and can end a string early.";
-        Finding::plain(Code::BomMissing, Span::at(0, 0), problem, "Add a BOM.")
+        Finding::plain(Code::BomMissing, Span::default(), problem, "Add a BOM.")
             .replaced_by(BOM, Certainty::Certain)
     })
 }
@@ -133,13 +136,13 @@ pub fn wide_text(file: &File) -> Option<Finding> {
         Role::Git => "git matches none of its lines",
         _ => return None,
     };
-    let bom = Span::at(0, encoding.bom_len(bytes));
+    let bom = Span::first(encoding.bom_len(bytes));
     let is_plain = !bom.is_empty() && !file.declares_other_than_utf8() && file.is_sound() && !file.is_mixed();
     let fix = is_plain.then(|| Fix {
         certainty: Certainty::Certain,
-        edit: Edit { span: Span::at(0, bytes.len()), replacement: Replacement::Utf8From(encoding) },
+        edit: Edit { span: Span::all(bytes), replacement: Replacement::Utf8From(encoding) },
     });
-    let span = if bom.is_empty() { Span::at(0, encoding.code_unit_len()) } else { bom };
+    let span = if bom.is_empty() { Span::first(encoding.code_unit_len()) } else { bom };
     let problem = format!("The file is {encoding}: {consequence}.");
     let remedy =
         if is_plain { "Convert it to UTF-8." } else { "Convert it to UTF-8 with `mojiscope convert`." };
@@ -150,15 +153,15 @@ pub fn wide_text(file: &File) -> Option<Finding> {
 pub fn inside(file: &File, stretch: &Stretch, found: &mut Vec<Finding>) {
     static SEARCH: LazyLock<Finder> = LazyLock::new(|| Finder::new(BOM));
     let (bytes, text) = (file.subject.bytes, &*stretch.text);
-    let bom_len = file.encoding.bom_len(bytes);
+    let bom_end = Offset(file.encoding.bom_len(bytes));
     let (mut place, mut covered) = (stretch.placer(), 0);
     for at in SEARCH.find_iter(text.as_bytes()) {
         if at < covered {
             continue;
         }
         covered = text.len() - text[at..].trim_start_matches(BOM).len();
-        let run = place(Span::new(at, covered));
-        let span = Span::new(run.start.max(bom_len), run.end);
+        let run = place(at..covered);
+        let span = Span::new(run.start.max(bom_end), run.end);
         let starts_line =
             file.encoding.line_start(bytes, span.start, file.encoding.code_unit_len()) == Some(span.start);
         let is_quoted = || {
@@ -169,7 +172,7 @@ pub fn inside(file: &File, stretch: &Stretch, found: &mut Vec<Finding>) {
             || is_quoted()
         {
             continue;
-        } else if span.start == bom_len {
+        } else if span.start == bom_end {
             (
                 "A second BOM: readers skip only the first, and gcc and Python stop at this one.",
                 Certainty::Certain,

@@ -85,11 +85,11 @@ pub fn unfinished_shifts(
 ) {
     let bytes = file.subject.bytes;
     let is_shifted = |mode| matches!(mode, Mode::TwoByte | Mode::Katakana);
-    let follows_line_end = start.offset > 0 && matches!(bytes[start.offset - 1], b'\r' | b'\n');
+    let follows_line_end = start.offset > Offset::START && matches!(bytes[start.offset - 1], b'\r' | b'\n');
     let (mut mode, mut last) = (start.mode, Span::at(start.offset, 0));
     let mut overrun = is_shifted(mode) && follows_line_end;
     faults.clear();
-    for unit in Encoding::ISO_2022_JP.units_from(&bytes[..end], start) {
+    for unit in Encoding::ISO_2022_JP.units_from(end.before(bytes), start) {
         match unit.kind {
             UnitKind::Shift(to) => (mode, overrun) = (to, false),
             _ if overrun => {}
@@ -102,13 +102,13 @@ pub fn unfinished_shifts(
         }
         last = unit.span;
     }
-    if end == bytes.len() && is_shifted(mode) && !overrun {
+    if end == Offset::end_of(bytes) && is_shifted(mode) && !overrun {
         found.push(unfinished(bytes, last, mode));
     }
 }
 
 fn unfinished(bytes: &[u8], last: Span, mode: Mode) -> Finding {
-    let ends_file = matches!(bytes[last.end..], [] | [b'\n' | b'\r'] | [b'\r', b'\n']);
+    let ends_file = matches!(last.end.rest(bytes), [] | [b'\n' | b'\r'] | [b'\r', b'\n']);
     let (place, victim) = if ends_file { ("file", "anything appended") } else { ("line", "the next line") };
     let problem = format!("The {place} ends while shifted to {mode}: {victim} is read as Japanese too.");
     let finding = Finding::plain(Code::UnfinishedShift, last, problem, "Add ESC ( B here.");

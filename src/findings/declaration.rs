@@ -29,7 +29,7 @@ pub fn all(file: &File) -> Vec<Finding> {
     if declared.is_empty() && file.subject.notes && declarations::is_html_document(file.subject.bytes) {
         let problem = "The page declares no encoding: unless the server sends one, browsers guess.";
         let remedy = format!("Put <meta charset=\"{}\"> first in <head>.", file.encoding);
-        found.push(Finding::plain(Code::DeclarationMissing, Span::at(0, 0), problem, remedy));
+        found.push(Finding::plain(Code::DeclarationMissing, Span::default(), problem, remedy));
     }
     found
 }
@@ -166,7 +166,7 @@ fn too_narrow(file: &File, declaration: &Declaration) -> Option<Finding> {
 fn late(meta: &Declaration) -> Finding {
     let problem = format!(
         "The <meta> charset ends at byte {}, past the first {PRESCAN_LEN}: browsers guess until then, and may keep the guess.",
-        meta.span.end
+        meta.span.end.0
     );
     Finding::plain(Code::DeclarationLate, meta.span, problem, "Move it to the start of <head>.")
 }

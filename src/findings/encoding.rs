@@ -6,7 +6,7 @@ use super::{Certainty, Code, Edit, Finding, Fix, Replacement, examiner::File, ro
 use crate::{
     codec::{Boundary, Encoding, Unit},
     detect::{Candidate, Segment},
-    span::Span,
+    span::{Offset, Span},
 };
 
 /// A reading that detection gives this much is not ruled out by the bytes, so a claim of it stands.
@@ -22,13 +22,13 @@ fn first_beyond_ascii(bytes: &[u8], encoding: Encoding) -> Option<Unit> {
         _ if encoding.is_ascii_compatible() => encoding_rs::Encoding::ascii_valid_up_to(bytes),
         _ => 0,
     };
-    encoding.units_from(bytes, Boundary::at(offset)).next()
+    encoding.units_from(bytes, Boundary::at(Offset(offset))).next()
 }
 
 /// The text of the rest of the line, as far as a quotation goes.
 pub fn sample(bytes: &[u8], encoding: Encoding, within: Span) -> String {
     let end = within.end.min(within.start + SAMPLE_LEN);
-    let text = encoding.decode_lossy(&bytes[within.start..end]);
+    let text = encoding.decode_lossy(Span::new(within.start, end).of(bytes));
     text.trim_start_matches(['\u{FEFF}', '\r', '\n'])
         .split(['\r', '\n'])
         .next()
@@ -92,7 +92,7 @@ pub fn unexpected(file: &File) -> Option<Finding> {
 pub fn ambiguous(file: &File) -> Option<Finding> {
     let bytes = file.subject.bytes;
     let first = first_beyond_ascii(bytes, file.encoding).filter(|_| file.detection.ambiguous)?;
-    let rest = Span::new(first.span.start, bytes.len());
+    let rest = Span::new(first.span.start, Offset::end_of(bytes));
     let readings: Vec<_> = (file.detection.candidates.iter().take(2))
         .map(|candidate| (candidate.encoding, sample(bytes, candidate.encoding, rest)))
         .collect();
@@ -122,7 +122,7 @@ pub fn mixed(file: &File, segment: &Segment) -> Finding {
         _ => "no single encoding reads the whole file",
     };
     let problem = move |quoting: super::Quoting| {
-        let text = quoting.text(&sample(&head, encoding, Span::at(0, head.len())));
+        let text = quoting.text(&sample(&head, encoding, Span::first(head.len())));
         format!("{encoding} text {text} in a {main} file: {consequence}.")
     };
     let is_convertible =

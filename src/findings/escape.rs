@@ -11,7 +11,7 @@ use crate::{
 /// A character whose second byte is 5C, where a reader of bytes would see an escape: Shift_JIS 能, Big5 功.
 pub fn backslash_trail_bytes(file: &File, within: Span, found: &mut Vec<Finding>) {
     let (bytes, encoding) = (file.subject.bytes, file.encoding);
-    let mut units = encoding.units_from(&bytes[..within.end], Boundary::at(within.start)).peekable();
+    let mut units = encoding.units_from(within.end.before(bytes), Boundary::at(within.start)).peekable();
     let mut quote = None;
     while let Some(unit) = units.next() {
         let Some(c) = unit.char() else { continue };
@@ -57,20 +57,24 @@ pub fn lone_surrogates(file: &File, within: Span, found: &mut Vec<Finding>) {
         let mut chars = chars_at(at);
         chars.by_ref().take(2).eq(['\\', 'u']).then_some(())?;
         let value = (0..4).try_fold(0, |value, _| Some(value << 4 | chars.next()?.to_digit(16)?))?;
-        let backslashes =
-            (0..at).rev().skip(width - 1).step_by(width).take_while(|&at| chars_at(at).next() == Some('\\'));
+        let backslashes = (0..at.0)
+            .rev()
+            .skip(width - 1)
+            .step_by(width)
+            .take_while(|&at| chars_at(Offset(at)).next() == Some('\\'));
         (backslashes.count() % 2 == 0)
             .then_some(value & 0xFC00)
             .filter(|half| matches!(half, 0xD800 | 0xDC00))
     };
     // An escape that starts in this block may end in the next.
-    let reach = &bytes[within.start..bytes.len().min(within.end + 2 * width)];
+    let reach = Span::new(within.start, within.end.ahead(2 * width, bytes)).of(bytes);
     for prefix in [r"\ud", r"\uD"].iter().filter_map(|prefix| encoding.encode(prefix).ok()) {
-        for at in memmem::find_iter(reach, &prefix).map(|hit| within.start + hit).filter(|at| at % width == 0)
+        for at in
+            memmem::find_iter(reach, &prefix).map(|hit| within.start + hit).filter(|at| at.0 % width == 0)
         {
             let is_lone = match half_at(at) {
                 Some(0xD800) => half_at(at + len) != Some(0xDC00),
-                Some(_) => at.checked_sub(len).and_then(half_at) != Some(0xD800),
+                Some(_) => at.0.checked_sub(len).map(Offset).and_then(half_at) != Some(0xD800),
                 None => false,
             };
             if is_lone {

@@ -111,7 +111,8 @@ impl Reader<'_> {
         let chunk = Span::new(start.offset, end);
         let mut found: Vec<_> =
             whole_file.iter().filter(|finding| chunk.contains(finding.span.start)).cloned().collect();
-        let first_hit = |offset: Offset| invisible.partition_point(|hit| (hit.offset as usize) < offset);
+        let first_hit =
+            |offset: Offset| invisible.partition_point(|hit| Offset(hit.offset as usize) < offset);
         found.extend(invisible::findings(file, &invisible[first_hit(chunk.start)..first_hit(end)]));
         match detect::as_plain_utf8(chunk.of(file.subject.bytes), file.detection) {
             Some(text) => {
@@ -130,12 +131,12 @@ impl Reader<'_> {
         let file = &self.examiner.file;
         for mut segment in detect::segments(chunk.of(file.subject.bytes), file.detection, file.subject.hints)
         {
-            segment.span = segment.span.shifted(chunk.start);
+            segment.span = Span::within(chunk.start, segment.span.range());
             if Some(segment.encoding) == file.detection.encoding || segment.encoding == file.encoding {
                 let from =
                     if segment.span.start == chunk.start { start } else { Boundary::at(segment.span.start) };
                 self.examine_native(from, segment.span.end, found);
-            } else if segment.span != Span::at(0, segment.encoding.bom_len(file.subject.bytes)) {
+            } else if segment.span != Span::first(segment.encoding.bom_len(file.subject.bytes)) {
                 // A BOM that the text belies is a declaration's finding, not a stretch.
                 found.push(encoding::mixed(file, &segment));
             }
@@ -154,7 +155,7 @@ impl Reader<'_> {
     /// Examines a segment in the main encoding.
     fn examine_native(&mut self, start: Boundary, end: Offset, found: &mut Vec<Finding>) {
         let file = &self.examiner.file;
-        let (bytes, segment) = (&file.subject.bytes[..end], Span::new(start.offset, end));
+        let (bytes, segment) = (end.before(file.subject.bytes), Span::new(start.offset, end));
         self.examine_syntax(segment, found);
         if file.encoding.is_ascii_compatible() && segment.of(bytes).is_ascii() {
             return;
@@ -167,8 +168,10 @@ impl Reader<'_> {
         let mut faults: Vec<_> = file.encoding.units_from(bytes, start).faults().collect();
         let mut from = start;
         for gap in faults.iter().map(|fault| fault.span).chain([Span::at(end, 0)]) {
-            if !(file.encoding.is_ascii_compatible() && bytes[from.offset..gap.start].is_ascii()) {
-                self.examine_text(&Stretch::new(&bytes[..gap.start], file.encoding, from), found);
+            if !(file.encoding.is_ascii_compatible()
+                && Span::new(from.offset, gap.start).of(bytes).is_ascii())
+            {
+                self.examine_text(&Stretch::new(gap.start.before(bytes), file.encoding, from), found);
             }
             from = match file.encoding {
                 Encoding::ISO_2022_JP => file.encoding.boundary_after(bytes, from, gap.end),

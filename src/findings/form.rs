@@ -4,7 +4,7 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 use wide::u8x16;
 
 use super::{Code, Finding, Quoting, examiner::File, stretch::Stretch};
-use crate::span::{Offset, Span};
+use crate::span::Span;
 
 const LANES: usize = 16;
 const BLOCK: usize = 8 * LANES;
@@ -15,7 +15,7 @@ fn find_pair(
     bytes: &[u8],
     may_hold: impl Fn(&[u8x16; BLOCK / LANES]) -> bool,
     test: impl Fn(u8x16, u8x16) -> u8x16,
-) -> Option<Offset> {
+) -> Option<usize> {
     let in_block = |block: &[u8; BLOCK + 1]| {
         let firsts: [u8x16; BLOCK / LANES] = bytemuck::pod_read_unaligned(&block[..BLOCK]);
         may_hold(&firsts).then_some(())?;
@@ -45,7 +45,7 @@ fn within(bytes: u8x16, low: u8, high: u8) -> u8x16 {
 }
 
 /// The first place in UTF-8 that NFC might change. Most Latin, Greek, Cyrillic and CJK text has none, nor have emoji.
-fn find_decomposable(utf8: &[u8]) -> Option<Offset> {
+fn find_decomposable(utf8: &[u8]) -> Option<usize> {
     let is_beyond_latin = |block: &[u8x16; BLOCK / LANES]| {
         let most = block.iter().fold(u8x16::ZERO, |most, &bytes| most.max(bytes));
         // A character that began in the block before may end here.
@@ -79,7 +79,7 @@ pub fn decomposed(stretch: &Stretch, found: &mut Vec<Finding>) {
         };
         let marks =
             line[at..].chars().skip(1).take_while(|&c| unicode_normalization::char::is_combining_mark(c));
-        let span = Span::at(start + at, old.len_utf8() + marks.map(char::len_utf8).sum::<usize>());
+        let len = old.len_utf8() + marks.map(char::len_utf8).sum::<usize>();
         let problem = move |quoting: Quoting| {
             let what = quoting.text(new.encode_utf8(&mut [0; 4]));
             format!(
@@ -88,7 +88,7 @@ pub fn decomposed(stretch: &Stretch, found: &mut Vec<Finding>) {
         };
         found.push(Finding::new(
             Code::Decomposed,
-            place(span),
+            place(start + at..start + at + len),
             problem,
             "Run `mojiscope convert --normalize nfc`.",
         ));
@@ -114,7 +114,7 @@ impl LineEnd {
 
     pub fn first_in(file: &File) -> Option<Self> {
         let bytes = file.subject.bytes;
-        file.encoding.line_ends(bytes, Span::at(0, bytes.len())).next().map(|end| Self::at(file, end))
+        file.encoding.line_ends(bytes, Span::all(bytes)).next().map(|end| Self::at(file, end))
     }
 }
 

@@ -36,7 +36,7 @@ impl File<'_> {
 pub fn mojibake_and_losses(file: &File, stretch: &Stretch, finder: &mut Finder, found: &mut Vec<Finding>) {
     let (mut place_run, mut place_loss) = (stretch.placer(), stretch.placer());
     for line in recover::suspects(stretch.text.as_bytes()) {
-        let text = &stretch.text[line.range()];
+        let text = &stretch.text[line.clone()];
         let runs = finder.garbled_runs(text);
         for loss in recover::lost_text(text) {
             // A hole in a garbled run has the same cause as the run.
@@ -44,12 +44,14 @@ pub fn mojibake_and_losses(file: &File, stretch: &Stretch, finder: &mut Finder, 
             let is_apart = next_run.is_none_or(|run| run.span.start > loss.span.end);
             if is_apart && !(loss.cause == Cause::Replaced && file.discusses_replacement()) {
                 let problem = move |_| format!("{}.", loss.cause);
-                let span = place_loss(loss.span.shifted(line.start));
+                let span = place_loss(line.start + loss.span.start..line.start + loss.span.end);
                 found.push(Finding::new(Code::LostText, span, problem, "Restore the text from its source."));
             }
         }
         let faulty = runs.into_iter().filter(|run| !(file.role.is_program() && is_repair_rule(text, run)));
-        found.extend(faulty.map(|run| mojibake(file, place_run(run.span.shifted(line.start)), run)));
+        found.extend(faulty.map(|run| {
+            mojibake(file, place_run(line.start + run.span.start..line.start + run.span.end), run)
+        }));
     }
 }
 

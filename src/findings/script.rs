@@ -7,20 +7,23 @@ use super::{
     examiner::File,
     role::{self, Role},
 };
-use crate::{codec::Encoding, span::Span};
+use crate::{
+    codec::Encoding,
+    span::{Offset, Span},
+};
 
 /// `#!/bin/sh` and then CR: the kernel takes everything up to the LF.
 pub fn crlf_shebang(file: &File) -> Option<Finding> {
     let bytes = file.subject.bytes;
     let line = role::shebang(&file.opening)
         .filter(|line| line.starts_with('/') && file.encoding.is_ascii_compatible())?;
-    let at = memchr::memchr2(b'\r', b'\n', bytes).filter(|&at| bytes[at] == b'\r')?;
+    let at = memchr::memchr2(b'\r', b'\n', bytes).map(Offset).filter(|&at| bytes[at] == b'\r')?;
     let problem = if line.trim_end().contains([' ', '\t']) {
         "CR ends the #! line: it joins the last word, so the interpreter is not found or gets a bad option."
     } else {
         "CR ends the #! line: it joins the interpreter's name, so the script fails with \"not found\"."
     };
-    let rest = Span::new(at, bytes.len());
+    let rest = Span::new(at, Offset::end_of(bytes));
     // A script that carries a payload, or mixes line ends, may need its other CRs.
     let is_all_crlf = || Encoding::UTF_8.line_ends(bytes, rest).all(|end| end.len() == 2);
     let fix = (file.detection.encoding.is_some() && !bytes.contains(&0) && is_all_crlf() && file.is_sound())
@@ -45,6 +48,6 @@ pub fn space_before_php(file: &File) -> Option<Finding> {
     is_code.then(|| {
         let start = bytes.iter().position(u8::is_ascii_whitespace).unwrap_or_default();
         let problem = "Whitespace before <?php: PHP sends it as output, so header() fails with \"headers already sent\".";
-        Finding::plain(Code::SpaceBeforePhp, Span::at(start, len), problem, "Remove it.").replaced_by([], Certainty::Guess)
+        Finding::plain(Code::SpaceBeforePhp, Span::at(Offset(start), len), problem, "Remove it.").replaced_by([], Certainty::Guess)
     })
 }

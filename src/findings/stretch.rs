@@ -1,6 +1,6 @@
 //! A sound piece of a file as text, with the way back from places in the text to places in the file.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, ops::Range};
 
 use crate::{
     codec::{Boundary, Encoding, Mode, Units},
@@ -17,7 +17,7 @@ pub struct Stretch<'a> {
 impl<'a> Stretch<'a> {
     /// The text from `start` to the end of `bytes`, with U+FFFD for any fault.
     pub fn new(bytes: &'a [u8], encoding: Encoding, start: Boundary) -> Self {
-        let own = &bytes[start.offset..];
+        let own = start.offset.rest(bytes);
         let is_verbatim = encoding == Encoding::UTF_8 || (encoding.is_ascii_compatible() && own.is_ascii());
         if is_verbatim && let Ok(text) = simdutf8::basic::from_utf8(own) {
             return Self::verbatim(text, start.offset);
@@ -35,13 +35,13 @@ impl<'a> Stretch<'a> {
         Self { text: text.into(), units: None, start }
     }
 
-    /// Turns spans of the text into spans of the file. They must come in rising order.
-    pub fn placer(&self) -> impl FnMut(Span) -> Span {
+    /// Turns ranges of the text into spans of the file. They must come in rising order.
+    pub fn placer(&self) -> impl FnMut(Range<usize>) -> Span {
         let start = self.start;
         let mut units = self.units.clone().map(Iterator::peekable);
         let (mut text_offset, mut end) = (0, start);
         move |in_text| {
-            let Some(units) = &mut units else { return in_text.shifted(start) };
+            let Some(units) = &mut units else { return Span::within(start, in_text) };
             let mut placed_start = None;
             while let Some(unit) = units.next_if(|_| text_offset < in_text.end) {
                 let len = if unit.fault().is_some() {

@@ -142,7 +142,7 @@ fn is_unicode_form(encoding: Encoding) -> bool {
 /// The character's symbol and its number.
 fn specimen(c: char) -> Line {
     let mut line = Line::new();
-    let unit = Unit { span: Span::at(0, c.len_utf8().max(2)), kind: UnitKind::Char(c) };
+    let unit = Unit { span: Span::first(c.len_utf8().max(2)), kind: UnitKind::Char(c) };
     flow(&mut line, unit, Highlight::None);
     line.text(format!(" U+{:04X}", u32::from(c)), Tone::Accent)
 }
@@ -253,6 +253,6 @@ mod tests {
             "UTF-8   A9  10·101001",
             "windows-1252 reads © U+00A9",
         ];
-        assert_eq!(text(&Details::at(b"a\xA9", 1, &[Encoding::UTF_8.into()], 0)), expected);
+        assert_eq!(text(&Details::at(b"a\xA9", Offset(1), &[Encoding::UTF_8.into()], 0)), expected);
     }
 }

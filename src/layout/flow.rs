@@ -73,7 +73,7 @@ impl<'a> TextRows<'a> {
     /// The row that holds `offset`, and those after it.
     pub fn from(self, offset: Offset) -> impl Iterator<Item = Span> + 'a {
         // From here a line end or a cut comes before `offset`, and the rows after that are the true ones.
-        let start = (offset.saturating_sub(SLACK) / CUT).saturating_sub(1) * CUT;
+        let start = Offset(offset.back(SLACK).0 / CUT * CUT).back(CUT);
         let mut units: Vec<_> =
             self.readings.iter().map(|reading| reading.units(self.bytes, start).peekable()).collect();
         let mut next_cut = start + CUT;
@@ -86,11 +86,11 @@ impl<'a> TextRows<'a> {
         // Enough for full rows of most text, so that one pass is the rule.
         let mut reach = (count + 1) * self.width * 3 / 2;
         loop {
-            let from = offset.saturating_sub(reach);
+            let from = offset.back(reach);
             let starts: Vec<_> =
                 self.from(from).map(|row| row.start).take_while(|&start| start <= offset).collect();
-            if starts.len() > count || from == 0 {
-                return starts.get(starts.len().saturating_sub(count + 1)).copied().unwrap_or(0);
+            if starts.len() > count || from == Offset::START {
+                return starts.get(starts.len().saturating_sub(count + 1)).copied().unwrap_or_default();
             }
             reach *= 4;
         }
@@ -113,7 +113,7 @@ impl<'a> TextRows<'a> {
             }
             let mut is_feed_next = || units[self.focus].peek().is_some_and(|unit| unit.char() == Some('\n'));
             if step.char() == Some('\n') || (step.char() == Some('\r') && !is_feed_next()) {
-                *next_cut = (end + CUT).next_multiple_of(CUT);
+                *next_cut = Offset((end.0 + CUT).next_multiple_of(CUT));
                 break;
             }
             if end >= *next_cut {
@@ -164,11 +164,11 @@ mod tests {
             width: 50,
             symbols: Symbols::Unicode,
         };
-        let all: Vec<_> = rows.from(0).collect();
+        let all: Vec<_> = rows.from(Offset::START).collect();
         assert!(all.windows(2).all(|pair| pair[0].end == pair[1].start));
-        assert_eq!(all.last().unwrap().end, text.len());
+        assert_eq!(all.last().unwrap().end.0, text.len());
         for (index, row) in all.iter().enumerate().step_by(3) {
-            let offset = random.usize(row.range());
+            let offset = Offset(random.usize(row.range()));
             assert_eq!(rows.from(offset).next(), Some(*row));
             assert_eq!(rows.above(offset, 9), all[index.saturating_sub(9)].start);
         }
@@ -177,6 +177,9 @@ mod tests {
     #[test]
     fn a_preview_hides_nothing() {
         let bytes = [b"\xFF", "\u{FEFF}e\u{301}·\x1B\u{301}\u{A0}\r\n".as_bytes()].concat();
-        assert_eq!(preview(&bytes, &Encoding::UTF_8.into(), 0, 40).to_string(), "×BOMe\u{301}·•◌\u{301}␣←↵");
+        assert_eq!(
+            preview(&bytes, &Encoding::UTF_8.into(), Offset::START, 40).to_string(),
+            "×BOMe\u{301}·•◌\u{301}␣←↵"
+        );
     }
 }

@@ -70,8 +70,9 @@ impl Reading {
         match self.foreign.get(index) {
             Some(&next) if next.span.contains(offset) => next,
             next => {
-                let start = index.checked_sub(1).map_or(0, |before| self.foreign[before].span.end);
-                let end = next.map_or(bytes.len(), |next| next.span.start);
+                let start =
+                    index.checked_sub(1).map_or(Offset::START, |before| self.foreign[before].span.end);
+                let end = next.map_or(Offset::end_of(bytes), |next| next.span.start);
                 Stretch { span: Span::new(start, end), encoding: self.encoding }
             }
         }
@@ -87,13 +88,13 @@ impl Reading {
     pub fn settle(&mut self, bytes: &[u8], offset: Offset) {
         let Stretch { span, encoding } = self.stretch_at(bytes, offset);
         let known = self.anchor_in(span).unwrap_or_default();
-        let found = boundary_from(encoding, span.of(bytes), known, offset - span.start);
-        self.anchor = Some(Boundary { offset: span.start + found.offset, ..found });
+        let found = boundary_from(encoding, span.of(bytes), known, Offset(offset - span.start));
+        self.anchor = Some(Boundary { offset: span.start + found.offset.0, ..found });
     }
 
     /// Like [`Self::settle`], with room to scroll back.
     pub fn settle_around(&mut self, bytes: &[u8], offset: Offset) {
-        self.settle(bytes, offset.saturating_sub(REACH).max(self.stretch_at(bytes, offset).span.start));
+        self.settle(bytes, offset.back(REACH).max(self.stretch_at(bytes, offset).span.start));
     }
 
     /// Takes over what a copy of this reading settled.
@@ -110,10 +111,10 @@ impl Reading {
 
     /// The units from the one that holds `offset` to the end of the file.
     pub fn units<'a>(&'a self, bytes: &'a [u8], offset: Offset) -> impl Iterator<Item = Unit> + 'a {
-        self.stretches(bytes, Span::new(offset, bytes.len().max(offset))).flat_map(move |stretch| {
+        self.stretches(bytes, Span::new(offset, Offset::end_of(bytes).max(offset))).flat_map(move |stretch| {
             let units =
                 stretch.encoding.units_from(stretch.span.of(bytes), self.start_in(bytes, stretch, offset));
-            units.map(move |unit| Unit { span: unit.span.shifted(stretch.span.start), ..unit })
+            units.map(move |unit| Unit { span: Span::within(stretch.span.start, unit.span.range()), ..unit })
         })
     }
 
@@ -124,22 +125,29 @@ impl Reading {
 
     /// The stretches that overlap `span`.
     pub fn stretches<'a>(&'a self, bytes: &'a [u8], span: Span) -> impl Iterator<Item = Stretch> + 'a {
-        let at = move |offset| (offset < span.end.min(bytes.len())).then(|| self.stretch_at(bytes, offset));
+        let at = move |offset| {
+            (offset < span.end.min(Offset::end_of(bytes))).then(|| self.stretch_at(bytes, offset))
+        };
         iter::successors(at(span.start), move |last| at(last.span.end))
     }
 
     /// The start of the stretch's unit that holds `offset`, or of its first. Counts from the start of the stretch.
     pub(super) fn start_in(&self, bytes: &[u8], stretch: Stretch, offset: Offset) -> Boundary {
-        let inside = offset.saturating_sub(stretch.span.start);
-        let guess =
-            || stretch.encoding.boundary_after(stretch.span.of(bytes), Boundary::at(inside & !1), inside);
-        self.boundary(bytes, stretch, stretch.span.start + inside).unwrap_or_else(guess)
+        let inside = offset.back(stretch.span.start.0);
+        let guess = || {
+            stretch.encoding.boundary_after(
+                stretch.span.of(bytes),
+                Boundary::at(Offset(inside.0 & !1)),
+                inside,
+            )
+        };
+        self.boundary(bytes, stretch, stretch.span.start + inside.0).unwrap_or_else(guess)
     }
 
     /// Counts from the start of the span.
     fn anchor_in(&self, span: Span) -> Option<Boundary> {
         let anchor = self.anchor.filter(|anchor| span.contains(anchor.offset))?;
-        Some(Boundary { offset: anchor.offset - span.start, ..anchor })
+        Some(Boundary { offset: Offset(anchor.offset - span.start), ..anchor })
     }
 
     /// Counts from the start of the stretch.
@@ -149,7 +157,7 @@ impl Reading {
         Stretch { span, encoding }: Stretch,
         offset: Offset,
     ) -> Option<Boundary> {
-        let (bytes, offset) = (span.of(bytes), offset - span.start);
+        let (bytes, offset) = (span.of(bytes), Offset(offset - span.start));
         let known =
             self.anchor_in(span).filter(|known| (known.offset..known.offset + 2 * REACH).contains(&offset));
         let reach = known.map_or(REACH, |known| REACH.min(offset - known.offset));
@@ -170,7 +178,7 @@ mod tests {
         for (bytes, encoding, expected) in [(gbk, Encoding::GBK, '啊'), (jis, Encoding::ISO_2022_JP, '亜')]
         {
             let mut reading = Reading::from(encoding);
-            for offset in [3 * REACH, 7 * REACH, 2 * REACH] {
+            for offset in [3 * REACH, 7 * REACH, 2 * REACH].map(Offset) {
                 assert!(!reading.is_settled(&bytes, offset));
                 reading.settle(&bytes, offset);
                 assert!(reading.is_settled(&bytes, offset));
@@ -184,11 +192,11 @@ mod tests {
     fn each_stretch_is_read_in_its_own_encoding_at_any_alignment() {
         let bytes = b"\xC3\xA9\nh\0i\0\xB0\xA1!";
         let foreign = vec![
-            Stretch { span: Span::new(3, 7), encoding: Encoding::UTF_16LE },
-            Stretch { span: Span::new(7, 9), encoding: Encoding::GBK },
+            Stretch { span: Span::at(Offset(3), 4), encoding: Encoding::UTF_16LE },
+            Stretch { span: Span::at(Offset(7), 2), encoding: Encoding::GBK },
         ];
         let reading = Reading::mixed(Encoding::UTF_8, foreign);
-        let text = |offset| reading.units(bytes, offset).filter_map(Unit::char).collect::<String>();
+        let text = |offset| reading.units(bytes, Offset(offset)).filter_map(Unit::char).collect::<String>();
         assert_eq!([1, 4, 8, 9, 10].map(text), ["é\nhi啊!", "hi啊!", "啊!", "!", ""]);
     }
 }

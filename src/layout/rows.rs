@@ -155,7 +155,7 @@ impl<'a> Page<'a> {
         let range = first..(first + grid.bytes_per_row).min(self.bytes.len());
         let offset = self.start + first;
 
-        let number = (offset as u64).to_be_bytes().map(hex_pair);
+        let number = (offset.0 as u64).to_be_bytes().map(hex_pair);
         let number = number.as_flattened();
         match grid.offset_digits {
             // A copy of known length needs no call.
@@ -261,7 +261,7 @@ mod tests {
                 let mut drawn = String::new();
                 // A page for each row, as when the view has scrolled.
                 for start in (0..bytes.len()).step_by(4) {
-                    let span = Span::new(start, bytes.len());
+                    let span = Span::new(Offset(start), Offset::end_of(&bytes));
                     let page = Page::read(&bytes, span, grid, &[encoding.into()], None, Symbols::Unicode);
                     drawn.extend(row(&page, 0).to_string().chars().skip(grid.column_x(0)));
                 }
@@ -277,7 +277,7 @@ mod tests {
         let grid = Grid::new(8, 2, bytes.len());
         for (encoding, symbols) in itertools::iproduct!(Encoding::all(), [Symbols::Unicode, Symbols::Ascii]) {
             let readings = [encoding.into(), Encoding::US_ASCII.into()];
-            let page = Page::read(&bytes, Span::at(0, bytes.len()), grid, &readings, None, symbols);
+            let page = Page::read(&bytes, Span::all(&bytes), grid, &readings, None, symbols);
             for index in 0..page.row_count() {
                 assert_eq!(row(&page, index).width(symbols), grid.column_x(1) + 8, "{encoding} row {index}");
             }
@@ -291,12 +291,12 @@ mod tests {
         for encoding in
             [Encoding::GB2312, Encoding::EUC_JP, Encoding::SHIFT_JIS, Encoding::BIG5, Encoding::GB18030]
         {
-            let slots = || slots::read(&bytes, &encoding.into(), Span::at(0, bytes.len()), Symbols::Unicode);
+            let slots = || slots::read(&bytes, &encoding.into(), Span::all(&bytes), Symbols::Unicode);
             let (first, second) = (slots(), slots());
             assert!(first == second, "{encoding}");
             for unit in encoding.units(&bytes) {
                 assert_eq!(
-                    second[unit.span.start].symbol,
+                    second[unit.span.start.0].symbol,
                     slots::cells(unit)[0].symbol,
                     "{encoding} {unit:?}"
                 );

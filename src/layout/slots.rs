@@ -24,14 +24,15 @@ pub(super) fn read(bytes: &[u8], reading: &Reading, span: Span, symbols: Symbols
     let mut slots = vec![Cell::sign(FILLER, Tone::Muted); span.len() + 2 * LONGEST];
     for stretch in reading.stretches(bytes, span) {
         let (text, encoding, base) = (stretch.span.of(bytes), stretch.encoding, stretch.span.start);
-        let end = span.end.min(stretch.span.end) - base;
+        let end = Offset(span.end.min(stretch.span.end) - base);
         let memo = WideMemo::of(encoding);
         let mut next = reading.start_in(bytes, stretch, span.start);
         let mut shades = Shades::default();
         while next.offset < end {
-            let slots = &mut slots[base + next.offset + LONGEST - span.start..];
-            let copied =
-                memo.map_or(0, |memo| memo.copy(&text[next.offset..end], next.offset, slots, &mut shades));
+            let slots = &mut slots[base + next.offset.0 + LONGEST - span.start..];
+            let copied = memo.map_or(0, |memo| {
+                memo.copy(Span::new(next.offset, end).of(text), next.offset, slots, &mut shades)
+            });
             if copied > 0 {
                 next.offset += copied;
                 continue;
@@ -106,7 +107,7 @@ impl Shades {
     /// The tones of the unit's first byte and of the rest.
     #[inline]
     fn next(&mut self, unit: Span, is_shaded: bool) -> (Tone, Tone) {
-        let by_place = || (unit.start / unit.len()) % 2 == 1;
+        let by_place = || (unit.start.0 / unit.len()) % 2 == 1;
         self.was_other = is_shaded.then(|| self.was_other.map_or_else(by_place, |was_other| !was_other));
         if self.was_other == Some(true) {
             (Tone::OtherLead, Tone::OtherContinuation)

@@ -1,5 +1,7 @@
 //! The ways in which healthy text passes for mojibake by chance, priced in nats.
 
+use std::ops::Range;
+
 use icu_properties::{CodePointMapData, props::GeneralCategory};
 use itertools::Itertools;
 
@@ -10,10 +12,7 @@ use super::{
     shape::Class,
     undo::HOLE,
 };
-use crate::{
-    language::{self, Languages},
-    span::Span,
-};
+use crate::language::{self, Languages};
 
 /// The cost of the characters that a repair changes, as a list, a table or a drawing.
 ///
@@ -124,8 +123,8 @@ pub(super) fn is_lone_pair(text: &str) -> bool {
 /// Whether the text is words in a sound letter case, some with a closing mark after them, or a product like `2×½`.
 ///
 /// An accented letter and such a mark are often valid UTF-8 by chance.
-pub(super) fn reads_as_words(line: &str, span: Span) -> bool {
-    let text = &line[span.range()];
+pub(super) fn reads_as_words(line: &str, span: &Range<usize>) -> bool {
+    let text = &line[span.clone()];
     let joins = |c: char| "\u{A0}’´–—".contains(c);
     let closes = |c: char| joins(c) || "…”“»«›™®©°²³".contains(c);
     let (before, after) = (line[..span.start].chars().next_back(), line[span.end..].chars().next());

@@ -10,7 +10,7 @@ use super::{
     lost::{Cause, lost_text},
     propose::Repair,
     search::{Found, Outcome},
-    undo::{HOLE, Unread},
+    undo::{HOLE, Unread, shifted},
 };
 use crate::{
     codec::Encoding,
@@ -103,7 +103,7 @@ pub fn explain_bytes(bytes: &[u8], hints: &Hints) -> Result<Explanation, Refusal
     {
         explanation.losses.push(format!(
             "U+FFFD marks bytes that are not {encoding}, first at offset {}: {fault}",
-            unit.span.start
+            unit.span.start.0
         ));
     }
     let description = match detection.encoding.or(hints.encoding) {
@@ -175,7 +175,7 @@ impl Explanation {
             return;
         }
         let composed: String = self.text.nfc().collect();
-        let is_new = |found: &Found| !self.text.contains(&composed[found.repair.span.range()]);
+        let is_new = |found: &Found| !self.text.contains(&composed[found.repair.span.clone()]);
         if composed != self.text && search(&composed, hints).found.iter().any(is_new) {
             self.text.clone_from(&composed);
             self.steps.push(Step {
@@ -215,7 +215,7 @@ impl Explanation {
                         || other.span.end <= rival.span.start
                         || rival.span.end <= other.span.start
                 });
-                others.sort_by_key(|other| other.span);
+                others.sort_by_key(|other| other.span.start);
                 self.alternatives.push(alternative(&others, rival, *confidence));
             }
         }
@@ -231,7 +231,7 @@ impl Explanation {
 
     /// One step for each layer of each chain. Runs with the same chain share their steps.
     fn add_steps(&mut self, input: &str, repairs: &[&Repair]) {
-        let mut stages = repairs.iter().map(|repair| input[repair.span.range()].to_owned()).collect_vec();
+        let mut stages = repairs.iter().map(|repair| input[repair.span.clone()].to_owned()).collect_vec();
         for chain in repairs.iter().map(|repair| &repair.chain).unique() {
             for (layer, misreading) in chain.iter().enumerate() {
                 let mut bytes = Vec::new();
@@ -257,7 +257,8 @@ fn search(text: &str, hints: &Hints) -> Outcome {
     }
     let (mut found, mut start) = (Vec::new(), 0);
     for line in text.split_inclusive('\n') {
-        found.extend(finder.find(line).update(|found| found.repair.span = found.repair.span.shifted(start)));
+        found
+            .extend(finder.find(line).update(|found| found.repair.span = shifted(&found.repair.span, start)));
         start += line.len();
     }
     Outcome { found, rejected: None }

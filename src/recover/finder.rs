@@ -3,7 +3,7 @@
 //! Text is searched a window at a time. The misreadings that worked before are tried first, and the
 //! search through all of them is rationed.
 
-use std::{cell::Cell, sync::LazyLock};
+use std::{cell::Cell, ops::Range, sync::LazyLock};
 
 use itertools::Itertools;
 
@@ -16,9 +16,9 @@ use super::{
     replay::{CONVINCING, piece_ends, replay},
     search::{Found, Outcome, Search},
     shape::Class,
-    undo::HOLE,
+    undo::{HOLE, shifted},
 };
-use crate::{detect::Hints, span::Span};
+use crate::detect::Hints;
 
 /// The most bytes that are searched at once.
 pub(super) const WINDOW: usize = 768;
@@ -44,7 +44,7 @@ const REPLAY_BY_BYTE: isize = 8;
 /// A stretch of a line that was misread and saved.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Run {
-    pub span: Span,
+    pub span: Range<usize>,
     /// What it should be. U+FFFD marks each hole. A BOM that was garbled is left out.
     pub text: String,
     /// How it broke, in plain words.
@@ -69,7 +69,7 @@ impl Run {
         }
         self.text.extend([gap, &next.text]);
         Ok(Self {
-            span: Span::new(self.span.start, next.span.end),
+            span: self.span.start..next.span.end,
             whole: self.whole && next.whole,
             confidence: self.confidence.min(next.confidence),
             ..self
@@ -154,7 +154,7 @@ impl Finder {
             let (len, found) = self.next_window(Some(&line[start..]).filter(|rest| !rest.is_empty())?);
             end += len;
             Some(found.into_iter().update(move |found| {
-                found.repair.span = found.repair.span.shifted(start);
+                found.repair.span = shifted(&found.repair.span, start);
                 found.rivals.clear();
             }))
         });

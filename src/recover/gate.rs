@@ -4,12 +4,14 @@
 //! characters close together stand out from any amount of healthy text. ASCII is skipped by the block,
 //! and so is dense text whose characters are too common to add up to anything.
 
-use std::{ops::RangeInclusive, sync::atomic::Ordering::Relaxed};
+use std::{
+    ops::{Range, RangeInclusive},
+    sync::atomic::Ordering::Relaxed,
+};
 
 use wide::i8x16;
 
 use super::shape::{self, ALARMING, ALARMS, Alarm, Class, MOST_CLASSES, ODD, WEIGHTS};
-use crate::span::{Offset, Span};
 
 const BLOCK: usize = 64;
 /// A block, and enough beyond it for the rest of a character that begins in it.
@@ -18,7 +20,7 @@ const REACH: usize = BLOCK + 3;
 /// The lines of `utf8` that may hold mojibake or lost text, without their line ends.
 ///
 /// Invalid UTF-8 is tolerated, but says nothing.
-pub fn suspects(utf8: &[u8]) -> impl Iterator<Item = Span> {
+pub fn suspects(utf8: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let mut from = 0;
     std::iter::from_fn(move || {
         let rest = utf8.get(from..)?;
@@ -26,7 +28,7 @@ pub fn suspects(utf8: &[u8]) -> impl Iterator<Item = Span> {
         let odd = first_odd(rest)?;
         let start = memchr::memrchr2(b'\n', b'\r', &rest[..odd]).map_or(0, |feed| feed + 1);
         let end = memchr::memchr2(b'\n', b'\r', &rest[odd..]).map_or(rest.len(), |feed| odd + feed);
-        let line = Span::new(start, end).shifted(from);
+        let line = from + start..from + end;
         from = line.end + 1;
         Some(line)
     })
@@ -37,9 +39,9 @@ pub(super) fn is_odd(text: &str) -> bool {
 }
 
 /// The offset of the character at which the sum first reaches [`ODD`].
-pub(super) fn first_odd(bytes: &[u8]) -> Option<Offset> {
+pub(super) fn first_odd(bytes: &[u8]) -> Option<usize> {
     let alarms = &*ALARMS;
-    let alarm_at = |base: Offset| alarm(bytes[base..].first_chunk()?, alarms);
+    let alarm_at = |base: usize| alarm(bytes[base..].first_chunk()?, alarms);
     // The sum reaches up to `summed`. What follows was passed on its alarm, or as ASCII.
     let (mut sum, mut summed) = (Sum::NOTHING, 0);
     let (mut last_alarm, mut alarmed) = (0, 0);
@@ -141,7 +143,7 @@ impl Sum {
     const NOTHING: Self = Self { total: 0, previous: Class::Space as u8 };
 
     /// Adds the block at `base`, and stops at the character that makes the sum odd.
-    fn add_block(&mut self, bytes: &[u8], base: Offset) -> Option<Offset> {
+    fn add_block(&mut self, bytes: &[u8], base: usize) -> Option<usize> {
         let weights = &*WEIGHTS;
         let mut padded = [b' '; REACH];
         let block = bytes[base..].first_chunk().unwrap_or_else(|| {

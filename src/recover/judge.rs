@@ -4,7 +4,7 @@
 //! its place in the line cost. The text as it stands gets every benefit of the doubt: it may be in any
 //! language, or be a mere list of characters.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, ops::Range};
 
 use super::{
     chain::{Misreading, Writer},
@@ -18,7 +18,6 @@ use super::{
 use crate::{
     detect::Hints,
     language::{self, Languages},
-    span::Span,
 };
 
 /// What any repair must gain, since most text is healthy.
@@ -61,7 +60,7 @@ pub(super) struct Judge<'a> {
     text: &'a str,
     hints: &'a Hints,
     /// The score of each stretch as it stands, which rivals share.
-    standing: HashMap<Span, f32>,
+    standing: HashMap<Range<usize>, f32>,
 }
 
 impl<'a> Judge<'a> {
@@ -70,11 +69,11 @@ impl<'a> Judge<'a> {
     }
 
     pub fn weigh(&mut self, repair: Repair, seen: &[Misreading]) -> Judged {
-        let (before, after) = context(self.text, repair.span);
-        let garbled = &self.text[repair.span.range()];
+        let (before, after) = context(self.text, &repair.span);
+        let garbled = &self.text[repair.span.clone()];
         let standing = *self
             .standing
-            .entry(repair.span)
+            .entry(repair.span.clone())
             .or_insert_with(|| plausibility(&scored([before, garbled, after]), self.hints));
         let mut repaired =
             self.score(&scored([before, &repair.text, after]), repair.chain[repair.chain.len() - 1].writer);
@@ -108,7 +107,7 @@ impl<'a> Judge<'a> {
 
     /// The further evidence that is asked for when the text looks right as it stands.
     fn innocence(&self, repair: &Repair) -> f32 {
-        let garbled = &self.text[repair.span.range()];
+        let garbled = &self.text[repair.span.clone()];
         let writer = repair.chain[0].writer;
         let is_odd = is_odd(&self.text[repair.span.start..self.text.ceil_char_boundary(repair.span.end + 1)]);
         let by_shape = match writer.encoding().is_single_byte() {
@@ -117,7 +116,7 @@ impl<'a> Judge<'a> {
             true => 9.0,
             false => 5.0,
         };
-        let by_sense = match reads_as_words(self.text, repair.span) {
+        let by_sense = match reads_as_words(self.text, &repair.span) {
             true if garbled.contains('Ã') => 8.0,
             true => 12.0,
             false if writer != Writer::UTF_8 && is_lone_sign(garbled) => 8.0,
@@ -138,7 +137,7 @@ impl<'a> Judge<'a> {
         }
         cost + repair.doubt
             + EACH_HOLE * repair.text.matches(HOLE).count() as f32
-            + cost_of_place(self.text, repair.span)
+            + cost_of_place(self.text, &repair.span)
     }
 
     /// Decides what each space that ended a character was.
@@ -150,7 +149,7 @@ impl<'a> Judge<'a> {
         const MERGED: f32 = 1.0;
         const DROPPED: f32 = 8.0;
         const CLOSE: f32 = 3.0;
-        let (before, after) = context(self.text, repair.span);
+        let (before, after) = context(self.text, &repair.span);
         for end in std::mem::take(&mut repair.open_spaces).into_iter().rev() {
             let text = &repair.text;
             let Some((start, c)) = text[..end].char_indices().next_back() else { continue };
@@ -179,7 +178,7 @@ impl<'a> Judge<'a> {
 }
 
 /// What it costs that only `span` of `text` is garbled.
-pub(super) fn cost_of_place(text: &str, span: Span) -> f32 {
+pub(super) fn cost_of_place(text: &str, span: &Range<usize>) -> f32 {
     let (before, after) = (&text[..span.start], &text[span.end..]);
     let cut = |neighbour: Option<char>| match neighbour {
         Some(c) if Class::of(c).is_ordinary() => 0.0,
@@ -199,7 +198,7 @@ pub(super) fn scored(parts: [&str; 3]) -> String {
 }
 
 /// The neighbouring words, which tell the language. Another script counts only where it touches.
-fn context(text: &str, span: Span) -> (&str, &str) {
+fn context<'t>(text: &'t str, span: &Range<usize>) -> (&'t str, &'t str) {
     const CHARACTERS: usize = 24;
     let len = |chars: &mut dyn Iterator<Item = char>| {
         let mut is_touching = true;

@@ -1,15 +1,13 @@
 //! Text that is gone: what stands in its place, and why nothing brings it back.
 
-use std::sync::LazyLock;
+use std::{ops::Range, sync::LazyLock};
 
 use aho_corasick::{AhoCorasick, MatchKind};
 
-use crate::span::Span;
-
 /// A stretch of a line where text was.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Loss {
-    pub span: Span,
+    pub span: Range<usize>,
     pub cause: Cause,
 }
 
@@ -84,7 +82,7 @@ static FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| {
 pub fn lost_text(line: &str) -> impl Iterator<Item = Loss> {
     let mut marks = FINDER
         .find_iter(line)
-        .map(|found| Loss { span: Span::new(found.start(), found.end()), cause: MARKS[found.pattern()].1 })
+        .map(|found| Loss { span: found.range(), cause: MARKS[found.pattern()].1 })
         .peekable();
     std::iter::from_fn(move || {
         let mut loss = marks.next()?;
@@ -99,11 +97,11 @@ pub fn lost_text(line: &str) -> impl Iterator<Item = Loss> {
         loss.span.end += fill.map_or(0, |fill| rest.len() - rest.trim_start_matches(fill).len());
         Some(loss)
     })
-    .filter(|loss| !is_mention(line, loss.span))
+    .filter(|loss| !is_mention(line, &loss.span))
 }
 
 /// Whether the text speaks of U+FFFD, as code and manuals about encodings do, and has lost nothing.
-fn is_mention(line: &str, span: Span) -> bool {
+fn is_mention(line: &str, span: &Range<usize>) -> bool {
     const REACH: usize = 120;
     let (before, after) = (&line[..span.start], &line[span.end..]);
     let is_quoted = [('\'', '\''), ('"', '"'), ('`', '`'), ('(', ')'), ('[', ']'), ('‘', '’'), ('“', '”')]
@@ -112,5 +110,5 @@ fn is_mention(line: &str, span: Span) -> bool {
     let around = &line.as_bytes()[span.start.saturating_sub(REACH)..line.len().min(span.end + REACH)];
     let names =
         |name: &str| around.windows(name.len()).any(|word| word.eq_ignore_ascii_case(name.as_bytes()));
-    (is_quoted && &line[span.range()] == "\u{FFFD}") || names("fffd") || names("replacement char")
+    (is_quoted && &line[span.clone()] == "\u{FFFD}") || names("fffd") || names("replacement char")
 }

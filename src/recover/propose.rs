@@ -9,24 +9,21 @@ use super::{
     chance::reads_as_words,
     reader::Reader,
     shape::{self, Class},
+    undo::shifted,
     undo::{HOLE, Piece, Unread},
 };
-use crate::{
-    codec::Encoding,
-    language,
-    span::{Offset, Span},
-};
+use crate::{codec::Encoding, language};
 
 /// New text for one stretch of a line.
 #[derive(Clone)]
 pub(super) struct Repair {
-    pub span: Span,
+    pub span: Range<usize>,
     pub text: String,
     pub chain: Chain,
     /// The gain in nats by the cheap cost, less the chain's own cost. It only ranks the shortlist.
     pub estimate: f32,
     /// Where in `text` a character ends that was made with a space for its last byte.
-    pub open_spaces: Vec<Offset>,
+    pub open_spaces: Vec<usize>,
     /// What the liberties that were taken cost, in nats: holes, spaces for A0, layers that fit only in part.
     pub doubt: f32,
     /// The characters that both encodings share, which say nothing either way.
@@ -52,8 +49,8 @@ const SPACES_ALONE: f32 = 12.0;
 const WORD_REACH: usize = 24;
 
 /// Every repair within `range` of `text` by the misreadings that `wanted` lets through.
-pub(super) fn propose(text: &str, range: Span, wanted: &[Misreading]) -> Vec<Repair> {
-    let part = &text[range.range()];
+pub(super) fn propose(text: &str, range: &Range<usize>, wanted: &[Misreading]) -> Vec<Repair> {
+    let part = &text[range.clone()];
     let costs = running_costs(part);
     let mut repairs = Vec::new();
     let mut tried: Vec<(Unread, &[Misreading])> = Vec::new();
@@ -82,8 +79,8 @@ pub(super) fn propose(text: &str, range: Span, wanted: &[Misreading]) -> Vec<Rep
                 {
                     let estimate = gains[chosen.clone()].iter().sum::<f32>() - misreading.cost();
                     let mut repair = cut_out(part, &undone.text, &stretch[chosen], misreading);
-                    (repair.span, repair.estimate) = (repair.span.shifted(range.start), estimate);
-                    if repair.text != text[repair.span.range()] {
+                    (repair.span, repair.estimate) = (shifted(&repair.span, range.start), estimate);
+                    if repair.text != text[repair.span.clone()] {
                         repairs.push(repair);
                     }
                 }
@@ -206,7 +203,7 @@ fn trimmed(text: &str, pieces: &[Piece], range: Range<usize>) -> impl Iterator<I
 /// Whether the first piece, and the last, stands apart and may well be the end of a healthy word.
 pub(super) fn shaky_ends(text: &str, pieces: &[Piece]) -> [bool; 2] {
     let is_shaky = |piece: &Piece, touches: bool| {
-        (piece.ends_in_space || !touches) && (piece.doubt > 0.0 || reads_as_words(text, piece.garbled))
+        (piece.ends_in_space || !touches) && (piece.doubt > 0.0 || reads_as_words(text, &piece.garbled))
     };
     let touch = |[a, b]: &[Piece; 2]| a.garbled.end == b.garbled.start;
     match (pieces.first_chunk(), pieces.last_chunk()) {
@@ -217,7 +214,7 @@ pub(super) fn shaky_ends(text: &str, pieces: &[Piece]) -> [bool; 2] {
 
 /// The repair that a run of pieces makes, widened to whole words.
 pub(super) fn cut_out(text: &str, undone: &str, pieces: &[Piece], misreading: Misreading) -> Repair {
-    let (first, last) = (pieces[0], pieces[pieces.len() - 1]);
+    let (first, last) = (&pieces[0], &pieces[pieces.len() - 1]);
     // Letters that are the same in both texts: one that is a trail byte in either belongs to a piece.
     let shared = |pairs: &mut dyn Iterator<Item = (u8, u8)>| {
         pairs.take(WORD_REACH).take_while(|(a, b)| a == b && a.is_ascii_alphabetic()).count()
@@ -227,15 +224,15 @@ pub(super) fn cut_out(text: &str, undone: &str, pieces: &[Piece], misreading: Mi
     );
     let after = shared(&mut text[last.garbled.end..].bytes().zip(undone[last.undone.end..].bytes()));
     let start = first.undone.start - before;
-    let open_spaces: Vec<Offset> =
+    let open_spaces: Vec<usize> =
         pieces.iter().filter(|piece| piece.ends_in_space).map(|piece| piece.undone.end - start).collect();
-    let span = Span::new(first.garbled.start - before, last.garbled.end + after);
+    let span = first.garbled.start - before..last.garbled.end + after;
     let repaired = &undone[start..last.undone.end + after];
-    let took_space = |piece: &Piece| text[piece.garbled.range()].contains(' ');
+    let took_space = |piece: &Piece| text[piece.garbled.clone()].contains(' ');
     let spaces = match pieces.iter().filter(|piece| took_space(piece)).count() {
         0 => 0.0,
         // Any letter may stand before a space. Only à and the no-break space are common enough to go on alone.
-        all if all == pieces.len() && !text[first.garbled.range()].starts_with(['Â', 'Ã']) => SPACES_ALONE,
+        all if all == pieces.len() && !text[first.garbled.clone()].starts_with(['Â', 'Ã']) => SPACES_ALONE,
         _ => SPACES_FOR_A0,
     };
     Repair {
@@ -247,7 +244,7 @@ pub(super) fn cut_out(text: &str, undone: &str, pieces: &[Piece], misreading: Mi
         doubt: pieces.iter().map(|piece| piece.doubt).sum::<f32>() + spaces,
         shared: pieces
             .iter()
-            .map(|piece| (&text[piece.garbled.range()], &undone[piece.undone.range()]))
+            .map(|piece| (&text[piece.garbled.clone()], &undone[piece.undone.clone()]))
             .filter_map(|(a, b)| (a == b).then_some(a))
             .collect(),
         is_doubtful: false,

@@ -3,6 +3,8 @@
 //! A file that is garbled is mostly garbled in one way. So a line that the same chain turns from odd to
 //! ordinary needs no rivals, and far less of the language model.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 
 use super::{
@@ -16,7 +18,6 @@ use super::{
 use crate::{
     detect::Hints,
     language::{self, Languages},
-    span::{Offset, Span},
 };
 
 /// The evidence, in nats, at which a repair is taken with its rivals untried.
@@ -33,10 +34,10 @@ pub(super) fn replay(text: &str, chain: &[Misreading], hints: &Hints) -> Option<
     let mut repairs = stretches(text, chain[0], hints);
     repairs.retain_mut(|repair| {
         // The edges of a run are clear only where the pattern of UTF-8 marks them.
-        (chain[0].is_utf8_as_page() || is_all(text, repair.span))
-            && looks_garbled(text, repair.span)
+        (chain[0].is_utf8_as_page() || is_all(text, &repair.span))
+            && looks_garbled(text, &repair.span)
             && chain[1..].iter().all(|&inner| undo_beneath(repair, inner, hints))
-            && is_plain(&text[repair.span.range()], repair)
+            && is_plain(&text[repair.span.clone()], repair)
     });
     let edges = repairs.iter().flat_map(|repair| [repair.span.start, repair.span.end]);
     let mut between =
@@ -62,12 +63,12 @@ fn stretches(text: &str, misreading: Misreading, hints: &Hints) -> Vec<Repair> {
         .collect()
 }
 
-fn is_all(text: &str, span: Span) -> bool {
+fn is_all(text: &str, span: &Range<usize>) -> bool {
     text[..span.start].is_ascii() && text[span.end..].is_ascii()
 }
 
-fn looks_garbled(text: &str, span: Span) -> bool {
-    let garbled = &text[span.range()];
+fn looks_garbled(text: &str, span: &Range<usize>) -> bool {
+    let garbled = &text[span.clone()];
     is_odd(garbled) && !is_lone_pair(garbled) && !reads_as_words(text, span)
 }
 
@@ -75,8 +76,8 @@ fn looks_garbled(text: &str, span: Span) -> bool {
 fn undo_beneath(repair: &mut Repair, misreading: Misreading, hints: &Hints) -> bool {
     let found = stretches(&repair.text, misreading, hints);
     let [inner] = &found[..] else { return false };
-    let fits = is_all(&repair.text, inner.span);
-    repair.text.replace_range(inner.span.range(), &inner.text);
+    let fits = is_all(&repair.text, &inner.span);
+    repair.text.replace_range(inner.span.clone(), &inner.text);
     repair.chain.push(misreading);
     repair.is_doubtful |= inner.is_doubtful;
     fits
@@ -118,7 +119,7 @@ fn is_plain(garbled: &str, repair: &Repair) -> bool {
 }
 
 /// The offsets in `text` at which a character ends in every layer of the chain.
-pub(super) fn piece_ends(text: &str, chain: &[Misreading]) -> Vec<Offset> {
+pub(super) fn piece_ends(text: &str, chain: &[Misreading]) -> Vec<usize> {
     let Some((outer, inner)) = chain.split_first() else { return Vec::new() };
     let Some(unread) = Unread::new(text, outer.reader) else { return Vec::new() };
     let undone = unread.undo(text, outer.writer);

@@ -1,6 +1,6 @@
 //! The search over a short text: shortlist, go deeper, judge, take the best, and look at what is left.
 
-use std::cell::Cell;
+use std::{cell::Cell, ops::Range};
 
 use super::{
     chain::{MAX_LAYERS, Misreading, Writer},
@@ -8,7 +8,7 @@ use super::{
     judge::{Judge, Judged, cost_of_place},
     propose::{Repair, propose},
 };
-use crate::{codec::Encoding, detect::Hints, span::Span};
+use crate::{codec::Encoding, detect::Hints};
 
 /// How many repairs of a stretch the language model sees.
 const SHORTLIST: usize = 12;
@@ -51,26 +51,26 @@ impl Search<'_> {
         let mut judge = Judge::new(text, self.hints);
         let mut outcome = Outcome::default();
         let mut seen = self.seen.to_vec();
-        let mut open = vec![Span::at(0, text.len())];
+        let mut open: Vec<_> = std::iter::once(0..text.len()).collect();
         while let Some(range) = open.pop().filter(|_| self.credit.get() > 0) {
-            let mut judged = self.judge_range(&mut judge, text, range, &seen);
+            let mut judged = self.judge_range(&mut judge, text, &range, &seen);
             let Some(best) = judged.iter().position(|judged| judged.evidence > 0.0) else {
                 let nearest = judged.into_iter().max_by(|a, b| a.evidence.total_cmp(&b.evidence));
                 outcome.rejected = nearest.map(|near| (near.repair, logistic(near.evidence)));
                 continue;
             };
             let found = weigh_rivals(judged.remove(best), judged);
-            let span = found.repair.span;
+            let span = &found.repair.span;
             seen.extend(found.repair.chain.iter());
-            let sides = [Span::new(range.start, span.start), Span::new(span.end, range.end)];
-            open.extend(sides.into_iter().filter(|side| !text[side.range()].is_ascii()));
+            let sides = [range.start..span.start, span.end..range.end];
+            open.extend(sides.into_iter().filter(|side| !text[side.clone()].is_ascii()));
             outcome.found.push(found);
         }
-        outcome.found.sort_by_key(|found| found.repair.span);
+        outcome.found.sort_by_key(|found| found.repair.span.start);
         outcome
     }
 
-    fn propose(&self, text: &str, range: Span, wanted: &[Misreading]) -> Vec<Repair> {
+    fn propose(&self, text: &str, range: &Range<usize>, wanted: &[Misreading]) -> Vec<Repair> {
         let repairs = propose(text, range, wanted);
         self.spend((wanted.len() + 8) * (range.len() + 16) + repairs.len() * 128);
         repairs
@@ -86,7 +86,13 @@ impl Search<'_> {
     }
 
     /// The best first.
-    fn judge_range(&self, judge: &mut Judge, text: &str, range: Span, seen: &[Misreading]) -> Vec<Judged> {
+    fn judge_range(
+        &self,
+        judge: &mut Judge,
+        text: &str,
+        range: &Range<usize>,
+        seen: &[Misreading],
+    ) -> Vec<Judged> {
         let proposed = self.propose(text, range, self.wanted);
         let shuffles = proposed.iter().filter(|repair| repair.chain[0].is_shuffle());
         let mut deeper: Vec<Repair> =
@@ -128,7 +134,7 @@ impl Search<'_> {
     /// The repairs that undo one more layer, best first.
     fn beneath(&self, outer: &Repair, is_wanted: impl Fn(Misreading) -> bool) -> Vec<Repair> {
         let wanted: Vec<Misreading> = self.wanted.iter().copied().filter(|&inner| is_wanted(inner)).collect();
-        let mut inner = self.propose(&outer.text, Span::at(0, outer.text.len()), &wanted);
+        let mut inner = self.propose(&outer.text, &(0..outer.text.len()), &wanted);
         inner.retain(|inner| {
             inner.estimate > 0.0 && (inner.recovers_something() || outer.chain.contains(&inner.chain[0]))
         });
@@ -142,9 +148,9 @@ impl Search<'_> {
             if !is_more && self.weigh(&mut judge, inner.clone(), &outer.chain).evidence <= 0.0 {
                 return None;
             }
-            let place = cost_of_place(&outer.text, inner.span);
+            let place = cost_of_place(&outer.text, &inner.span);
             let mut both = outer.clone();
-            both.text.replace_range(inner.span.range(), &inner.text);
+            both.text.replace_range(inner.span.clone(), &inner.text);
             both.chain.push(inner.chain[0]);
             both.estimate += inner.estimate - place;
             both.doubt += inner.doubt + place;
@@ -181,7 +187,7 @@ fn shortlist(mut repairs: Vec<Repair>, len: usize) -> Vec<Repair> {
 
 /// Shares the belief that the stretch is garbled among the readings of it.
 fn weigh_rivals(best: Judged, others: Vec<Judged>) -> Found {
-    let span = best.repair.span;
+    let span = &best.repair.span;
     let mut rivals: Vec<(Repair, f32)> = Vec::new();
     for Judged { repair, gain, cost, .. } in others {
         let is_same = |other: &Repair| other.span == repair.span && other.text == repair.text;

@@ -2,14 +2,13 @@
 //!
 //! The result comes in pieces, so that a garbled run can be cut out of healthy text. Nothing here judges.
 
+use std::ops::Range;
+
 use super::{
     chain::Writer,
     reader::{Code, Reader},
 };
-use crate::{
-    codec::{Encoding, UnitKind},
-    span::{Offset, Span},
-};
+use crate::codec::{Encoding, UnitKind};
 
 /// Marks a place where bytes are missing.
 pub(super) const HOLE: char = char::REPLACEMENT_CHARACTER;
@@ -27,18 +26,18 @@ const UNMARKED_LOSS: f32 = 10.0;
 pub(super) struct Unread {
     pub bytes: Vec<u8>,
     /// For each byte, and for the end, where its character starts in the text.
-    origins: Vec<Offset>,
+    origins: Vec<usize>,
     /// The first byte of each character outside ASCII.
     starts: Vec<usize>,
     is_single_byte: bool,
 }
 
 /// The shortest stretch of garbled text that stands for whole characters.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Piece {
-    pub garbled: Span,
+    pub garbled: Range<usize>,
     /// Its place in [`Undone::text`].
-    pub undone: Span,
+    pub undone: Range<usize>,
     /// Whether a character that this misreading cannot have made lies between it and the piece before.
     pub after_obstacle: bool,
     /// What its holes cost, in nats.
@@ -113,8 +112,8 @@ impl Unread {
             let mark = undone.text.len();
             if let Some((end, doubt)) = self.read_piece(start, writer.encoding(), &mut undone.text) {
                 undone.pieces.push(Piece {
-                    garbled: Span::new(self.origins[start], self.origins[end]),
-                    undone: Span::new(mark, undone.text.len()),
+                    garbled: self.origins[start]..self.origins[end],
+                    undone: mark..undone.text.len(),
                     after_obstacle: std::mem::take(&mut after_obstacle),
                     doubt,
                     ends_in_space: self.is_single_byte && self.bytes[end - 1] == b' ',
@@ -241,4 +240,8 @@ fn cesu8(bytes: &[u8]) -> Option<char> {
         Some(0xD000 | bits(second)? << 6 | bits(third)?)
     };
     char::decode_utf16([half(0)?, half(3)?]).next()?.ok()
+}
+
+pub(super) fn shifted(range: &Range<usize>, by: usize) -> Range<usize> {
+    range.start + by..range.end + by
 }

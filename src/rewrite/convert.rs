@@ -21,7 +21,7 @@ use crate::{
     detect::{self, Detection, Hints, Segment},
     progress::Progress,
     scan::chunks::{self, Chunk},
-    span::Span,
+    span::{Offset, Span},
 };
 
 /// Small enough that a chunk and its conversion stay in a core's own cache.
@@ -101,7 +101,7 @@ impl<'a> Conversion<'a> {
             .or_else(|| detection.as_ref().filter(|found| found.encoding.is_some()).map(Detection::reading))
             .ok_or(Stop::Refused(Refusal::Binary))?;
         if detection.as_ref().is_some_and(|detection| detection.ambiguous) {
-            return Err(Stop::Refused(Refusal::Ambiguous { span: Span::new(0, bytes.len()), main: from }));
+            return Err(Stop::Refused(Refusal::Ambiguous { span: Span::all(bytes), main: from }));
         }
         let to = request.to.encoding;
         let declared = relabel::declared(bytes, from);
@@ -164,7 +164,7 @@ impl<'a> Conversion<'a> {
     }
 
     fn chunks(&self) -> impl Iterator<Item = Chunk> + Send {
-        let mut next = Boundary::at(self.from.bom_len(self.bytes));
+        let mut next = Boundary::at(Offset(self.from.bom_len(self.bytes)));
         std::iter::from_fn(move || {
             let Chunk { start, span } = chunks::split(self.bytes, self.from, next, CHUNK).next()?;
             next = self.past_marks(self.boundary(start, span.end));
@@ -182,7 +182,7 @@ impl<'a> Conversion<'a> {
     }
 
     /// The shift mode at `offset`, a unit's start in the main encoding at or after `known`.
-    fn boundary(&self, known: Boundary, offset: usize) -> Boundary {
+    fn boundary(&self, known: Boundary, offset: Offset) -> Boundary {
         if self.from != Encoding::ISO_2022_JP {
             return Boundary::at(offset);
         }
@@ -197,8 +197,9 @@ impl<'a> Conversion<'a> {
                 [Segment { span: chunk.span, encoding: self.from, ambiguous: false }].into_iter(),
             ),
             Some(detection) => Either::Right(
-                detect::segments(chunk.span.of(self.bytes), detection, &self.request.hints)
-                    .map(|found| Segment { span: found.span.shifted(chunk.span.start), ..found }),
+                detect::segments(chunk.span.of(self.bytes), detection, &self.request.hints).map(|found| {
+                    Segment { span: Span::within(chunk.span.start, found.span.range()), ..found }
+                }),
             ),
         };
         for stretch in stretches {
@@ -231,12 +232,12 @@ impl<'a> Conversion<'a> {
             }
             // A label that a cut divides is written by the side that has its start.
             if relabel.span.start >= at {
-                put(&self.bytes[..relabel.span.start], encoding, start(at))?;
-                put(relabel.text.as_bytes(), Encoding::UTF_8, Boundary::at(0))?;
+                put(relabel.span.start.before(self.bytes), encoding, start(at))?;
+                put(relabel.text.as_bytes(), Encoding::UTF_8, Boundary::START)?;
             }
             at = relabel.span.end.min(span.end);
         }
-        put(&self.bytes[..span.end], encoding, start(at))
+        put(span.end.before(self.bytes), encoding, start(at))
     }
 }
 

@@ -82,12 +82,12 @@ impl Transcoder {
             encoder,
             writing: Mode::Ascii,
             losses: Losses::default(),
-            valid_until: 0,
+            valid_until: Offset::START,
             cluster: Vec::new(),
             normal: Vec::new(),
         };
         let mut at = start;
-        while at.offset < bytes.len() {
+        while at.offset < Offset::end_of(bytes) {
             at = pass.bulk(at);
             at = pass.step(at)?;
         }
@@ -139,13 +139,13 @@ impl<'a> Pass<'a> {
     /// Goes as far as no unit needs a look of its own.
     fn bulk(&mut self, at: Boundary) -> Boundary {
         let Transcoder { to, form, .. } = *self.transcoder;
-        let mut rest = &self.bytes[at.offset..];
+        let mut rest = at.offset.rest(self.bytes);
         if self.from == Encoding::UTF_8 {
             if self.valid_until <= at.offset {
                 self.valid_until =
-                    self.units(at).faults().next().map_or(self.bytes.len(), |bad| bad.span.start);
+                    self.units(at).faults().next().map_or(Offset::end_of(self.bytes), |bad| bad.span.start);
             }
-            rest = &self.bytes[at.offset..self.valid_until];
+            rest = Span::new(at.offset, self.valid_until).of(self.bytes);
             if to == Encoding::UTF_8 && form.is_none() {
                 self.out.extend(rest);
                 return Boundary::at(self.valid_until);
@@ -164,10 +164,10 @@ impl<'a> Pass<'a> {
 
     /// Undoes the last character of a bulk run, because the mark that follows may combine with it.
     fn take_back(&mut self, start: Boundary, end: Boundary) -> Boundary {
-        let run = &self.bytes[start.offset..end.offset];
+        let run = Span::new(start.offset, end.offset).of(self.bytes);
         let last = match self.from {
             Encoding::ISO_2022_JP => run.len() - if start.mode == Mode::TwoByte { 2 } else { 1 },
-            _ => self.from.boundary_at(run, run.len() - 1).offset,
+            _ => self.from.boundary_at(run, Offset(run.len() - 1)).offset.0,
         };
         let last = Boundary { offset: start.offset + last, ..start };
         let written = self.units(last).next().and_then(|unit| self.transcoder.to.encode_char(unit.char()?));
@@ -223,7 +223,7 @@ impl<'a> Pass<'a> {
         let Some((encoded, shifts)) = self.encode(c) else { return self.lose(span, Cause::Unmappable(c)) };
         let code = if self.is_copy() { span.of(self.bytes) } else { &encoded };
         if let Some(table) = self.table(mode).filter(|_| !shifts) {
-            table.learn(&self.bytes[span.start..], span.len(), code);
+            table.learn(span.start.rest(self.bytes), span.len(), code);
         }
         self.out.extend(code);
         Ok(())
@@ -327,7 +327,7 @@ mod tests {
                 let transcoder = Transcoder::new(to, form, true);
                 for _ in 0..if from.is_single_byte() { 3 } else { 30 } {
                     let (bytes, mut out) = (sample(&mut rng, from), Buffer::default());
-                    transcoder.transcode(&bytes, from, Boundary::at(0), &mut out).unwrap();
+                    transcoder.transcode(&bytes, from, Boundary::START, &mut out).unwrap();
                     let expected = by_units(&bytes, from, to, form);
                     assert_eq!(
                         to.decode(out.bytes()),
@@ -346,7 +346,7 @@ mod tests {
             let transcoder = Transcoder::new(Encoding::UTF_16BE, None, false);
             for _ in 0..200 {
                 let bytes = sample(&mut rng, from);
-                let result = transcoder.transcode(&bytes, from, Boundary::at(0), &mut Buffer::default());
+                let result = transcoder.transcode(&bytes, from, Boundary::START, &mut Buffer::default());
                 assert_eq!(
                     result.err().map(|loss| loss.span),
                     from.first_fault(&bytes).map(|unit| unit.span)

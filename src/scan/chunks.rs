@@ -28,9 +28,8 @@ pub fn split(
 ) -> impl Iterator<Item = Chunk> + Send {
     let mut next = from;
     std::iter::from_fn(move || {
-        let start = Some(next).filter(|start| start.offset < bytes.len())?;
-        let ahead =
-            Span::new((start.offset + size).min(bytes.len()), (start.offset + 2 * size).min(bytes.len()));
+        let start = Some(next).filter(|start| start.offset < Offset::end_of(bytes))?;
+        let ahead = Span::new(start.offset.ahead(size, bytes), start.offset.ahead(2 * size, bytes));
         let cut =
             after_line_end(bytes, encoding, ahead).or_else(|| after_gap(bytes, ahead)).unwrap_or(ahead.end);
         next = (encoding.boundary_near(bytes, cut, cut - start.offset + 1))
@@ -42,7 +41,7 @@ pub fn split(
 fn after_line_end(bytes: &[u8], encoding: Encoding, within: Span) -> Option<Offset> {
     const NEAR: usize = 256;
     let after = encoding.line_ends(bytes, within).next()?.end;
-    let around = &bytes[after.saturating_sub(NEAR)..bytes.len().min(after + NEAR)];
+    let around = Span::new(after.back(NEAR), after.ahead(NEAR, bytes)).of(bytes);
     if encoding.code_unit_len() > 1 || !around.contains(&0) {
         return Some(after);
     }
@@ -53,7 +52,7 @@ fn after_line_end(bytes: &[u8], encoding: Encoding, within: Span) -> Option<Offs
 /// A place in a very long line where no word is cut, so that a garbled run or a surrogate pair stays whole.
 fn after_gap(bytes: &[u8], within: Span) -> Option<Offset> {
     // The last chunk may as well take the rest.
-    let window = Some(within.of(bytes)).filter(|_| within.end < bytes.len())?;
+    let window = Some(within.of(bytes)).filter(|_| within.end < Offset::end_of(bytes))?;
     let gap = memchr::memchr2(b',', b' ', window).or_else(|| window.iter().position(u8::is_ascii));
     gap.map(|gap| within.start + gap + 1)
 }
@@ -124,9 +123,9 @@ mod tests {
         for encoding in [Encoding::UTF_8, Encoding::GBK, Encoding::UTF_16BE, Encoding::ISO_2022_JP] {
             let bytes = encoding.encode(&text).unwrap();
             for size in 4..40 {
-                let chunks = split(&bytes, encoding, Boundary::at(0), size);
+                let chunks = split(&bytes, encoding, Boundary::START, size);
                 let units =
-                    chunks.flat_map(|chunk| encoding.units_from(&bytes[..chunk.span.end], chunk.start));
+                    chunks.flat_map(|chunk| encoding.units_from(chunk.span.end.before(&bytes), chunk.start));
                 assert!(units.eq(encoding.units(&bytes)), "{encoding} in chunks of {size}");
             }
         }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use crate::{
     codec::{Boundary, Encoding, Unit, UnitKind},
-    span::Span,
+    span::{Offset, Span},
     unicode::visible,
 };
 
@@ -24,16 +24,17 @@ impl Excerpt {
     /// `span` is read as `own`, and the rest of its line as `main`.
     pub fn new(bytes: &[u8], main: Encoding, span: Span, own: Encoding) -> Self {
         let reach = CONTEXT * main.code_unit_len();
-        let start = main.line_around(bytes, span.start, reach).start.max(main.bom_len(bytes)).min(span.start);
+        let start =
+            main.line_around(bytes, span.start, reach).start.max(Offset(main.bom_len(bytes))).min(span.start);
         let cut = if main.line_start(bytes, span.start, reach).is_some() { "" } else { "…" };
         let from = |encoding: Encoding, offset| match encoding {
             Encoding::ISO_2022_JP if own == main => encoding.boundary_at(bytes, offset),
             _ => Boundary::at(offset),
         };
-        let before = main.units_from(&bytes[..span.start], from(main, start));
+        let before = main.units_from(span.start.before(bytes), from(main, start));
         let is_line_end = |unit: &Unit| matches!(unit.char(), Some('\r' | '\n'));
 
-        let mut inside = own.units_from(&bytes[..span.end], from(own, span.start)).peekable();
+        let mut inside = own.units_from(span.end.before(bytes), from(own, span.start)).peekable();
         // A line end is shown where it is the culprit, and ends the excerpt otherwise.
         let shows_line_ends = inside.peek().is_some_and(is_line_end);
         let shown: Vec<_> =

@@ -55,12 +55,12 @@ pub(super) fn pending<'a>(
     };
     let examine = move |chunk: Chunk| {
         let mut reader = examiner.reader();
-        let blocks = chunks::split(&bytes[..chunk.span.end], encoding, chunk.start, BLOCK);
+        let blocks = chunks::split(chunk.span.end.before(bytes), encoding, chunk.start, BLOCK);
         Box::new(blocks.take_while(|_| !progress.is_cancelled()).flat_map(move |block| {
             progress.advance(block.span.len());
             reader.examine(block.start, block.span.end)
         })) as Pending
     };
-    let chunks = chunks::split(bytes, encoding, Boundary::at(0), CHUNK);
+    let chunks = chunks::split(bytes, encoding, Boundary::START, CHUNK);
     Box::new(chunks.take_while(|_| !progress.is_cancelled()).map(examine))
 }

@@ -22,11 +22,11 @@ impl LineIndex {
     pub fn build(bytes: &[u8], encoding: Encoding, progress: &Progress) -> Option<Self> {
         let block_len = (bytes.len() >> 17).next_power_of_two().max(1 << 16);
         let mut first_lines = vec![1];
-        for start in (0..bytes.len()).step_by(block_len) {
+        for start in (0..bytes.len()).step_by(block_len).map(Offset) {
             if progress.is_cancelled() {
                 return None;
             }
-            let block = Span::new(start, (start + block_len).min(bytes.len()));
+            let block = Span::new(start, start.ahead(block_len, bytes));
             first_lines.push(first_lines[first_lines.len() - 1] + encoding.count_line_ends(bytes, block));
             progress.advance(block.len());
         }
@@ -35,26 +35,26 @@ impl LineIndex {
 
     /// The number of the line that holds `offset`.
     pub fn line_at(&self, bytes: &[u8], offset: Offset) -> usize {
-        let block = offset / self.block_len;
+        let block = offset.0 / self.block_len;
         self.first_lines[block]
-            + self.encoding.count_line_ends(bytes, Span::new(block * self.block_len, offset))
+            + self.encoding.count_line_ends(bytes, Span::new(Offset(block * self.block_len), offset))
     }
 
     /// Where line `line` starts, if the file has that many.
     pub fn start_of(&self, bytes: &[u8], line: usize) -> Option<Offset> {
         let Some(block) = self.first_lines.partition_point(|&first| first < line).checked_sub(1) else {
-            return Some(0);
+            return Some(Offset::START);
         };
-        let rest = Span::new((block * self.block_len).min(bytes.len()), bytes.len());
+        let rest = Span::new(Offset::START.ahead(block * self.block_len, bytes), Offset::end_of(bytes));
         self.encoding.line_ends(bytes, rest).nth(line - self.first_lines[block] - 1).map(|end| end.end)
     }
 }
 
 /// How many columns the bytes in `span` take: one for each character or fault, none for a leading BOM.
 pub fn count_columns(bytes: &[u8], encoding: Encoding, span: Span) -> usize {
-    let start = span.start.max(encoding.bom_len(bytes)).min(span.end);
+    let start = span.start.max(Offset(encoding.bom_len(bytes))).min(span.end);
     if encoding == Encoding::UTF_8
-        && let Ok(text) = simdutf8::basic::from_utf8(&bytes[start..span.end])
+        && let Ok(text) = simdutf8::basic::from_utf8(Span::new(start, span.end).of(bytes))
     {
         return text.chars().count();
     }
@@ -62,7 +62,7 @@ pub fn count_columns(bytes: &[u8], encoding: Encoding, span: Span) -> usize {
         Encoding::ISO_2022_JP => encoding.boundary_at(bytes, start),
         _ => crate::codec::Boundary::at(start),
     };
-    let units = encoding.units_from(&bytes[..span.end], from);
+    let units = encoding.units_from(span.end.before(bytes), from);
     units.filter(|unit| unit.char().is_some() || unit.fault().is_some()).count()
 }
 
@@ -76,7 +76,7 @@ pub struct Locator<'a> {
 
 impl<'a> Locator<'a> {
     pub fn new(bytes: &'a [u8], encoding: Encoding) -> Self {
-        Self { bytes, encoding, offset: 0, position: Position { line: 1, column: 1 } }
+        Self { bytes, encoding, offset: Offset::START, position: Position { line: 1, column: 1 } }
     }
 
     pub fn position(&mut self, offset: Offset) -> Position {
@@ -101,7 +101,7 @@ impl<'a> Locator<'a> {
         if gap.len() <= BLOCK {
             count(gap.start)
         } else {
-            gap.range().into_par_iter().step_by(BLOCK).map(count).sum()
+            gap.range().into_par_iter().step_by(BLOCK).map(Offset).map(count).sum()
         }
     }
 }
@@ -117,10 +117,10 @@ mod tests {
                 let before = encoding.encode(&format!("one{end}{end}thr")).unwrap();
                 let bytes = [before.clone(), encoding.encode(&format!("ée{end}")).unwrap()].concat();
                 assert_eq!(
-                    Locator::new(&bytes, encoding).position(before.len()),
+                    Locator::new(&bytes, encoding).position(Offset(before.len())),
                     Position { line: 3, column: 4 }
                 );
-                let line = encoding.line_around(&bytes, before.len(), 100);
+                let line = encoding.line_around(&bytes, Offset(before.len()), 100);
                 assert_eq!(encoding.decode(line.of(&bytes)).unwrap(), "thrée");
             }
         }
@@ -129,16 +129,22 @@ mod tests {
     #[test]
     fn a_byte_inside_a_wide_character_ends_no_line_and_a_bom_takes_no_column() {
         let bytes = Encoding::UTF_16LE.encode("\u{FEFF}上不\u{0A05}x").unwrap();
-        assert_eq!(Locator::new(&bytes, Encoding::UTF_16LE).position(8), Position { line: 1, column: 4 });
+        assert_eq!(
+            Locator::new(&bytes, Encoding::UTF_16LE).position(Offset(8)),
+            Position { line: 1, column: 4 }
+        );
     }
 
     #[test]
     fn the_second_byte_of_a_wide_line_feed_is_still_on_its_line() {
         let bytes = Encoding::UTF_16LE.encode("a\nb").unwrap();
         let index = LineIndex::build(&bytes, Encoding::UTF_16LE, &Progress::default()).unwrap();
-        assert_eq!([2, 3, 4].map(|offset| index.line_at(&bytes, offset)), [1, 1, 2]);
+        assert_eq!([2, 3, 4].map(|offset| index.line_at(&bytes, Offset(offset))), [1, 1, 2]);
         let appended = b"one\nb\0\n\0three";
-        assert_eq!(Locator::new(appended, Encoding::UTF_8).position(8), Position { line: 3, column: 1 });
+        assert_eq!(
+            Locator::new(appended, Encoding::UTF_8).position(Offset(8)),
+            Position { line: 3, column: 1 }
+        );
     }
 
     #[test]
@@ -146,8 +152,8 @@ mod tests {
         let bytes = b"abcde\r\n".repeat(40_000);
         let index = LineIndex::build(&bytes, Encoding::UTF_8, &Progress::default()).unwrap();
         for line in [1, 2, 9363, 9364, 18_725, 18_726, 40_001] {
-            assert_eq!(index.start_of(&bytes, line), Some((line - 1) * 7));
-            assert_eq!(index.line_at(&bytes, (line - 1) * 7), line);
+            assert_eq!(index.start_of(&bytes, line), Some(Offset((line - 1) * 7)));
+            assert_eq!(index.line_at(&bytes, Offset((line - 1) * 7)), line);
         }
         assert_eq!(index.start_of(&bytes, 40_002), None);
     }

@@ -37,8 +37,8 @@ impl Overview {
 
     fn parts(&self, span: Span) -> std::ops::Range<usize> {
         let part = |offset: usize| offset / self.part_len.max(1);
-        part(span.start).min(self.marks.len())
-            ..(part(span.end.max(span.start + 1) - 1) + 1).min(self.marks.len())
+        part(span.start.0).min(self.marks.len())
+            ..(part((span.end.max(span.start + 1) - 1).0) + 1).min(self.marks.len())
     }
 
     pub(super) fn mark_finding(&mut self, finding: &Finding) {

@@ -28,8 +28,8 @@ impl Direction {
     /// Everything on this side of `offset` in a file of `len` bytes.
     pub fn beyond(self, offset: Offset, len: usize) -> Span {
         match self {
-            Self::Forward => Span::new((offset + 1).min(len), len),
-            Self::Backward => Span::new(0, offset.min(len)),
+            Self::Forward => Span::new((offset + 1).min(Offset(len)), Offset(len)),
+            Self::Backward => Span::new(Offset::START, offset.min(Offset(len))),
         }
     }
 
@@ -109,7 +109,7 @@ impl Pattern {
 
     /// The first match that `direction` meets among those that start in `within`.
     pub fn find(&self, bytes: &[u8], within: Span, direction: Direction) -> Option<Span> {
-        let mut known = Boundary::at(0);
+        let mut known = Boundary::START;
         direction
             .blocks(within, BLOCK)
             .find_map(|block| self.find_in_block(bytes, block, direction, &mut known))
@@ -159,19 +159,19 @@ impl Pattern {
 /// The start of the unit that holds `offset`. It looks back no further than `known`, if that comes first, so a
 /// walk through unbroken text stays linear.
 pub fn boundary_from(encoding: Encoding, bytes: &[u8], known: Boundary, offset: Offset) -> Boundary {
-    let known = if known.offset <= offset { known } else { Boundary::at(0) };
+    let known = if known.offset <= offset { known } else { Boundary::START };
     if known.mode != Mode::Ascii {
         return encoding.boundary_after(bytes, known, offset);
     }
-    let found = encoding.boundary_at(&bytes[known.offset..], offset - known.offset);
-    Boundary { offset: known.offset + found.offset, ..found }
+    let found = encoding.boundary_at(known.offset.rest(bytes), Offset(offset - known.offset));
+    Boundary { offset: known.offset + found.offset.0, ..found }
 }
 
 /// Every occurrence that starts in `block`, overlapping ones too.
 fn occurrences<'a>(finder: &'a Finder, bytes: &'a [u8], block: Span) -> impl Iterator<Item = Span> + 'a {
     let len = finder.needle().len();
-    let end = (block.end + len - 1).min(bytes.len());
-    let next = move |from: Offset| Some(Span::at(from + finder.find(bytes.get(from..end)?)?, len));
+    let end = (block.end + len - 1).min(Offset::end_of(bytes));
+    let next = move |from: Offset| Some(Span::at(from + finder.find(bytes.get(from.0..end.0)?)?, len));
     std::iter::successors(next(block.start), move |last| next(last.start + 1))
 }
 
@@ -204,7 +204,7 @@ mod tests {
 
     fn find(input: &str, encoding: Encoding, bytes: &[u8], direction: Direction) -> Option<Span> {
         let pattern = Pattern::new(&Query::parse(input), encoding)?;
-        pattern.find(bytes, Span::at(0, bytes.len()), direction)
+        pattern.find(bytes, Span::all(bytes), direction)
     }
 
     #[test]
@@ -219,8 +219,11 @@ mod tests {
     #[test]
     fn text_is_found_only_on_character_boundaries() {
         let bytes = b"\x94\x5C\x5C";
-        assert_eq!(find("\\", Encoding::SHIFT_JIS, bytes, Direction::Forward), Some(Span::at(2, 1)));
-        assert_eq!(find("0x5C", Encoding::SHIFT_JIS, bytes, Direction::Forward), Some(Span::at(1, 1)));
+        assert_eq!(find("\\", Encoding::SHIFT_JIS, bytes, Direction::Forward), Some(Span::at(Offset(2), 1)));
+        assert_eq!(
+            find("0x5C", Encoding::SHIFT_JIS, bytes, Direction::Forward),
+            Some(Span::at(Offset(1), 1))
+        );
         assert_eq!(find("0!", Encoding::ISO_2022_JP, b"\x1B$B0!\x1B(B", Direction::Forward), None);
         let unbroken = b"\xB0\xA1".repeat(BLOCK + 1);
         assert_eq!(find("“", Encoding::GBK, &unbroken, Direction::Backward), None, "A1 B0 straddles");
@@ -229,11 +232,14 @@ mod tests {
     #[test]
     fn every_spelling_of_a_character_is_found() {
         for code in [b"\xED\x40", b"\xFA\x5C"] {
-            assert_eq!(find("纊", Encoding::SHIFT_JIS, code, Direction::Forward), Some(Span::at(0, 2)));
+            assert_eq!(find("纊", Encoding::SHIFT_JIS, code, Direction::Forward), Some(Span::first(2)));
         }
-        assert_eq!(find("€", Encoding::GBK, b"a\xA2\xE3", Direction::Forward), Some(Span::at(1, 2)));
+        assert_eq!(find("€", Encoding::GBK, b"a\xA2\xE3", Direction::Forward), Some(Span::at(Offset(1), 2)));
         let jis = Encoding::ISO_2022_JP.encode("日本語とC").unwrap();
-        assert_eq!(find("とC", Encoding::ISO_2022_JP, &jis, Direction::Forward), Some(Span::new(9, 15)));
+        assert_eq!(
+            find("とC", Encoding::ISO_2022_JP, &jis, Direction::Forward),
+            Some(Span::new(Offset(9), Offset(15)))
+        );
     }
 
     #[test]
@@ -241,7 +247,7 @@ mod tests {
         let mut bytes = vec![b' '; 2 * BLOCK];
         bytes[BLOCK - 1..BLOCK + 2].copy_from_slice("中".as_bytes());
         for direction in [Direction::Forward, Direction::Backward] {
-            assert_eq!(find("中", Encoding::UTF_8, &bytes, direction), Some(Span::at(BLOCK - 1, 3)));
+            assert_eq!(find("中", Encoding::UTF_8, &bytes, direction), Some(Span::at(Offset(BLOCK - 1), 3)));
         }
     }
 }

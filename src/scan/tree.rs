@@ -18,6 +18,7 @@ use crate::{
     findings::{Code, Examiner, Quoting, Severity, Subject},
     progress::Progress,
     source::Source,
+    span::Offset,
 };
 
 /// What an ignored file is searched for.
@@ -110,7 +111,7 @@ impl Checker<'_> {
             let (finding, main) = (&located.finding, report.encoding?);
             // The first line of a file with a BOM is often a setting, and quoting it would show nothing new.
             let is_shown = quoting == Quoting::Allowed
-                && finding.span.end > main.bom_len(bytes)
+                && finding.span.end > Offset(main.bom_len(bytes))
                 && !finding.span.is_empty();
             let is_about_bom = BOM_ERRORS.contains(&finding.code) || finding.code == Code::Bom;
             (is_shown && !is_about_bom)

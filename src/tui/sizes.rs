@@ -7,7 +7,7 @@ use crate::{
     layout::{Reading, Stretch},
     progress::Progress,
     scan::chunks::{self, Chunk},
-    span::Span,
+    span::{Offset, Span},
 };
 
 const CHUNK: usize = 1 << 20;
@@ -24,10 +24,11 @@ pub struct Sizes {
 impl Sizes {
     pub fn measure(bytes: &[u8], reading: &Reading, progress: &Progress) -> Self {
         let mut total = Self::default();
-        let stretches = reading.stretches(bytes, Span::at(0, bytes.len()));
+        let stretches = reading.stretches(bytes, Span::all(bytes));
         for Stretch { span, encoding } in stretches.take_while(|_| !progress.is_cancelled()) {
             let text = span.of(bytes);
-            let from = Boundary::at(if span.start == 0 { encoding.bom_len(text) } else { 0 });
+            let from =
+                Boundary::at(Offset(if span.start == Offset::START { encoding.bom_len(text) } else { 0 }));
             let chunks = chunks::split(text, encoding, from, CHUNK).take_while(|_| !progress.is_cancelled());
             let _ = chunks::map_in_order(
                 chunks,
@@ -57,7 +58,7 @@ impl Sizes {
             return Self { characters, faults: 0, utf8_bytes: raw.len(), utf16_units: characters + pairs };
         }
         let mut sizes = Self::default();
-        for unit in encoding.units_from(&bytes[..chunk.span.end], chunk.start) {
+        for unit in encoding.units_from(chunk.span.end.before(bytes), chunk.start) {
             sizes.faults += usize::from(unit.fault().is_some());
             unit.chars().for_each(|c| {
                 sizes.characters += 1;

@@ -159,7 +159,7 @@ impl Survey {
     /// The line index, if it reaches `offset` and its line ends are those of `encoding`.
     pub fn lines(&self, encoding: Encoding, offset: Offset) -> Option<&Arc<LineIndex>> {
         let is_alike = |lines: &&Lines| lines.encoding.encode_char('\n') == encoding.encode_char('\n');
-        self.lines.as_ref().filter(|lines| offset <= lines.len).filter(is_alike).map(|lines| &lines.index)
+        self.lines.as_ref().filter(|lines| offset.0 <= lines.len).filter(is_alike).map(|lines| &lines.index)
     }
 
     /// The candidate that gives the same text as `encoding`.
@@ -252,6 +252,6 @@ pub fn nearest_finding(
 
 /// The first byte above 7F within a glance of `from`.
 pub fn first_non_ascii(bytes: &[u8], from: Offset) -> Option<Offset> {
-    let window = &bytes[from..(from + GLANCE).min(bytes.len())];
+    let window = Span::new(from, from.ahead(GLANCE, bytes)).of(bytes);
     Some(encoding_rs::Encoding::ascii_valid_up_to(window)).filter(|&at| at < window.len()).map(|at| from + at)
 }

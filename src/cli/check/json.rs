@@ -6,14 +6,14 @@ use std::{
 };
 
 use super::listing::Listed;
-use crate::cli::output;
+use crate::{cli::output, span::Offset};
 
 #[derive(serde::Serialize)]
 struct Record<'a> {
     path: Cow<'a, str>,
     code: &'static str,
     severity: String,
-    offset: usize,
+    offset: Offset,
     length: usize,
     line: usize,
     column: usize,

@@ -132,7 +132,7 @@ impl Account<'_> {
         let is_whole = span.len() == self.bytes.len();
         let candidates = detect::detect(bytes, &self.request.hints, &Progress::default()).candidates;
         let first = encoding_rs::Encoding::ascii_valid_up_to(bytes) % bytes.len().max(1);
-        let shown = main.line_around(bytes, first, WIDTH / 3).start;
+        let shown = main.line_around(bytes, Offset(first), WIDTH / 3).start;
         let best = candidates.first().map_or(main, |best| best.encoding);
         let is_valid_too = best != Encoding::UTF_8
             && candidates.get(1).is_some_and(|next| next.encoding == Encoding::UTF_8)

@@ -13,6 +13,7 @@ use crate::{
     codec::Encoding,
     detect::declarations::{self, Kind, Ruling},
     language::Language,
+    span::Offset,
 };
 
 /// How many readings are listed without `--all`.
@@ -45,7 +46,7 @@ struct Candidate<'a> {
 
 #[derive(Serialize)]
 struct Segment {
-    offset: usize,
+    offset: Offset,
     length: usize,
     encoding: Encoding,
     ambiguous: bool,
@@ -91,7 +92,7 @@ pub fn write(out: &mut impl Write, outcome: &Outcome<'_>, all: bool) -> io::Resu
             |ruling: Option<Ruling<'_>>| ruling.filter(|it| it.declaration == one).map(|it| it.reason);
         Declaration {
             kind: one.kind,
-            offset: (one.kind != Kind::Header).then_some(one.span.start),
+            offset: (one.kind != Kind::Header).then_some(one.span.start.0),
             label: &one.label,
             encoding: one.encoding,
             obeyed: reason(declarations::obeyed(&detection.declarations)),

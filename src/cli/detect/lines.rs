@@ -22,7 +22,7 @@ use crate::{
     progress::Progress,
     scan::chunks::{self, Chunk},
     source::Source,
-    span::Span,
+    span::{Offset, Span},
     unicode::{visible, visible_path},
 };
 
@@ -33,7 +33,7 @@ const SHOWN: usize = 4096;
 struct Record<'a> {
     path: &'a Cow<'a, str>,
     line: usize,
-    offset: usize,
+    offset: Offset,
     length: usize,
     encoding: Encoding,
     confidence: f64,
@@ -63,14 +63,14 @@ pub fn print(
     // A line that is longer than a chunk is still one line.
     let join = |chunk: Chunk, next: Chunk| {
         let cut = chunk.span.end;
-        let ends_line = main.line_ends(bytes, Span::new(cut.saturating_sub(4), cut)).next().is_some();
+        let ends_line = main.line_ends(bytes, Span::new(cut.back(4), cut)).next().is_some();
         if ends_line {
             Err((chunk, next))
         } else {
             Ok(Chunk { span: Span::new(chunk.span.start, next.span.end), ..chunk })
         }
     };
-    let numbered = chunks::split(bytes, main, Boundary::at(0), CHUNK / 8).coalesce(join).map(|chunk| {
+    let numbered = chunks::split(bytes, main, Boundary::START, CHUNK / 8).coalesce(join).map(|chunk| {
         let first = next_line;
         next_line += main.count_line_ends(bytes, chunk.span);
         (first, chunk)
@@ -81,7 +81,7 @@ pub fn print(
             detect::lines(part, &detection, &hints).zip(first..)
         {
             let text = encoding.decode_lossy(&span.of(part)[..span.len().min(SHOWN)]);
-            let (offset, length) = (chunk.span.start + span.start, span.len());
+            let (offset, length) = (chunk.span.start + span.start.0, span.len());
             match args.format.format {
                 Format::Text => {
                     writeln!(rows, "{prefix}{line}\t{encoding}\t{}\t{}", percent(confidence), visible(&text))

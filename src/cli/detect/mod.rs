@@ -25,6 +25,7 @@ use crate::{
     detect::{self, Detection, Hints},
     progress::Progress,
     scan::chunks::map_batches_in_order,
+    span::{Offset, Span},
     unicode::visible_path,
 };
 use survey::Survey;
@@ -68,10 +69,10 @@ impl Outcome<'_> {
     /// The first line on which the readings differ, from just before its first non-ASCII byte.
     fn telling_line(&self, encoding: Encoding) -> &[u8] {
         const LEAD_IN: usize = 12;
-        let hit = self.detection.first_non_ascii.unwrap_or(0);
+        let hit = self.detection.first_non_ascii.unwrap_or(Offset::START);
         let line = encoding.line_around(self.bytes, hit, 256);
-        let start = hit.saturating_sub(LEAD_IN).next_multiple_of(encoding.code_unit_len());
-        &self.bytes[start.clamp(line.start, line.end)..line.end]
+        let start = Offset(hit.back(LEAD_IN).0.next_multiple_of(encoding.code_unit_len()));
+        Span::new(start.clamp(line.start, line.end), line.end).of(self.bytes)
     }
 }
 

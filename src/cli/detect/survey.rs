@@ -7,6 +7,7 @@ use crate::{
     detect::{self, Detection, Hints, Segment},
     progress::Progress,
     scan::chunks::{self, Chunk},
+    span::{Offset, Span},
 };
 
 pub const CHUNK: usize = 1 << 20;
@@ -31,13 +32,16 @@ impl Survey {
         let work = |chunk: Chunk| {
             let mut part = Self::default();
             for segment in detect::segments(chunk.span.of(bytes), detection, hints) {
-                let span = segment.span.shifted(chunk.span.start);
+                let span = Span::within(chunk.span.start, segment.span.range());
                 // A stretch of UTF-16 counts its units from its own start.
-                let mode = if span.start == chunk.span.start { chunk.start } else { Boundary::at(0) }.mode;
-                for fault in
-                    segment.encoding.units_from(span.of(bytes), Boundary { offset: 0, mode }).faults()
+                let mode = if span.start == chunk.span.start { chunk.start } else { Boundary::START }.mode;
+                for fault in segment
+                    .encoding
+                    .units_from(span.of(bytes), Boundary { offset: Offset::START, mode })
+                    .faults()
                 {
-                    part.first_fault.get_or_insert(Unit { span: fault.span.shifted(span.start), ..fault });
+                    part.first_fault
+                        .get_or_insert(Unit { span: Span::within(span.start, fault.span.range()), ..fault });
                     part.faults += 1;
                 }
                 part.add(Segment { span, ..segment });
@@ -46,7 +50,7 @@ impl Survey {
             part
         };
         let _: ControlFlow<()> =
-            chunks::map_in_order(chunks::split(bytes, main, Boundary::at(0), CHUNK), work, |part| {
+            chunks::map_in_order(chunks::split(bytes, main, Boundary::START, CHUNK), work, |part| {
                 survey.append(part);
                 ControlFlow::Continue(())
             });

@@ -13,6 +13,7 @@ use crate::{
         percent,
     },
     layout::{self, Line, Symbols, Tone, write_ansi},
+    span::Offset,
     typed::counted,
     unicode::visible_path,
 };
@@ -127,5 +128,6 @@ fn reading(outcome: &Outcome<'_>, candidate: &Candidate) -> Line {
 }
 
 fn preview(bytes: &[u8], encoding: Encoding) -> Line {
-    layout::preview(bytes, &encoding.into(), 0, PREVIEW_WIDTH).clipped(PREVIEW_WIDTH, Symbols::Unicode)
+    layout::preview(bytes, &encoding.into(), Offset::START, PREVIEW_WIDTH)
+        .clipped(PREVIEW_WIDTH, Symbols::Unicode)
 }

@@ -1,5 +1,7 @@
 //! `coding:` comments, as Python (PEP 263), Ruby and Emacs read them.
 
+use std::ops::Range;
+
 use memchr::memmem;
 
 use super::{
@@ -7,7 +9,6 @@ use super::{
     head::{past, skip_while},
     label,
 };
-use crate::span::Span;
 
 /// Emacs looks this far from the end for its list of local variables.
 pub const LOCAL_VARIABLES_REACH: usize = 3000;
@@ -15,8 +16,8 @@ pub const LOCAL_VARIABLES_REACH: usize = 3000;
 /// The comment on line 1, or on line 2 under another comment or a blank line.
 pub fn in_first_lines(text: &[u8]) -> Option<Claim> {
     let first = line_at(text, 0);
-    in_line(text, first).or_else(|| {
-        first.of(text).trim_ascii().first().is_none_or(|&byte| byte == b'#').then_some(())?;
+    in_line(text, first.clone()).or_else(|| {
+        text[first.clone()].trim_ascii().first().is_none_or(|&byte| byte == b'#').then_some(())?;
         let line_end_len = if text[first.end..].starts_with(b"\r\n") { 2 } else { 1 };
         in_line(text, line_at(text, text.len().min(first.end + line_end_len)))
     })
@@ -30,17 +31,17 @@ pub fn in_local_variables(tail: &[u8]) -> Option<Claim> {
     if tail[end..].trim_ascii().len() > "*/ -->".len() {
         return None;
     }
-    let (word, label) = coding_in(tail, Span::new(list, end))?;
+    let (word, label) = coding_in(tail, list..end)?;
     let stands_alone = !tail[word - 1].is_ascii_alphanumeric() && tail[word - 1] != b'-';
-    stands_alone.then_some(Claim { kind: Kind::Coding, span: Span::new(word, label.end), label })
+    stands_alone.then_some(Claim { kind: Kind::Coding, span: word..label.end, label })
 }
 
-fn line_at(text: &[u8], start: usize) -> Span {
-    Span::new(start, memchr::memchr2(b'\n', b'\r', &text[start..]).map_or(text.len(), |len| start + len))
+fn line_at(text: &[u8], start: usize) -> Range<usize> {
+    start..memchr::memchr2(b'\n', b'\r', &text[start..]).map_or(text.len(), |len| start + len)
 }
 
-fn in_line(text: &[u8], line: Span) -> Option<Claim> {
-    let (word, label) = coding_in(text, line)?;
+fn in_line(text: &[u8], line: Range<usize>) -> Option<Claim> {
+    let (word, label) = coding_in(text, line.clone())?;
     let (before, after) = (text[line.start..word].trim_ascii(), text[label.end..line.end].trim_ascii());
     let has_marker = |side| memmem::find(side, b"-*-").is_some();
     let is_emacs =
@@ -50,16 +51,16 @@ fn in_line(text: &[u8], line: Span) -> Option<Claim> {
         let prefix = before[1..].trim_ascii();
         let is_usual =
             after.is_empty() && (prefix.is_empty() || prefix == b"en" || prefix.ends_with(b"fileen"));
-        is_usual || label::resolve(Kind::Coding, &label::printable(label.of(text)), None).0.is_some()
+        is_usual || label::resolve(Kind::Coding, &label::printable(&text[label.clone()]), None).0.is_some()
     };
     (is_emacs || is_python).then_some(Claim { kind: Kind::Coding, span: line, label })
 }
 
 /// Where the first `coding: NAME` or `coding=NAME` starts, and the name.
-fn coding_in(text: &[u8], within: Span) -> Option<(usize, Span)> {
+fn coding_in(text: &[u8], within: Range<usize>) -> Option<(usize, Range<usize>)> {
     const WORD: &[u8] = b"coding";
     let text = &text[..within.end];
-    memmem::find_iter(within.of(text), WORD).find_map(|at| {
+    memmem::find_iter(&text[within.clone()], WORD).find_map(|at| {
         let word = within.start + at;
         text.get(word + WORD.len()).filter(|byte| b":=".contains(byte))?;
         let start = skip_while(text, word + WORD.len() + 1, |byte| b" \t".contains(&byte));
@@ -67,6 +68,6 @@ fn coding_in(text: &[u8], within: Span) -> Option<(usize, Span)> {
         if end > start && text[end - 1..].starts_with(b"-*-") {
             end -= 1;
         }
-        (end > start && !label::makes_no_claim(&text[start..end])).then_some((word, Span::new(start, end)))
+        (end > start && !label::makes_no_claim(&text[start..end])).then_some((word, start..end))
     })
 }

@@ -1,7 +1,7 @@
 //! The start of a file as one byte a character, so that one ASCII parser also serves UTF-16, UTF-32
 //! and EBCDIC.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, ops::Range};
 
 use crate::{
     codec::{Encoding, UnitKind},
@@ -27,13 +27,13 @@ impl<'a> Head<'a> {
         let step = wide.map_or(1, Encoding::code_unit_len);
         let body = &bytes[base..bytes.len().min(base + reach * step)];
         let text = wide.map_or(Cow::Borrowed(body), |encoding| Cow::Owned(narrow(body, encoding)));
-        Self { text, base, wide }
+        Self { text, base: Offset(base), wide }
     }
 
     /// The last `reach` bytes of a file in which ASCII stands as itself.
     pub fn tail(bytes: &'a [u8], reach: usize) -> Self {
-        let base = bytes.len().saturating_sub(reach);
-        Self { text: Cow::Borrowed(&bytes[base..]), base, wide: None }
+        let base = Offset::end_of(bytes).back(reach);
+        Self { text: Cow::Borrowed(base.rest(bytes)), base, wide: None }
     }
 
     pub fn text(&self) -> &[u8] {
@@ -45,9 +45,9 @@ impl<'a> Head<'a> {
         self.wide
     }
 
-    pub fn in_file(&self, span: Span) -> Span {
+    pub fn in_file(&self, range: &Range<usize>) -> Span {
         let step = self.wide.map_or(1, Encoding::code_unit_len);
-        Span::new(span.start * step, span.end * step).shifted(self.base)
+        Span::within(self.base, range.start * step..range.end * step)
     }
 }
 
@@ -69,7 +69,7 @@ fn narrow(body: &[u8], encoding: Encoding) -> Vec<u8> {
     let mut text = vec![OTHER; body.len() / step];
     for unit in encoding.units(body) {
         if let UnitKind::Char(c @ '\0'..='\x7F') = unit.kind {
-            text[unit.span.start / step] = c as u8;
+            text[unit.span.start.0 / step] = c as u8;
         }
     }
     text

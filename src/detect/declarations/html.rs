@@ -4,6 +4,8 @@
 //! the first find and the first kilobyte, and skips what a parser would not take for a tag: scripts,
 //! styles and server-side code.
 
+use std::ops::Range;
+
 use memchr::{memchr, memmem};
 
 use super::{
@@ -11,7 +13,6 @@ use super::{
     head::{past, skip_blanks, skip_while, starts_with_any_case},
     label,
 };
-use crate::span::Span;
 
 /// More than any real page has; it bounds the list on a file of nothing else.
 const MAX_METAS: usize = 64;
@@ -89,7 +90,7 @@ pub fn metas(text: &[u8]) -> Vec<Claim> {
             }
             let label = if tag.is(b"meta") { tag.charset() } else { None };
             let Some(end) = tag.end() else { break };
-            found.extend(label.map(|label| Claim { kind: Kind::Meta, span: Span::new(start, end), label }));
+            found.extend(label.map(|label| Claim { kind: Kind::Meta, span: start..end, label }));
             tag.past_content(end)
         } else {
             Some(start + 1)
@@ -116,15 +117,16 @@ fn is_markdown(between_tags: &[u8]) -> bool {
 }
 
 /// The value of `charset` in a `Content-Type`, by HTML's lenient rule.
-pub fn charset_parameter(value: &[u8]) -> Option<Span> {
+pub fn charset_parameter(text: &[u8], within: Range<usize>) -> Option<Range<usize>> {
     const WORD: &[u8] = b"charset";
-    let start = (0..value.len()).filter(|&at| starts_with_any_case(&value[at..], WORD)).find_map(|at| {
+    let value = &text[..within.end];
+    let start = within.into_iter().filter(|&at| starts_with_any_case(&value[at..], WORD)).find_map(|at| {
         let equals = skip_blanks(value, at + WORD.len());
         (value.get(equals) == Some(&b'=')).then(|| skip_blanks(value, equals + 1))
     })?;
     Some(match *value.get(start)? {
-        quote @ (b'"' | b'\'') => Span::new(start + 1, past(value, start + 1, &[quote])? - 1),
-        _ => Span::new(start, skip_while(value, start, |byte| !byte.is_ascii_whitespace() && byte != b';')),
+        quote @ (b'"' | b'\'') => start + 1..past(value, start + 1, &[quote])? - 1,
+        _ => start..skip_while(value, start, |byte| !byte.is_ascii_whitespace() && byte != b';'),
     })
 }
 
@@ -146,29 +148,29 @@ impl<'a> Tag<'a> {
     }
 
     /// The next attribute's name and value.
-    fn attribute(&mut self) -> Option<(&'a [u8], Span)> {
+    fn attribute(&mut self) -> Option<(&'a [u8], Range<usize>)> {
         let text = self.text;
         self.at = skip_while(text, self.at, |byte| byte.is_ascii_whitespace() || byte == b'/');
         text.get(self.at).filter(|&&byte| byte != b'>')?;
         let name = &text[self.at..skip_while(text, self.at + 1, |byte| !ends_name(byte) && byte != b'=')];
         self.at = skip_blanks(text, self.at + name.len());
         if text.get(self.at) != Some(&b'=') {
-            return Some((name, Span::at(self.at, 0)));
+            return Some((name, self.at..self.at));
         }
         let start = skip_blanks(text, self.at + 1);
         if let Some(&quote @ (b'"' | b'\'')) = text.get(start) {
             let close = skip_while(text, start + 1, |byte| byte != quote);
             self.at = text.len().min(close + 1);
-            return Some((name, Span::new(start + 1, close)));
+            return Some((name, start + 1..close));
         }
         self.at = skip_while(text, start, |byte| !byte.is_ascii_whitespace() && byte != b'>');
-        Some((name, Span::new(start, self.at)))
+        Some((name, start..self.at))
     }
 
     /// The label of a `<meta>`. Of attributes with one name, the first counts.
-    fn charset(&mut self) -> Option<Span> {
+    fn charset(&mut self) -> Option<Range<usize>> {
         let names = [&b"charset"[..], b"content", b"http-equiv"];
-        let mut values = [None; 3];
+        let mut values = [const { None }; 3];
         while let Some((name, value)) = self.attribute() {
             if let Some(index) = names.iter().position(|known| known.eq_ignore_ascii_case(name)) {
                 values[index].get_or_insert(value);
@@ -177,15 +179,15 @@ impl<'a> Tag<'a> {
         let label = match values {
             [Some(label), ..] => label,
             [None, Some(content), Some(pragma)]
-                if pragma.of(self.text).eq_ignore_ascii_case(b"content-type") =>
+                if self.text[pragma.clone()].eq_ignore_ascii_case(b"content-type") =>
             {
-                charset_parameter(content.of(self.text))?.shifted(content.start)
+                charset_parameter(self.text, content)?
             }
             _ => return None,
         };
-        let written = label.of(self.text);
-        let trimmed = Span::at(label.end - written.trim_ascii_start().len(), written.trim_ascii().len());
-        (!label::is_computed(written)).then_some(trimmed)
+        let written = &self.text[label.clone()];
+        let start = label.end - written.trim_ascii_start().len();
+        (!label::is_computed(written)).then_some(start..start + written.trim_ascii().len())
     }
 
     /// Just past the `>`, if there is one.

@@ -9,7 +9,7 @@ mod label;
 mod prolog;
 mod ruling;
 
-use std::fmt;
+use std::{fmt, ops::Range};
 
 pub use ruling::{Ruling, obeyed, obeyed_by_html4};
 
@@ -94,8 +94,8 @@ impl Declaration {
 /// A declaration as a parser finds it, in the positions of the [`Head`].
 struct Claim {
     kind: Kind,
-    span: Span,
-    label: Span,
+    span: Range<usize>,
+    label: Range<usize>,
 }
 
 /// Every declaration: the header's first, then the file's in the order of their offsets.
@@ -129,8 +129,8 @@ pub fn is_html_document(bytes: &[u8]) -> bool {
 }
 
 fn header(content_type: &str) -> Option<Declaration> {
-    let label =
-        label::printable(html::charset_parameter(content_type.as_bytes())?.of(content_type.as_bytes()));
+    let value = content_type.as_bytes();
+    let label = label::printable(&value[html::charset_parameter(value, 0..value.len())?]);
     let (encoding, named) = label::resolve(Kind::Header, &label, None);
     let nowhere = Span::default();
     Some(Declaration {
@@ -146,7 +146,7 @@ fn header(content_type: &str) -> Option<Declaration> {
 
 fn bom(bytes: &[u8]) -> Option<Declaration> {
     let encoding = Encoding::for_bom(bytes)?;
-    let span = Span::at(0, encoding.bom()?.len());
+    let span = Span::first(encoding.bom()?.len());
     Some(Declaration {
         kind: Kind::Bom,
         span,
@@ -159,16 +159,16 @@ fn bom(bytes: &[u8]) -> Option<Declaration> {
 }
 
 fn declare(claim: &Claim, head: &Head) -> Declaration {
-    let label = label::printable(claim.label.of(head.text()));
+    let label = label::printable(&head.text()[claim.label.clone()]);
     let (encoding, named) = label::resolve(claim.kind, &label, head.wide_encoding());
-    let span = head.in_file(claim.span);
+    let span = head.in_file(&claim.span);
     Declaration {
         kind: claim.kind,
         span,
-        label_span: head.in_file(claim.label),
+        label_span: head.in_file(&claim.label),
         label,
         encoding,
         named,
-        late: claim.kind == Kind::Meta && span.end > PRESCAN_LEN,
+        late: claim.kind == Kind::Meta && span.end.0 > PRESCAN_LEN,
     }
 }

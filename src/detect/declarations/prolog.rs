@@ -6,7 +6,6 @@ use super::{
     html::charset_parameter,
     label,
 };
-use crate::span::Span;
 
 /// `<?xml version="1.0" encoding="GBK"?>`
 pub fn xml(text: &[u8]) -> Option<Claim> {
@@ -18,23 +17,19 @@ pub fn xml(text: &[u8]) -> Option<Claim> {
     text.get(equals).filter(|&&byte| byte == b'=')?;
     let open = skip_blanks(text, equals + 1);
     let quote = text.get(open).filter(|byte| b"\"'".contains(byte))?;
-    let label = Span::new(open + 1, past(text, open + 1, &[*quote])? - 1);
-    (!label::is_computed(label.of(text))).then_some(Claim {
-        kind: Kind::Xml,
-        span: Span::new(start, end),
-        label,
-    })
+    let label = open + 1..past(text, open + 1, &[*quote])? - 1;
+    (!label::is_computed(&text[label.clone()])).then_some(Claim { kind: Kind::Xml, span: start..end, label })
 }
 
 /// `@charset "GBK";`, which counts only when spelt exactly so.
 pub fn css(text: &[u8]) -> Option<Claim> {
     const OPENING: &[u8] = b"@charset \"";
     text.strip_prefix(OPENING)?;
-    let label = Span::new(OPENING.len(), skip_while(text, OPENING.len(), |byte| !b"\";\n".contains(&byte)));
+    let label = OPENING.len()..skip_while(text, OPENING.len(), |byte| !b"\";\n".contains(&byte));
     text[label.end..].strip_prefix(b"\";")?;
-    (!label::is_computed(label.of(text))).then_some(Claim {
+    (!label::is_computed(&text[label.clone()])).then_some(Claim {
         kind: Kind::Css,
-        span: Span::new(0, label.end + 2),
+        span: 0..label.end + 2,
         label,
     })
 }
@@ -49,11 +44,7 @@ pub fn gettext(text: &[u8]) -> Option<Claim> {
     let field = b"\"Content-Type:";
     let start = past(text, entry, field)? - field.len();
     let end = skip_while(text, start + 1, |byte| !b"\\\"\n".contains(&byte));
-    let label = charset_parameter(&text[start..end])?.shifted(start);
+    let label = charset_parameter(text, start..end)?;
     // Templates hold this placeholder until a translator fills it in.
-    (label.of(text) != b"CHARSET").then_some(Claim {
-        kind: Kind::Gettext,
-        span: Span::new(start + 1, end),
-        label,
-    })
+    (&text[label.clone()] != b"CHARSET").then_some(Claim { kind: Kind::Gettext, span: start + 1..end, label })
 }

@@ -2,13 +2,11 @@
 
 use icu_properties::props::{BidiClass, EnumeratedProperty};
 
-use crate::span::Offset;
-
 pub const OPENERS: &str = "\u{202A}\u{202B}\u{202D}\u{202E}\u{2066}\u{2067}\u{2068}";
 pub const CLOSERS: &str = "\u{202C}\u{2069}";
 
 /// Says whether the character at an offset reorders code. Offsets must come in rising order.
-pub fn reorderings(text: &str) -> impl FnMut(Offset, char) -> bool {
+pub fn reorderings(text: &str) -> impl FnMut(usize, char) -> bool {
     let (mut start, mut end, mut open) = (0, 0, Vec::new());
     move |at, c| {
         if !OPENERS.contains(c) {
@@ -24,7 +22,7 @@ pub fn reorderings(text: &str) -> impl FnMut(Offset, char) -> bool {
 }
 
 /// The openers that stay open over ASCII letters, on a line with no right-to-left text to explain them.
-fn left_open(line: &str) -> Vec<Offset> {
+fn left_open(line: &str) -> Vec<usize> {
     let mut open = Vec::new();
     for (at, c) in line.char_indices().filter(|(_, c)| !c.is_ascii()) {
         if matches!(BidiClass::for_char(c), BidiClass::RightToLeft | BidiClass::ArabicLetter) {

@@ -63,7 +63,7 @@ pub fn find(file: &File) -> Vec<Hit> {
     if is_prose || bytes.len() > LARGEST_SOURCE || (file.encoding.is_ascii_compatible() && bytes.is_ascii()) {
         return Vec::new();
     }
-    let stretch = Stretch::new(bytes, file.encoding, Boundary::at(0));
+    let stretch = Stretch::new(bytes, file.encoding, Boundary::START);
     let text = &*stretch.text;
     let mut place_at: Box<dyn FnMut(usize) -> Place> = match code::Lexer::new(text, file.role) {
         Some(mut lexer) => Box::new(move |at| lexer.place_at(at)),
@@ -87,8 +87,8 @@ pub fn find(file: &File) -> Vec<Hit> {
             Place::Prose => false,
         };
         (harms || reorders).then(|| {
-            let span = in_file(Span::new(found.start(), found.end()));
-            Hit { offset: span.start as u32, len: span.len() as u8, character, reorders }
+            let span = in_file(found.range());
+            Hit { offset: span.start.0 as u32, len: span.len() as u8, character, reorders }
         })
     });
     hits.collect()
@@ -100,11 +100,11 @@ pub fn quoted_boms(file: &File) -> Vec<Offset> {
     if !file.role.is_program() || file.role == Role::Php || bytes.len() > LARGEST_SOURCE {
         return Vec::new();
     }
-    let stretch = Stretch::new(bytes, file.encoding, Boundary::at(0));
+    let stretch = Stretch::new(bytes, file.encoding, Boundary::START);
     let Some(mut lexer) = code::Lexer::new(&stretch.text, file.role) else { return Vec::new() };
     let mut in_file = stretch.placer();
     let quoted = stretch.text.match_indices('\u{FEFF}').filter(|&(at, _)| lexer.place_at(at) == Place::Prose);
-    quoted.map(|(at, bom)| in_file(Span::at(at, bom.len())).start).collect()
+    quoted.map(|(at, bom)| in_file(at..at + bom.len()).start).collect()
 }
 
 /// Whether a character stands alone in quotes, as it does in text that speaks of it.
@@ -149,7 +149,7 @@ pub fn findings<'a>(file: &'a File, hits: &'a [Hit]) -> impl Iterator<Item = Fin
         };
         Finding::new(
             Code::InvisibleCharacter,
-            Span::at(offset as usize, usize::from(len) * run.len()),
+            Span::at(Offset(offset as usize), usize::from(len) * run.len()),
             problem,
             remedy,
         )

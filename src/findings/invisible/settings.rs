@@ -16,8 +16,8 @@ struct Line {
 
 /// Says what each offset is. Offsets must come in rising order.
 pub fn places(text: &str, role: Role) -> impl FnMut(usize) -> Place {
-    let ends = Encoding::UTF_8.line_ends(text.as_bytes(), Span::at(0, text.len()));
-    let mut ends = ends.chain([Span::at(text.len(), 0)]);
+    let ends = Encoding::UTF_8.line_ends(text.as_bytes(), Span::first(text.len()));
+    let mut ends = ends.map(Span::range).chain(std::iter::once(text.len()..text.len()));
     let (mut line, mut start) = (Line::default(), 0);
     // The indentation of the YAML line that opened a block of text.
     let mut block_parent = None;

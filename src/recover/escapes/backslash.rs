@@ -1,7 +1,7 @@
 //! The escapes of string literals: `\uXXXX`, `\UXXXXXXXX`, `\u{X}`, `\xNN`, and octal as git writes paths.
 
 use super::{Escape, Peeled, Value, digits, has_byte_pair, resolve::resolve, scan};
-use crate::{detect::Hints, span::Span};
+use crate::detect::Hints;
 
 /// The length of `\n` and its like.
 const SHORT: usize = 2;
@@ -81,7 +81,7 @@ fn hides_escapes(text: &str, escapes: &[Escape]) -> bool {
     let inner: Vec<Escape> = halves
         .filter_map(|half| {
             let (len, value) = read(text, half.span.start + 1).filter(|(len, _)| *len > SHORT)?;
-            Some(Escape { span: Span::at(half.span.start, len + 1), value })
+            Some(Escape { span: half.span.start..half.span.start + len + 1, value })
         })
         .collect();
     has_byte_pair(&inner) || inner.iter().any(|escape| matches!(escape.value, Value::Code(_)))

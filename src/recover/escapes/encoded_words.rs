@@ -1,5 +1,7 @@
 //! The encoded words of mail headers (RFC 2047): `=?charset?B?...?=` and `=?charset?Q?...?=`.
 
+use std::ops::Range;
+
 use base64::{
     Engine, alphabet,
     engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig},
@@ -7,7 +9,7 @@ use base64::{
 use itertools::Itertools;
 
 use super::{Peeled, resolve::charsets_of};
-use crate::{codec::Encoding, detect::Hints, span::Span};
+use crate::{codec::Encoding, detect::Hints};
 
 /// Mailers drop the padding often enough.
 const BASE64: GeneralPurpose = GeneralPurpose::new(
@@ -18,7 +20,7 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 );
 
 struct Word {
-    span: Span,
+    span: Range<usize>,
     charset: Encoding,
     bytes: Vec<u8>,
     was_split: bool,
@@ -33,7 +35,7 @@ pub(super) fn peel(text: &str, hints: &Hints) -> Option<Peeled> {
             && first.charset.decode(&first.bytes).is_none()
         {
             first.bytes.extend(second.bytes);
-            Ok(Word { span: Span::new(first.span.start, second.span.end), was_split: true, ..first })
+            Ok(Word { span: first.span.start..second.span.end, was_split: true, ..first })
         } else {
             Err((first, second))
         }
@@ -94,5 +96,5 @@ fn read(text: &str, at: usize) -> Option<Word> {
         }
         _ => return None,
     };
-    Some(Word { span: Span::new(at, text.len() - rest.len() + 1), charset, bytes, was_split: false })
+    Some(Word { span: at..text.len() - rest.len() + 1, charset, bytes, was_split: false })
 }

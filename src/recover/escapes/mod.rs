@@ -10,7 +10,9 @@ mod percent;
 mod quoted_printable;
 mod resolve;
 
-use crate::{codec::Encoding, detect::Hints, span::Span};
+use std::ops::Range;
+
+use crate::{codec::Encoding, detect::Hints};
 
 /// Text with one layer of escapes taken off.
 #[derive(Default)]
@@ -35,7 +37,7 @@ pub(super) struct Peeled {
 
 /// One escape as typed, and what it stands for.
 struct Escape {
-    span: Span,
+    span: Range<usize>,
     value: Value,
 }
 
@@ -83,7 +85,7 @@ fn scan(text: &str, mark: u8, read: impl Fn(usize) -> Option<(usize, Value)>) ->
         }
         match read(at) {
             Some((len, value)) => {
-                escapes.push(Escape { span: Span::at(at, len), value });
+                escapes.push(Escape { span: at..at + len, value });
                 end = at + len;
             }
             None => strays += 1,
@@ -99,6 +101,6 @@ fn has_byte_pair(escapes: &[Escape]) -> bool {
 }
 
 /// The characters on either side of `span`.
-fn neighbours(text: &str, span: Span) -> (Option<char>, Option<char>) {
+fn neighbours(text: &str, span: &Range<usize>) -> (Option<char>, Option<char>) {
     (text[..span.start].chars().next_back(), text[span.end..].chars().next())
 }

@@ -1,7 +1,7 @@
 //! Percent-encoding: `%XX` bytes, JavaScript's `%uXXXX`, and `+` in a query.
 
 use super::{Escape, Peeled, Value, digits, has_byte_pair, neighbours, resolve::resolve, scan};
-use crate::{detect::Hints, span::Span};
+use crate::detect::Hints;
 
 pub(super) fn peel(text: &str, hints: &Hints) -> Option<Peeled> {
     let (mut escapes, _) = scan(text, b'%', |at| match text.as_bytes().get(at + 1)? {
@@ -22,7 +22,7 @@ pub(super) fn peel(text: &str, hints: &Hints) -> Option<Peeled> {
         }
     }
     escapes.extend(plus_signs(text, true));
-    escapes.sort_by_key(|escape| escape.span);
+    escapes.sort_by_key(|escape| escape.span.start);
     let layer = if from_escape_function { "JavaScript %u escapes" } else { "percent-encoding" };
     Some(Peeled { is_of_url: true, ..resolve(layer, text, &escapes, hints) })
 }
@@ -42,8 +42,8 @@ fn is_padded_format(text: &str, escape: &Escape) -> bool {
 /// Whether an escape that stands alone shows the text to be percent-encoded.
 fn is_telling(text: &str, escape: &Escape) -> bool {
     let Some(byte) = escape.byte() else { return true };
-    let typed = &text[escape.span.range()];
-    let (before, after) = neighbours(text, escape.span);
+    let typed = &text[escape.span.clone()];
+    let (before, after) = neighbours(text, &escape.span);
     let is_lower_case = typed.bytes().any(|digit| digit.is_ascii_lowercase());
     let in_word = before.is_some_and(char::is_alphabetic) || after.is_some_and(char::is_alphanumeric);
 
@@ -85,12 +85,10 @@ fn plus_signs(text: &str, is_encoded: bool) -> Vec<Escape> {
             _ => None,
         };
         if let Some(query) = query {
-            escapes.extend(
-                address[query..].match_indices('+').map(|(at, _)| Escape {
-                    span: Span::at(start + query + at, 1),
-                    value: Value::Byte(b' '),
-                }),
-            );
+            escapes.extend(address[query..].match_indices('+').map(|(at, _)| Escape {
+                span: start + query + at..start + query + at + 1,
+                value: Value::Byte(b' '),
+            }));
         }
         start += word.len();
     }

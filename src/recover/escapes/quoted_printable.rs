@@ -1,7 +1,7 @@
 //! Quoted-printable mail bodies: `=XX` bytes and soft line breaks.
 
 use super::{Escape, Peeled, Value, digits, has_byte_pair, neighbours, resolve::resolve, scan};
-use crate::{detect::Hints, recover::plausibility, span::Span};
+use crate::{detect::Hints, recover::plausibility};
 
 const LAYER: &str = "quoted-printable";
 
@@ -12,7 +12,7 @@ pub(super) fn peel(text: &str, hints: &Hints) -> Option<Peeled> {
         _ => Some((3, Value::Byte(digits(text, at + 1, 2, 16)? as u8))),
     });
     let is_high = |escape: &Escape| escape.byte().is_some_and(|byte| !byte.is_ascii());
-    let is_upper_case = |escape: &Escape| !text[escape.span.range()].bytes().any(|b| b.is_ascii_lowercase());
+    let is_upper_case = |escape: &Escape| !text[escape.span.clone()].bytes().any(|b| b.is_ascii_lowercase());
     // An encoder escapes every equals sign, so a bare one tells against all but the plainest evidence.
     let is_strict = strays == 0 && escapes.iter().all(is_upper_case);
     let is_sure = (has_byte_pair(&escapes) && (is_strict || escapes.iter().any(is_high)))
@@ -35,8 +35,8 @@ fn resolve_unbroken(text: &str, escapes: Vec<Escape>, hints: &Hints) -> Peeled {
         unbroken += &text[end..escape.span.start];
         end = escape.span.end;
         if escape.byte().is_some() {
-            let typed = &text[escape.span.range()];
-            escape.span = Span::at(unbroken.len(), typed.len());
+            let typed = &text[escape.span.clone()];
+            escape.span = unbroken.len()..unbroken.len() + typed.len();
             unbroken += typed;
             bytes.push(escape);
         }
@@ -47,7 +47,7 @@ fn resolve_unbroken(text: &str, escapes: Vec<Escape>, hints: &Hints) -> Peeled {
 
 /// Whether an escape that stands alone could hardly be an assignment.
 fn is_telling(text: &str, escape: &Escape) -> bool {
-    let (before, after) = neighbours(text, escape.span);
+    let (before, after) = neighbours(text, &escape.span);
     let is_lower = |c: Option<char>| c.is_some_and(|c| c.is_ascii_lowercase());
     match escape.byte() {
         Some(b'=') => {

@@ -1,10 +1,11 @@
 //! From escapes to text: finding the charset of escaped bytes, and joining surrogate pairs.
 
+use std::ops::Range;
+
 use super::{Escape, Peeled, Value};
 use crate::{
     codec::{Encoding, UnitKind},
     detect::{self, Hints},
-    span::Span,
 };
 
 /// Stands in the byte stream for text that is no byte. No encoding takes it as a trail byte.
@@ -21,7 +22,7 @@ struct Stream {
 
 /// Where one byte of the stream came from.
 enum Cell {
-    Typed(Span),
+    Typed(Range<usize>),
     Text(String),
 }
 
@@ -31,10 +32,12 @@ impl Stream {
         self.cells.push(cell);
     }
 
-    fn push_literal(&mut self, text: &str, span: Span) {
-        for (at, c) in text[span.range()].char_indices() {
+    fn push_literal(&mut self, text: &str, span: &Range<usize>) {
+        for (at, c) in text[span.clone()].char_indices() {
             match u8::try_from(c) {
-                Ok(byte) if byte.is_ascii() => self.push(byte, Cell::Typed(Span::at(span.start + at, 1))),
+                Ok(byte) if byte.is_ascii() => {
+                    self.push(byte, Cell::Typed(span.start + at..span.start + at + 1));
+                }
                 _ => self.push(GAP, Cell::Text(c.into())),
             }
         }
@@ -45,10 +48,10 @@ impl Stream {
         let mut end = 0;
         let mut escapes = escapes.iter().peekable();
         while let Some(escape) = escapes.next() {
-            stream.push_literal(text, Span::new(end, escape.span.start));
+            stream.push_literal(text, &(end..escape.span.start));
             end = escape.span.end;
             match &escape.value {
-                Value::Byte(byte) => stream.push(*byte, Cell::Typed(escape.span)),
+                Value::Byte(byte) => stream.push(*byte, Cell::Typed(escape.span.clone())),
                 Value::Text(value) => stream.push(GAP, Cell::Text(value.clone())),
                 Value::Code(code) => {
                     let pair = escapes.next_if_map(|next| match next.value {
@@ -59,12 +62,12 @@ impl Stream {
                     });
                     end = pair.map_or(end, |(_, end)| end);
                     let value = pair.map(|(c, _)| c).or(char::from_u32(*code));
-                    let value = value.map_or_else(|| text[escape.span.range()].into(), String::from);
+                    let value = value.map_or_else(|| text[escape.span.clone()].into(), String::from);
                     stream.push(GAP, Cell::Text(value));
                 }
             }
         }
-        stream.push_literal(text, Span::new(end, text.len()));
+        stream.push_literal(text, &(end..text.len()));
         stream
     }
 
@@ -75,7 +78,7 @@ impl Stream {
             match (unit.kind, &self.cells[unit.span.range()]) {
                 (UnitKind::Fault(_), cells) | (_, cells @ [Cell::Text(_)]) => {
                     decoded.extend(cells.iter().map(|cell| match cell {
-                        Cell::Typed(span) => &text[span.range()],
+                        Cell::Typed(span) => &text[span.clone()],
                         Cell::Text(value) => value,
                     }));
                 }

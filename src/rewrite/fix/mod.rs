@@ -24,6 +24,7 @@ use crate::{
         Source,
         replace::{Backups, ReplaceError, Replacement, Stamp},
     },
+    span::{Offset, Span},
 };
 use plan::Round;
 
@@ -128,19 +129,19 @@ fn settle<D: Draft>(
     let mut hints = subject.hints.clone();
     for _ in 0..MAX_ROUNDS {
         let bytes = last.as_ref().map_or(subject.bytes, |(content, _)| content.bytes());
-        let (mut draft, mut copied, mut is_now_utf8) = (None, 0, false);
+        let (mut draft, mut copied, mut is_now_utf8) = (None, Offset::START, false);
         play(&Subject { bytes, hints: &hints, ..*subject }, choice, progress, plan, |edit| {
             let out = match &mut draft {
                 Some(out) => out,
                 None => draft.insert(begin()?),
             };
-            out.write_all(&bytes[copied..edit.span.start])?;
+            out.write_all(Span::new(copied, edit.span.start).of(bytes))?;
             copied = edit.span.end;
             is_now_utf8 |= matches!(edit.replacement, findings::Replacement::Utf8From(_));
             Ok(edit.write(bytes, out)?)
         })?;
         let Some(mut draft) = draft else { return Ok(last.map(|(_, draft)| draft)) };
-        draft.write_all(&bytes[copied..])?;
+        draft.write_all(copied.rest(bytes))?;
         // The encoding that the user named was that of the file as it stood.
         hints.encoding = hints.encoding.map(|named| if is_now_utf8 { Encoding::UTF_8 } else { named });
         last = Some((draft.content()?, draft));
@@ -158,7 +159,7 @@ fn play(
 ) -> Result<(), FixError> {
     let subject = &Subject { notes: choice.wants_notes(), ..*subject };
     let mut round = Round::new(choice, plan);
-    let mut edited_until = 0;
+    let mut edited_until = Offset::START;
     let flow = scan::findings(subject, progress, |finding| {
         let Some(fate) = choice.fate(&finding) else { return Continue(()) };
         if let Some(fix) = finding.fix.as_ref().filter(|_| fate == Fate::Mended) {

@@ -7,7 +7,7 @@ use crate::{
     findings::{Certainty, Code, Edit, Finding, Replacement, Severity, Subject},
     progress::Progress,
     scan::{Excerpt, lines::Locator},
-    span::{Position, Span},
+    span::{Offset, Position, Span},
 };
 
 /// Which fixes to apply.
@@ -87,7 +87,7 @@ pub(super) struct Round<'a> {
     listed: Vec<(Finding, Fate)>,
     listed_by_code: [usize; Code::COUNT],
     /// The end and the encoding of the latest foreign stretch, which the next finding may continue.
-    stretch: Option<(usize, Encoding, Fate)>,
+    stretch: Option<(Offset, Encoding, Fate)>,
 }
 
 impl<'a> Round<'a> {
@@ -140,7 +140,7 @@ fn change(bytes: &[u8], main: Encoding, finding: &Finding) -> Option<(Excerpt, S
     /// More than an excerpt shows, and a whole number of any code unit.
     const SAMPLE_LEN: usize = 256;
     let Edit { span, replacement } =
-        &finding.fix.as_ref().filter(|_| finding.span.end > main.bom_len(bytes))?.edit;
+        &finding.fix.as_ref().filter(|_| finding.span.end > Offset(main.bom_len(bytes)))?.edit;
     let new = match replacement {
         Replacement::Bytes(new) => new.clone(),
         Replacement::WithoutReturns => Vec::new(),
@@ -152,6 +152,6 @@ fn change(bytes: &[u8], main: Encoding, finding: &Finding) -> Option<(Excerpt, S
     };
     // Shifts are no text, so what adds one shows only as plain bytes.
     let read_as = if main == Encoding::ISO_2022_JP { Encoding::US_ASCII } else { main };
-    let new = Excerpt::new(&new, read_as, Span::at(0, new.len()), read_as);
+    let new = Excerpt::new(&new, read_as, Span::first(new.len()), read_as);
     Some((Excerpt::new(bytes, read_as, finding.span, read_as), new.culprit + &new.after))
 }

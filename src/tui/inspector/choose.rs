@@ -68,10 +68,11 @@ impl Inspector {
     pub fn preview_start(&self) -> Offset {
         const LEAD_IN: usize = 8;
         let (bytes, encoding) = (self.bytes(), self.columns.focused().encoding);
-        let nearby = [self.cursor, self.top, 0].into_iter().find_map(|from| first_non_ascii(bytes, from));
+        let nearby =
+            [self.cursor, self.top, Offset::START].into_iter().find_map(|from| first_non_ascii(bytes, from));
         let nearby = nearby.or(self.survey.detection.first_non_ascii);
         let sight = nearby.filter(|_| encoding.is_ascii_compatible()).unwrap_or(self.cursor);
-        encoding.line_start(bytes, sight, LEAD_IN).unwrap_or(sight.saturating_sub(LEAD_IN))
+        encoding.line_start(bytes, sight, LEAD_IN).unwrap_or(sight.back(LEAD_IN))
     }
 
     pub(super) fn choose(&mut self, picker: &Picker) {

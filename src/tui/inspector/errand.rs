@@ -128,11 +128,9 @@ impl Inspector {
         let (bytes, reading) = (self.bytes(), self.columns.focused());
         let span = self.selection().unwrap_or_else(|| {
             let stretch = reading.stretch_at(bytes, self.cursor);
-            let inside = self.cursor - stretch.span.start;
-            stretch
-                .encoding
-                .line_around(stretch.span.of(bytes), inside, LINE_REACH)
-                .shifted(stretch.span.start)
+            let inside = Offset(self.cursor - stretch.span.start);
+            let line = stretch.encoding.line_around(stretch.span.of(bytes), inside, LINE_REACH);
+            Span::within(stretch.span.start, line.range())
         });
         if span.is_empty() {
             return self.say("The line is empty.");

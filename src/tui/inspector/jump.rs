@@ -53,10 +53,10 @@ impl Inspector {
 
     fn go_to_line(&mut self, line: usize) {
         let encoding = self.columns.focused().encoding;
-        let known = self.survey.lines(encoding, self.bytes().len()).cloned();
+        let known = self.survey.lines(encoding, Offset::end_of(self.bytes())).cloned();
         self.start_errand("Counting lines", move |bytes, progress| {
             let index = known.or_else(|| LineIndex::build(bytes, encoding, progress).map(Into::into));
-            match index.and_then(|index| index.start_of(bytes, line)).filter(|&start| start < bytes.len()) {
+            match index.and_then(|index| index.start_of(bytes, line)).filter(|&start| start.0 < bytes.len()) {
                 Some(start) => Outcome::Arrived(start),
                 None => Outcome::Missed(format!("The file ends before line {line}.")),
             }
@@ -129,12 +129,15 @@ impl Inspector {
             search.readings.extend(self.survey.ranking());
         }
         let len = self.bytes().len();
-        let ahead =
-            if includes_cursor { Span::new(self.cursor, len) } else { direction.beyond(self.cursor, len) };
-        let rest = if direction == Direction::Forward {
-            Span::new(0, ahead.start)
+        let ahead = if includes_cursor {
+            Span::new(self.cursor, Offset(len))
         } else {
-            Span::new(ahead.end, len)
+            direction.beyond(self.cursor, len)
+        };
+        let rest = if direction == Direction::Forward {
+            Span::new(Offset::START, ahead.start)
+        } else {
+            Span::new(ahead.end, Offset(len))
         };
         self.start_errand("Searching", move |bytes, progress| {
             let hit = [(ahead, false), (rest, true)].into_iter().find_map(|(within, has_wrapped)| {

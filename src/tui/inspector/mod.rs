@@ -102,8 +102,8 @@ impl Inspector {
             survey,
             view: View::Hex,
             colours_by_focus: false,
-            cursor: 0,
-            top: 0,
+            cursor: Offset::START,
+            top: Offset::START,
             anchor: None,
             found: None,
             visited: None,
@@ -135,7 +135,7 @@ impl Inspector {
     pub fn selection(&self) -> Option<Span> {
         let anchor = self.anchor?;
         let (start, last) = (anchor.min(self.cursor), anchor.max(self.cursor));
-        (last < self.bytes().len()).then(|| Span::new(start, last + 1))
+        (last.0 < self.bytes().len()).then(|| Span::new(start, last + 1))
     }
 
     /// What is lit: the selection, or else the match just found.

@@ -17,7 +17,7 @@ use crate::{
 
 impl Inspector {
     pub fn last_offset(&self) -> Offset {
-        self.bytes().len().saturating_sub(1)
+        Offset::end_of(self.bytes()).back(1)
     }
 
     fn text_rows(&self, regions: &Regions) -> TextRows<'_> {
@@ -36,8 +36,8 @@ impl Inspector {
         match self.view {
             View::Text => Box::new(self.text_rows(regions).from(offset)),
             View::Hex => {
-                let starts = (offset - offset % per_row..len).step_by(per_row);
-                Box::new(starts.map(move |start| Span::new(start, (start + per_row).min(len))))
+                let starts = (offset.0 - offset.0 % per_row..len).step_by(per_row);
+                Box::new(starts.map(move |start| Span::at(Offset(start), per_row.min(len - start))))
             }
         }
     }
@@ -47,9 +47,7 @@ impl Inspector {
         let (from, ahead) = match (direction, self.view) {
             (Direction::Forward, _) => (offset, count),
             (Direction::Backward, View::Text) => (self.text_rows(regions).above(offset, count), 0),
-            (Direction::Backward, View::Hex) => {
-                (offset.saturating_sub(count * regions.grid.bytes_per_row), 0)
-            }
+            (Direction::Backward, View::Hex) => (offset.back(count * regions.grid.bytes_per_row), 0),
         };
         self.rows_from(regions, from).take(ahead + 1).last().unwrap_or_default()
     }
@@ -57,17 +55,16 @@ impl Inspector {
     pub(super) fn step(&mut self, step: Step, direction: Direction) {
         let regions = Regions::of(self);
         match step {
-            Step::Byte if self.view == View::Hex => self.cursor = direction.advance(self.cursor, 1),
+            Step::Byte if self.view == View::Hex => self.cursor = Offset(direction.advance(self.cursor.0, 1)),
             Step::Byte | Step::Character => self.cursor = self.next_character(direction),
             Step::Row => self.move_rows(&regions, 1, direction),
             Step::HalfPage => self.scroll(&regions, regions.rows.div_ceil(2), direction),
             Step::Page => self.scroll(&regions, regions.rows, direction),
             Step::RowEnd => {
                 let row = self.row_away(&regions, self.cursor, 0, Direction::Forward);
-                self.cursor =
-                    if direction == Direction::Forward { row.end.saturating_sub(1) } else { row.start };
+                self.cursor = if direction == Direction::Forward { row.end.back(1) } else { row.start };
             }
-            Step::FileEnd => self.jump(direction.advance(0, usize::MAX)),
+            Step::FileEnd => self.jump(Offset(direction.advance(0, usize::MAX))),
         }
     }
 
@@ -75,7 +72,7 @@ impl Inspector {
         let unit_at = |offset| self.columns.focused().unit_at(self.bytes(), offset);
         let target = match direction {
             Direction::Forward => unit_at(self.cursor).and_then(|unit| unit_at(unit.span.end)),
-            Direction::Backward => unit_at(self.cursor.saturating_sub(1)),
+            Direction::Backward => unit_at(self.cursor.back(1)),
         };
         target.map_or(self.cursor, |unit| unit.span.start)
     }
@@ -95,7 +92,7 @@ impl Inspector {
         reading: &'a Reading,
     ) -> Box<dyn Iterator<Item = (Offset, usize)> + 'a> {
         if self.view == View::Hex {
-            return Box::new(row.range().zip(0..));
+            return Box::new(row.range().map(Offset).zip(0..));
         }
         let mut line = Line::new();
         Box::new(reading.units_over(self.bytes(), row).filter(move |unit| unit.span.start >= row.start).map(
@@ -159,7 +156,7 @@ impl Inspector {
         self.cursor = self.cursor.min(self.last_offset());
         self.top = self.row_away(&regions, self.top.min(self.cursor), 0, Direction::Forward).start;
         let visible = self.visible(&regions);
-        if visible.end == self.bytes().len() {
+        if visible.end == Offset::end_of(self.bytes()) {
             if self.rows_from(&regions, self.top).nth(regions.rows - 1).is_none() {
                 self.top = self.lowest_top(&regions);
             }

@@ -20,13 +20,13 @@ impl Place {
         Some(Self::Offset(if let Some(percent) = input.strip_suffix('%') {
             let percent: f64 =
                 percent.trim().parse().ok().filter(|percent| (0.0..=100.0).contains(percent))?;
-            ((len as f64 * percent / 100.0) as usize).min(len.saturating_sub(1))
+            Offset(((len as f64 * percent / 100.0) as usize).min(len.saturating_sub(1)))
         } else if let Some(distance) = input.strip_prefix('+') {
-            cursor.saturating_add(size(distance)?)
+            Offset(cursor.0.saturating_add(size(distance)?))
         } else if let Some(distance) = input.strip_prefix('-') {
-            cursor.saturating_sub(size(distance)?)
+            cursor.back(size(distance)?)
         } else {
-            size(input)?
+            Offset(size(input)?)
         }))
     }
 }
@@ -40,11 +40,15 @@ mod tests {
         let offsets =
             [("4096", 4096), ("0x1000", 4096), ("4KiB", 4096), ("+16", 116), ("-0x10", 84), ("-999", 0)];
         for (input, offset) in offsets.into_iter().chain([("50%", 500), ("100 %", 999)]) {
-            assert_eq!(Place::parse(input, 100, 1000), Some(Place::Offset(offset)), "{input}");
+            assert_eq!(
+                Place::parse(input, Offset(100), 1000),
+                Some(Place::Offset(Offset(offset))),
+                "{input}"
+            );
         }
-        assert_eq!(Place::parse(" L120", 100, 1000), Some(Place::Line(120)));
+        assert_eq!(Place::parse(" L120", Offset(100), 1000), Some(Place::Line(120)));
         for input in ["", "L0", "L", "101%", "NaN%", "+", "0x", "ten", "99999999999999999999"] {
-            assert_eq!(Place::parse(input, 100, 1000), None, "{input}");
+            assert_eq!(Place::parse(input, Offset(100), 1000), None, "{input}");
         }
     }
 
@@ -54,8 +58,8 @@ mod tests {
         let pieces = ["+", "-", "%", "L", "0x", "9", "99999999999", "f", ".", "e", " ", "EiB", "k", "中"];
         for _ in 0..50_000 {
             let input: String = (0..random.usize(..6)).map(|_| random.choice(pieces).unwrap()).collect();
-            if let Some(Place::Offset(offset)) = Place::parse(&input, usize::MAX - 1, 1000) {
-                assert!(offset < 1000 || !input.contains('%'), "{input}");
+            if let Some(Place::Offset(offset)) = Place::parse(&input, Offset(usize::MAX - 1), 1000) {
+                assert!(offset.0 < 1000 || !input.contains('%'), "{input}");
             }
         }
     }

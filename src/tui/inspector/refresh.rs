@@ -21,7 +21,7 @@ impl Inspector {
                 .map(|finding| finding.span.start)
         };
         let start = self.opening.start.or_else(gravest).or_else(|| self.first_non_ascii_character());
-        self.reveal(start.unwrap_or(0));
+        self.reveal(start.unwrap_or_default());
         self.follow_cursor();
     }
 
@@ -30,9 +30,10 @@ impl Inspector {
         if !self.survey.is_text() {
             None
         } else if reading.encoding.is_ascii_compatible() {
-            first_non_ascii(self.bytes(), 0)
+            first_non_ascii(self.bytes(), Offset::START)
         } else {
-            let mut units = reading.units(self.bytes(), 0).take_while(|unit| unit.span.start < GLANCE / 4);
+            let mut units =
+                reading.units(self.bytes(), Offset::START).take_while(|unit| unit.span.start.0 < GLANCE / 4);
             units.find(|unit| unit.chars().any(|c| !c.is_ascii())).map(|unit| unit.span.start)
         }
     }

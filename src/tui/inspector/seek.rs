@@ -35,7 +35,7 @@ pub fn next_run(
             reading.stretches(bytes, block).all(|part| part.encoding.is_ascii_compatible())
         };
         // One byte more, to tell whether the first one starts a run.
-        let span = Span::new(block.start.saturating_sub(1), block.end);
+        let span = Span::new(block.start.back(1), block.end);
         if span.of(bytes).is_ascii() && readings.iter().all(is_plain) {
             return None;
         }
@@ -44,8 +44,9 @@ pub fn next_run(
         }
         let marks = marks(bytes, &readings, run, span);
         let is_marked = |offset: Offset| marks[offset - span.start];
-        let starts_run = |&offset: &Offset| is_marked(offset) && (offset == 0 || !is_marked(offset - 1));
-        direction.first(block.range().filter(starts_run))
+        let starts_run =
+            |&offset: &Offset| is_marked(offset) && (offset == Offset::START || !is_marked(offset - 1));
+        direction.first(block.range().map(Offset).filter(starts_run))
     })
 }
 
@@ -108,8 +109,12 @@ impl Search {
                         .entry(part.encoding)
                         .or_insert_with(|| Pattern::new(&self.query, part.encoding));
                     let base = part.span.start;
-                    let inside = Span::new(round.start.max(base) - base, round.end.min(part.span.end) - base);
-                    Some(pattern.as_ref()?.find(part.span.of(bytes), inside, direction)?.shifted(base))
+                    let inside =
+                        Span::new(round.start.back(base.0), round.end.min(part.span.end).back(base.0));
+                    Some(Span::within(
+                        base,
+                        pattern.as_ref()?.find(part.span.of(bytes), inside, direction)?.range(),
+                    ))
                 });
                 if let Some(span) = found {
                     best = Some(Hit { span, reading: index });

@@ -54,7 +54,7 @@ fn status(inspector: &Inspector) -> Line {
         _ if inspector.bytes().is_empty() => Line::new(),
         _ if inspector.is_provisional() => Line::new().text("provisional", Tone::Warning),
         Some(span) => Line::new().text(format!("{} selected", counted(span.len(), "byte")), Tone::Accent),
-        None => Line::new().text(format!("offset {}", grouped(inspector.cursor)), Tone::Muted),
+        None => Line::new().text(format!("offset {}", grouped(inspector.cursor.0)), Tone::Muted),
     }
 }
 
@@ -63,7 +63,7 @@ pub fn line_number(inspector: &Inspector, offset: Offset) -> Option<usize> {
     let (bytes, encoding) = (inspector.bytes(), inspector.columns.focused().encoding);
     match inspector.survey.lines(encoding, offset) {
         Some(index) => Some(index.line_at(bytes, offset)),
-        None => (offset <= GLANCE).then(|| 1 + encoding.count_line_ends(bytes, Span::at(0, offset))),
+        None => (offset.0 <= GLANCE).then(|| 1 + encoding.count_line_ends(bytes, Span::first(offset.0))),
     }
 }
 
@@ -73,7 +73,7 @@ pub fn position(inspector: &Inspector, offset: Offset) -> (Option<usize>, Option
     let column = || {
         let stretch = reading.stretch_at(bytes, offset);
         let (part, inside) =
-            (stretch.span.of(bytes), reading.unit_at(bytes, offset)?.span.start - stretch.span.start);
+            (stretch.span.of(bytes), Offset(reading.unit_at(bytes, offset)?.span.start - stretch.span.start));
         let start = stretch.encoding.line_start(part, inside, COLUMN_REACH)?;
         Some(1 + count_columns(part, stretch.encoding, Span::new(start, inside)))
     };

@@ -76,7 +76,7 @@ fn headings(inspector: &Inspector, regions: &Regions, colour_by: &Reading) -> Ve
         };
         return vec![across(legend(colour_by, hex_width - 1, inspector), &both)];
     }
-    let ruler = grid.ruler(Some(inspector.cursor % grid.bytes_per_row));
+    let ruler = grid.ruler(Some(inspector.cursor.0 % grid.bytes_per_row));
     vec![across(legend(colour_by, hex_width - 1, inspector), &name), across(ruler, &standing)]
 }
 

@@ -18,7 +18,7 @@ pub fn symbol(mark: Mark) -> (&'static str, Tone) {
 }
 
 pub fn offset_at(inspector: &Inspector, regions: &Regions, row: usize) -> Offset {
-    (inspector.bytes().len() as u128 * row as u128 / regions.body_height as u128) as usize
+    Offset((inspector.bytes().len() as u128 * row as u128 / regions.body_height as u128) as usize)
 }
 
 /// One cell for each line of the body. When the whole file is on screen, each cell stands for its own row.
@@ -27,7 +27,7 @@ pub fn strip(inspector: &Inspector, regions: &Regions) -> Vec<Line> {
     let is_all_visible = visible.len() == inspector.bytes().len();
     let parts: Vec<Span> = if is_all_visible {
         inspector
-            .rows_from(regions, 0)
+            .rows_from(regions, Offset::START)
             .flat_map(|row| std::iter::repeat_n(row, regions.lines_per_row))
             .collect()
     } else {

@@ -89,7 +89,7 @@ pub fn line_ends(inspector: &Inspector) -> Option<&'static str> {
         return Some("mixed line ends");
     }
     let encoding: Encoding = survey.encoding()?;
-    let first = encoding.line_ends(bytes, Span::at(0, bytes.len().min(GLANCE))).next()?;
+    let first = encoding.line_ends(bytes, Span::first(bytes.len().min(GLANCE))).next()?;
     match encoding.decode_lossy(first.of(bytes)).as_str() {
         "\r\n" => Some("CRLF"),
         "\r" => Some("CR"),
