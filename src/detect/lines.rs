@@ -3,10 +3,10 @@
 use itertools::Either;
 
 use super::{
-    Detection, Hints, Segment,
+    Detection, Hints, Stretch,
     judge::LineJudge,
     sample::{ESCAPE, is_shift},
-    segments,
+    stretches,
 };
 use crate::{
     codec::Encoding,
@@ -21,24 +21,25 @@ pub struct LineVerdict {
     pub confidence: f32,
 }
 
-/// Judges each line of `bytes`, which may be any run of whole lines from the file that `detection` is of.
+/// Judges each line `within` the file that `detection` is of.
 ///
-/// Unlike [`segments`], this takes any line for what it reads as best. The encodings that the file is
+/// Unlike [`stretches`], this takes any line for what it reads as best. The encodings that the file is
 /// known to hold only have a head start.
 pub fn lines<'a>(
     bytes: &'a [u8],
+    within: Span,
     detection: &Detection,
     hints: &'a Hints,
 ) -> impl Iterator<Item = LineVerdict> + use<'a> {
     let main = detection.encoding.unwrap_or(Encoding::UTF_8);
     let known: Vec<_> =
         detection.others.iter().copied().chain((!detection.ambiguous).then_some(main)).collect();
-    let mut judge = LineJudge::new(Encoding::UTF_8, &known, None, detection.leads, hints, bytes.len());
+    let mut judge = LineJudge::new(Encoding::UTF_8, &known, None, detection.leads, hints, within.len());
     // Only UTF-16 has line ends of its own, so only a NUL calls for the stretches.
-    let stretches = if memchr::memchr(0, bytes).is_some() {
-        Either::Left(segments(bytes, detection, hints))
+    let stretches = if memchr::memchr(0, within.of(bytes)).is_some() {
+        Either::Left(stretches(bytes, within, detection, hints))
     } else {
-        Either::Right(std::iter::once(Segment { span: Span::all(bytes), encoding: main, ambiguous: false }))
+        Either::Right(std::iter::once(Stretch { span: within, encoding: main, ambiguous: false }))
     };
     let lines = stretches.flat_map(move |stretch| {
         split(stretch.span.of(bytes), stretch.encoding)

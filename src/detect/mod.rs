@@ -1,6 +1,6 @@
 //! Ranked encodings, declarations and segments.
 //!
-//! A verdict rests on a bounded sample, drawn from where the non-ASCII bytes are. [`segments`] then
+//! A verdict rests on a bounded sample, drawn from where the non-ASCII bytes are. [`stretches`] then
 //! reads every byte, and finds the stretches that the verdict does not fit.
 
 mod binary;
@@ -15,7 +15,7 @@ mod priors;
 mod prose;
 mod rank;
 mod sample;
-mod segments;
+mod stretches;
 mod survey;
 mod unlike_ascii;
 mod utf8;
@@ -23,7 +23,7 @@ mod verdict;
 mod wide;
 
 pub use lines::{LineVerdict, lines};
-pub use segments::{Segment, as_plain_utf8, segments};
+pub use stretches::{Stretch, as_plain_utf8, stretches};
 
 use crate::{
     codec::Encoding,

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Certainty, Code, Edit, Finding, Fix, Replacement, examiner::File, role::Role};
 use crate::{
     codec::{Boundary, Encoding, Unit},
-    detect::{Candidate, Segment},
+    detect::{Candidate, Stretch},
     span::{Offset, Span},
 };
 
@@ -109,8 +109,8 @@ pub fn ambiguous(file: &File) -> Option<Finding> {
 }
 
 /// A stretch outside the file's main encoding.
-pub fn mixed(file: &File, segment: &Segment) -> Finding {
-    let (bytes, main, Segment { span, encoding, .. }) = (file.subject.bytes, file.encoding, *segment);
+pub fn mixed(file: &File, segment: &Stretch) -> Finding {
+    let (bytes, main, Stretch { span, encoding, .. }) = (file.subject.bytes, file.encoding, *segment);
     let head = Span::new(span.start, span.end.min(span.start + SAMPLE_LEN)).of(bytes).to_vec();
     let consequence = match file.role {
         Role::Git if encoding.code_unit_len() > 1 => {

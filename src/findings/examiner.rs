@@ -43,7 +43,12 @@ impl File<'_> {
 
     /// Whether some stretch is in another encoding. This reads every byte.
     pub fn is_mixed(&self) -> bool {
-        let mut segments = detect::segments(self.subject.bytes, self.detection, self.subject.hints);
+        let mut segments = detect::stretches(
+            self.subject.bytes,
+            Span::all(self.subject.bytes),
+            self.detection,
+            self.subject.hints,
+        );
         segments.any(|segment| Some(segment.encoding) != self.detection.encoding)
     }
 
@@ -114,7 +119,7 @@ impl Reader<'_> {
         let first_hit =
             |offset: Offset| invisible.partition_point(|hit| Offset(hit.offset as usize) < offset);
         found.extend(invisible::findings(file, &invisible[first_hit(chunk.start)..first_hit(end)]));
-        match detect::as_plain_utf8(chunk.of(file.subject.bytes), file.detection) {
+        match detect::as_plain_utf8(file.subject.bytes, chunk, file.detection) {
             Some(text) => {
                 self.examine_syntax(chunk, &mut found);
                 if !text.is_ascii() {
@@ -129,9 +134,7 @@ impl Reader<'_> {
 
     fn examine_segments(&mut self, start: Boundary, chunk: Span, found: &mut Vec<Finding>) {
         let file = &self.examiner.file;
-        for mut segment in detect::segments(chunk.of(file.subject.bytes), file.detection, file.subject.hints)
-        {
-            segment.span = Span::within(chunk.start, segment.span.range());
+        for segment in detect::stretches(file.subject.bytes, chunk, file.detection, file.subject.hints) {
             if Some(segment.encoding) == file.detection.encoding || segment.encoding == file.encoding {
                 let from =
                     if segment.span.start == chunk.start { start } else { Boundary::at(segment.span.start) };

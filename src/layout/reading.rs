@@ -47,7 +47,8 @@ impl Reading {
     /// Each stretch in its own encoding. This reads every byte.
     pub fn by_stretch(bytes: &[u8], detection: &Detection, hints: &Hints, progress: &Progress) -> Self {
         let main = detection.reading();
-        let segments = detect::segments(bytes, detection, hints).take_while(|_| !progress.is_cancelled());
+        let segments = detect::stretches(bytes, Span::all(bytes), detection, hints)
+            .take_while(|_| !progress.is_cancelled());
         let foreign = segments.filter(|segment| ![main, Encoding::US_ASCII].contains(&segment.encoding));
         let stretches = foreign.map(|segment| Stretch { span: segment.span, encoding: segment.encoding });
         Self::mixed(main, stretches.take(Self::MOST_STRETCHES).collect())

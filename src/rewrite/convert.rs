@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     codec::{Boundary, Encoding, Mode, Requested},
-    detect::{self, Detection, Hints, Segment},
+    detect::{self, Detection, Hints, Stretch},
     progress::Progress,
     scan::chunks::{self, Chunk},
     span::{Offset, Span},
@@ -83,7 +83,7 @@ pub struct Conversion<'a> {
 
 struct Converted {
     out: Buffer,
-    stretches: Vec<Segment>,
+    stretches: Vec<Stretch>,
     losses: Losses,
 }
 
@@ -194,13 +194,11 @@ impl<'a> Conversion<'a> {
         let mut done = Converted { out, stretches: Vec::new(), losses: Losses::default() };
         let stretches = match &self.detection {
             None => Either::Left(
-                [Segment { span: chunk.span, encoding: self.from, ambiguous: false }].into_iter(),
+                [Stretch { span: chunk.span, encoding: self.from, ambiguous: false }].into_iter(),
             ),
-            Some(detection) => Either::Right(
-                detect::segments(chunk.span.of(self.bytes), detection, &self.request.hints).map(|found| {
-                    Segment { span: Span::within(chunk.span.start, found.span.range()), ..found }
-                }),
-            ),
+            Some(detection) => {
+                Either::Right(detect::stretches(self.bytes, chunk.span, detection, &self.request.hints))
+            }
         };
         for stretch in stretches {
             if stretch.ambiguous {
@@ -213,8 +211,8 @@ impl<'a> Conversion<'a> {
         Ok(done)
     }
 
-    fn convert_stretch(&self, chunk: Boundary, stretch: &Segment, done: &mut Converted) -> Result<(), Loss> {
-        let Segment { span, encoding, .. } = *stretch;
+    fn convert_stretch(&self, chunk: Boundary, stretch: &Stretch, done: &mut Converted) -> Result<(), Loss> {
+        let Stretch { span, encoding, .. } = *stretch;
         let mut put = |bytes: &[u8], encoding, start| {
             self.transcoder
                 .transcode(bytes, encoding, start, &mut done.out)

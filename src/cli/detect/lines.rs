@@ -76,12 +76,12 @@ pub fn print(
         (first, chunk)
     });
     let work = |(first, chunk): (usize, Chunk)| {
-        let (mut rows, part) = (Vec::new(), chunk.span.of(bytes));
+        let mut rows = Vec::new();
         for (LineVerdict { span, encoding, confidence }, line) in
-            detect::lines(part, &detection, &hints).zip(first..)
+            detect::lines(bytes, chunk.span, &detection, &hints).zip(first..)
         {
-            let text = encoding.decode_lossy(&span.of(part)[..span.len().min(SHOWN)]);
-            let (offset, length) = (chunk.span.start + span.start.0, span.len());
+            let text = encoding.decode_lossy(&span.of(bytes)[..span.len().min(SHOWN)]);
+            let (offset, length) = (span.start, span.len());
             match args.format.format {
                 Format::Text => {
                     writeln!(rows, "{prefix}{line}\t{encoding}\t{}\t{}", percent(confidence), visible(&text))

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use crate::{
     codec::{Boundary, Encoding, Unit},
-    detect::{self, Detection, Hints, Segment},
+    detect::{self, Detection, Hints, Stretch},
     progress::Progress,
     scan::chunks::{self, Chunk},
     span::{Offset, Span},
@@ -16,9 +16,9 @@ const KEPT: usize = 1000;
 
 #[derive(Default)]
 pub struct Survey {
-    pub segments: Vec<Segment>,
+    pub segments: Vec<Stretch>,
     pub segment_count: usize,
-    last: Option<Segment>,
+    last: Option<Stretch>,
     /// How many bytes each encoding holds, in the order that they first appear.
     pub shares: Vec<(Encoding, usize)>,
     pub faults: usize,
@@ -31,8 +31,8 @@ impl Survey {
         let Some(main) = detection.encoding else { return survey };
         let work = |chunk: Chunk| {
             let mut part = Self::default();
-            for segment in detect::segments(chunk.span.of(bytes), detection, hints) {
-                let span = Span::within(chunk.span.start, segment.span.range());
+            for segment in detect::stretches(bytes, chunk.span, detection, hints) {
+                let span = segment.span;
                 // A stretch of UTF-16 counts its units from its own start.
                 let mode = if span.start == chunk.span.start { chunk.start } else { Boundary::START }.mode;
                 for fault in segment
@@ -44,7 +44,7 @@ impl Survey {
                         .get_or_insert(Unit { span: Span::within(span.start, fault.span.range()), ..fault });
                     part.faults += 1;
                 }
-                part.add(Segment { span, ..segment });
+                part.add(segment);
             }
             progress.advance(chunk.span.len());
             part
@@ -57,7 +57,7 @@ impl Survey {
         survey
     }
 
-    fn add(&mut self, segment: Segment) {
+    fn add(&mut self, segment: Stretch) {
         self.add_share(segment.encoding, segment.span.len());
         self.segment_count += 1;
         self.segments.extend((self.segment_count <= KEPT).then_some(segment));
@@ -73,7 +73,7 @@ impl Survey {
 
     /// Takes in the survey of the next chunk, whose first segment may go on from our last.
     fn append(&mut self, mut next: Self) {
-        let reading = |segment: &Segment| (segment.encoding, segment.ambiguous);
+        let reading = |segment: &Stretch| (segment.encoding, segment.ambiguous);
         if self.last.is_some() && self.last.as_ref().map(reading) == next.segments.first().map(reading) {
             let first = next.segments.remove(0);
             next.segment_count -= 1;

@@ -2,21 +2,22 @@
 
 use mojiscope::{
     codec::Encoding,
-    detect::{self, Hints, Segment},
+    detect::{self, Hints, Stretch},
     progress::Progress,
+    span::Span,
 };
 
-type Stretch = (&'static str, &'static str);
+type Part = (&'static str, &'static str);
 
-fn segments(bytes: &[u8], hints: &Hints) -> Vec<Segment> {
+fn segments(bytes: &[u8], hints: &Hints) -> Vec<Stretch> {
     let detection = detect::identify(bytes, hints, &Progress::default());
-    detect::segments(bytes, &detection, hints).collect()
+    detect::stretches(bytes, Span::all(bytes), &detection, hints).collect()
 }
 
 /// Joins stretches, each in its own encoding, and checks that they come apart again.
 #[track_caller]
-fn assert_found(stretches: &[Stretch]) {
-    let encode = |(name, text): &Stretch| name.parse::<Encoding>().unwrap().encode(text).unwrap();
+fn assert_found(stretches: &[Part]) {
+    let encode = |(name, text): &Part| name.parse::<Encoding>().unwrap().encode(text).unwrap();
     let bytes: Vec<u8> = stretches.iter().flat_map(encode).collect();
     let found = segments(&bytes, &Hints::default());
     let read: Vec<_> = found
@@ -174,11 +175,13 @@ fn segments_and_lines_tile_any_bytes() {
         assert!((0.0..=1.0).contains(&detection.confidence) && !detection.evidence.is_empty(), "{bytes:x?}");
 
         let mut end = 0;
-        for segment in detect::segments(&bytes, &detection, &hints) {
+        for segment in detect::stretches(&bytes, Span::all(&bytes), &detection, &hints) {
             assert!(segment.span.start.0 == end && !segment.span.is_empty(), "{bytes:x?}");
             end = segment.span.end.0;
         }
         assert_eq!(end, if detection.encoding.is_some() { bytes.len() } else { 0 });
-        assert!(detect::lines(&bytes, &detection, &hints).map(|line| line.span).is_sorted());
+        assert!(
+            detect::lines(&bytes, Span::all(&bytes), &detection, &hints).map(|line| line.span).is_sorted()
+        );
     }
 }

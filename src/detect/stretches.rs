@@ -17,29 +17,30 @@ use crate::{
 
 /// A stretch of whole lines in one encoding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Segment {
+pub struct Stretch {
     pub span: Span,
     pub encoding: Encoding,
     /// The stretch is not in the main encoding, and which it is in is a close call.
     pub ambiguous: bool,
 }
 
-/// The stretches that tile `bytes`, in order. Binary data has none.
+/// The stretches that tile `within`, in order. Binary data has none.
 ///
-/// `bytes` may be any run of whole lines from the file that `detection` is of. Damage stays in the main
+/// `bytes` is the whole file that `detection` is of. Damage stays in the main
 /// encoding, and so do ASCII lines unless they lie between two lines of the same other encoding.
-pub fn segments<'a>(
+pub fn stretches<'a>(
     bytes: &'a [u8],
+    within: Span,
     detection: &Detection,
     hints: &'a Hints,
-) -> impl Iterator<Item = Segment> + use<'a> {
+) -> impl Iterator<Item = Stretch> + use<'a> {
     let main = detection.encoding.unwrap_or(Encoding::UTF_8);
-    let bytes = if detection.encoding.is_some() { bytes } else { &[] };
+    let bytes = if detection.encoding.is_some() { within.of(bytes) } else { &[] };
     let mut strays = Strays::new(bytes, main, detection, hints).peekable();
     let mut done = Offset::START;
     std::iter::from_fn(move || {
         let next_start = strays.peek().map_or(Offset::end_of(bytes), |stray| stray.span.start);
-        let mut segment = Segment { span: Span::new(done, next_start), encoding: main, ambiguous: false };
+        let mut segment = Stretch { span: Span::new(done, next_start), encoding: main, ambiguous: false };
         if segment.span.is_empty() {
             segment = strays.next()?;
             while let Some(next) = strays.next_if(|next| continues(segment, *next, bytes)) {
@@ -47,12 +48,13 @@ pub fn segments<'a>(
             }
         }
         done = segment.span.end;
-        Some(segment)
+        Some(Stretch { span: Span::within(within.start, segment.span.range()), ..segment })
     })
 }
 
-/// The text, if `bytes` are sound UTF-8 in which [`segments`] would find nothing else. Most files are.
-pub fn as_plain_utf8<'a>(bytes: &'a [u8], detection: &Detection) -> Option<&'a str> {
+/// The text, if the bytes `within` are sound UTF-8 in which [`stretches`] would find nothing else. Most files are.
+pub fn as_plain_utf8<'a>(bytes: &'a [u8], within: Span, detection: &Detection) -> Option<&'a str> {
+    let bytes = within.of(bytes);
     let text = match detection.encoding.filter(|_| detection.others.is_empty())? {
         Encoding::UTF_8 => simdutf8::basic::from_utf8(bytes).ok()?,
         Encoding::US_ASCII => simdutf8::basic::from_utf8(bytes).ok().filter(|text| text.is_ascii())?,
@@ -61,7 +63,7 @@ pub fn as_plain_utf8<'a>(bytes: &'a [u8], detection: &Detection) -> Option<&'a s
     memchr2(0, ESCAPE, bytes).is_none().then_some(text)
 }
 
-fn continues(segment: Segment, next: Segment, bytes: &[u8]) -> bool {
+fn continues(segment: Stretch, next: Stretch, bytes: &[u8]) -> bool {
     let gap = Span::new(segment.span.end, next.span.start).of(bytes);
     (segment.encoding, segment.ambiguous) == (next.encoding, next.ambiguous)
         && match segment.encoding {
@@ -153,7 +155,7 @@ impl<'a> Strays<'a> {
                 .map_or(rest.len(), |end| end + 1 + usize::from(rest[end..].starts_with(b"\r\n")))
     }
 
-    fn next_in_narrow(&mut self) -> Option<Segment> {
+    fn next_in_narrow(&mut self) -> Option<Stretch> {
         loop {
             let (doubt, mark) = (self.next_doubt(), self.next_mark());
             let offset = Some(doubt.min(mark)).filter(|&offset| offset < self.bytes.len())?;
@@ -162,7 +164,7 @@ impl<'a> Strays<'a> {
                 && let Some((span, encoding)) = wide::stretch_around(self.bytes, self.at, offset, mark)
                 && self.hints.allow(encoding)
             {
-                return Some(Segment { span, encoding, ambiguous: false });
+                return Some(Stretch { span, encoding, ambiguous: false });
             }
             let end = self.line_end(offset);
             let ruling = if doubt >= end {
@@ -184,7 +186,7 @@ impl<'a> Strays<'a> {
             };
             let is_main = |encoding| encoding == self.main || (encoding == Encoding::UTF_8 && self.is_utf8());
             if let Some((encoding, confidence)) = ruling.filter(|&(encoding, _)| !is_main(encoding)) {
-                return Some(Segment {
+                return Some(Stretch {
                     span: Span::new(Offset(self.line_start(offset)), Offset(end)),
                     encoding,
                     ambiguous: confidence < SURE,
@@ -195,26 +197,26 @@ impl<'a> Strays<'a> {
     }
 
     /// The next narrow line in UTF-16, such as `cmd` appends to what PowerShell wrote.
-    fn next_in_wide(&mut self) -> Option<Segment> {
+    fn next_in_wide(&mut self) -> Option<Stretch> {
         let follows_narrow = self.at > 0 && wide::starts_narrow(&self.bytes[self.at..], self.main);
         let start = if follows_narrow { self.at } else { wide::stretch_end(self.bytes, self.at, self.main) };
         let rest = Some(&self.bytes[start..]).filter(|rest| !rest.is_empty())?;
         let line = &rest[..memchr(b'\n', rest).map_or(rest.len(), |end| end + 1)];
         let (encoding, confidence) = self.judge.judge(line);
-        Some(Segment { span: Span::at(Offset(start), line.len()), encoding, ambiguous: confidence < SURE })
+        Some(Stretch { span: Span::at(Offset(start), line.len()), encoding, ambiguous: confidence < SURE })
     }
 }
 
 impl Iterator for Strays<'_> {
-    type Item = Segment;
+    type Item = Stretch;
 
-    fn next(&mut self) -> Option<Segment> {
+    fn next(&mut self) -> Option<Stretch> {
         if self.at == self.bytes.len() {
             return None;
         }
         let stray = match self.bom.take() {
             Some(encoding) => {
-                Segment { span: Span::first(encoding.bom_len(self.bytes)), encoding, ambiguous: false }
+                Stretch { span: Span::first(encoding.bom_len(self.bytes)), encoding, ambiguous: false }
             }
             None if self.main.is_ascii_compatible() => self.next_in_narrow()?,
             None => self.next_in_wide()?,
