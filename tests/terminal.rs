@@ -135,13 +135,13 @@ fn a_signal_restores_the_terminal() {
 fn a_panic_on_any_thread_restores_the_terminal() {
     if std::env::var_os("PANICKING_CHILD").is_some() {
         std::thread::spawn(|| panic!("{}", fs::read_to_string("gate").unwrap()));
-        let settings = tui::Settings {
+        let options = tui::ViewOptions {
             hints: Hints::default(),
             compare: Vec::new(),
             theme: Theme::Colour,
             symbols: Symbols::Unicode,
         };
-        tui::run(tui::Target::Folder(".".into()), settings).unwrap();
+        tui::run(tui::Target::Folder(".".into()), options).unwrap();
     }
     let scratch = script();
     let this = std::env::current_exe().unwrap();

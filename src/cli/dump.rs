@@ -18,7 +18,7 @@ use super::{
 use crate::{
     codec::{Encoding, Requested},
     detect::{self, Hints},
-    layout::{Ansi, Grid, Highlight, Line, Page, Reading, Symbols, Tone},
+    layout::{Ansi, Grid, Highlight, Line, Reading, RowBlock, Symbols, Tone},
     progress::Progress,
     scan::{chunks, search::Direction},
     source::{Input, Source},
@@ -223,7 +223,8 @@ impl Printer<'_> {
         let colour_by = COLOUR.then(|| Reading::from(Encoding::UTF_8));
         for span in Direction::Forward.blocks(batch, PAGE) {
             self.settle(&mut readings, span);
-            let page = Page::read(self.bytes, span, self.grid, &readings, colour_by.as_ref(), self.symbols);
+            let page =
+                RowBlock::read(self.bytes, span, self.grid, &readings, colour_by.as_ref(), self.symbols);
             for row in 0..page.row_count() {
                 // An accent is a second cell in the place of one.
                 ansi.line(2 * self.grid.width(), |canvas| page.draw_row(row, canvas, |_, _| Highlight::None));

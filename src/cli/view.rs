@@ -15,7 +15,7 @@ use super::{
 use crate::{
     layout::Theme,
     source::{Input, Source},
-    tui::{self, Document, Settings, Target},
+    tui::{self, Document, Target, ViewOptions},
     unicode::visible_path,
 };
 
@@ -40,7 +40,7 @@ pub fn run(Args { rows: args }: &Args) -> anyhow::Result<Status> {
     let document = if folder.is_some() { None } else { Some(open(args)?) };
     let bytes = document.as_ref().map_or(&[][..], Document::bytes);
     let has_colour = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
-    let settings = Settings {
+    let options = ViewOptions {
         hints: args.hints(bytes),
         compare: args.compared(bytes)?,
         theme: if has_colour { Theme::Colour } else { Theme::Monochrome },
@@ -51,7 +51,7 @@ pub fn run(Args { rows: args }: &Args) -> anyhow::Result<Status> {
         Some(document) => Target::File { document, start },
         None => Target::Folder(folder.map(Path::to_owned).unwrap_or_default()),
     };
-    for backup in tui::run(target, settings).context("the terminal failed")? {
+    for backup in tui::run(target, options).context("the terminal failed")? {
         anstream::eprintln!("{backup}");
     }
     Ok(Status::Fine)

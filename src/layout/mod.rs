@@ -17,5 +17,5 @@ pub use details::{Details, hex};
 pub use flow::{TextRows, flow, preview};
 pub use line::Line;
 pub use reading::{Reading, Stretch};
-pub use rows::{Grid, Page, Pane};
+pub use rows::{Grid, Pane, RowBlock};
 pub use style::{Highlight, Style, Theme, Tone};

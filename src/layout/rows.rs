@@ -111,7 +111,7 @@ fn hex_pair(byte: u8) -> [u8; 2] {
 }
 
 /// A span of a file, decoded once for all its rows.
-pub struct Page<'a> {
+pub struct RowBlock<'a> {
     grid: Grid,
     start: Offset,
     bytes: &'a [u8],
@@ -120,7 +120,7 @@ pub struct Page<'a> {
     columns: Vec<Vec<Cell>>,
 }
 
-impl<'a> Page<'a> {
+impl<'a> RowBlock<'a> {
     pub fn read(
         bytes: &'a [u8],
         span: Span,
@@ -245,7 +245,7 @@ mod tests {
     use super::*;
     use crate::codec::Encoding;
 
-    fn row(page: &Page, index: usize) -> Line {
+    fn row(page: &RowBlock, index: usize) -> Line {
         let mut line = Line::new();
         page.draw_row(index, &mut line, |_, _| Highlight::None);
         line
@@ -262,7 +262,7 @@ mod tests {
                 // A page for each row, as when the view has scrolled.
                 for start in (0..bytes.len()).step_by(4) {
                     let span = Span::new(Offset(start), Offset::end_of(&bytes));
-                    let page = Page::read(&bytes, span, grid, &[encoding.into()], None, Symbols::Unicode);
+                    let page = RowBlock::read(&bytes, span, grid, &[encoding.into()], None, Symbols::Unicode);
                     drawn.extend(row(&page, 0).to_string().chars().skip(grid.column_x(0)));
                 }
                 assert_eq!(drawn.replace([' ', slots::FILLER], ""), text, "{encoding} after {padding}");
@@ -277,7 +277,7 @@ mod tests {
         let grid = Grid::new(8, 2, bytes.len());
         for (encoding, symbols) in itertools::iproduct!(Encoding::all(), [Symbols::Unicode, Symbols::Ascii]) {
             let readings = [encoding.into(), Encoding::US_ASCII.into()];
-            let page = Page::read(&bytes, Span::all(&bytes), grid, &readings, None, symbols);
+            let page = RowBlock::read(&bytes, Span::all(&bytes), grid, &readings, None, symbols);
             for index in 0..page.row_count() {
                 assert_eq!(row(&page, index).width(symbols), grid.column_x(1) + 8, "{encoding} row {index}");
             }

@@ -1,12 +1,15 @@
 //! The keys, as one table that also prints the help.
 
-use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseEventKind};
 
 use crate::scan::search::Direction::{self, Backward, Forward};
 
+/// How many rows one notch of the wheel scrolls.
+pub const WHEEL_ROWS: usize = 3;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
-    Move(Step, Direction),
+    Move(Motion, Direction),
     GoTo,
     JumpBack,
     PickEncoding,
@@ -37,7 +40,7 @@ pub enum Action {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
+pub enum Motion {
     Byte,
     Character,
     Row,
@@ -110,23 +113,49 @@ pub const SECTIONS: [(&str, &[Binding]); 4] = [
     (
         "Move",
         &[
-            bind("l Right", Action::Move(Step::Byte, Forward), "next byte"),
-            bind("h Left", Action::Move(Step::Byte, Backward), "previous byte"),
-            bind("j Down", Action::Move(Step::Row, Forward), "next row"),
-            bind("k Up", Action::Move(Step::Row, Backward), "previous row"),
-            bind("w", Action::Move(Step::Character, Forward), "next character"),
-            bind("b", Action::Move(Step::Character, Backward), "previous character"),
-            bind("0 Home", Action::Move(Step::RowEnd, Backward), "start of the row"),
-            bind("$ End", Action::Move(Step::RowEnd, Forward), "end of the row"),
-            bind("g", Action::Move(Step::FileEnd, Backward), "start of the file"),
-            bind("G", Action::Move(Step::FileEnd, Forward), "end of the file"),
-            bind("PgDn Ctrl-f", Action::Move(Step::Page, Forward), "page down"),
-            bind("PgUp Ctrl-b", Action::Move(Step::Page, Backward), "page up"),
-            bind("Ctrl-d", Action::Move(Step::HalfPage, Forward), "half a page down"),
-            bind("Ctrl-u", Action::Move(Step::HalfPage, Backward), "half a page up"),
+            bind("l Right", Action::Move(Motion::Byte, Forward), "next byte"),
+            bind("h Left", Action::Move(Motion::Byte, Backward), "previous byte"),
+            bind("j Down", Action::Move(Motion::Row, Forward), "next row"),
+            bind("k Up", Action::Move(Motion::Row, Backward), "previous row"),
+            bind("w", Action::Move(Motion::Character, Forward), "next character"),
+            bind("b", Action::Move(Motion::Character, Backward), "previous character"),
+            bind("0 Home", Action::Move(Motion::RowEnd, Backward), "start of the row"),
+            bind("$ End", Action::Move(Motion::RowEnd, Forward), "end of the row"),
+            bind("g", Action::Move(Motion::FileEnd, Backward), "start of the file"),
+            bind("G", Action::Move(Motion::FileEnd, Forward), "end of the file"),
+            bind("PgDn Ctrl-f", Action::Move(Motion::Page, Forward), "page down"),
+            bind("PgUp Ctrl-b", Action::Move(Motion::Page, Backward), "page up"),
+            bind("Ctrl-d", Action::Move(Motion::HalfPage, Forward), "half a page down"),
+            bind("Ctrl-u", Action::Move(Motion::HalfPage, Backward), "half a page up"),
         ],
     ),
 ];
+
+/// An event, in the terms of the keymap.
+#[derive(Clone, Copy)]
+pub enum Intent {
+    Do(Action),
+    Scroll(Direction),
+    Press { x: usize, y: usize },
+    Drag { x: usize, y: usize },
+}
+
+pub fn intent(event: &Event) -> Option<Intent> {
+    match event {
+        Event::Key(key) => action(*key).map(Intent::Do),
+        Event::Mouse(mouse) => {
+            let (x, y) = (mouse.column.into(), mouse.row.into());
+            match mouse.kind {
+                MouseEventKind::ScrollDown => Some(Intent::Scroll(Forward)),
+                MouseEventKind::ScrollUp => Some(Intent::Scroll(Backward)),
+                MouseEventKind::Down(button) if button.is_left() => Some(Intent::Press { x, y }),
+                MouseEventKind::Drag(button) if button.is_left() => Some(Intent::Drag { x, y }),
+                _ => None,
+            }
+        }
+        _ => None,
+    }
+}
 
 pub fn action(key: KeyEvent) -> Option<Action> {
     let name = name(key)?;

@@ -1,21 +1,15 @@
 //! The inspector.
 //!
-//! An event becomes an action through the keymap, the action changes the state, and drawing only reads that
-//! state. Anything that depends on the file's size runs as a job on another thread.
+//! `keymap` turns an event into an intent, `update` applies it to the `state`, and `view` only reads that state.
+//! Anything that depends on the file's size runs as a job on another thread.
 
 mod app;
-mod document;
-mod folder;
-mod inspector;
 mod job;
 mod keymap;
-mod list;
-mod paint;
-mod panes;
-mod sheet;
-mod sizes;
-mod survey;
+mod state;
 mod terminal;
+mod update;
+mod view;
 
 use std::{
     io,
@@ -24,21 +18,21 @@ use std::{
     time::{Duration, Instant},
 };
 
-pub use app::{App, Effect, Settings, Target};
+pub use app::{App, Target};
 use crossterm::event::{self, Event};
-pub use document::Document;
 use itertools::Itertools;
+pub use state::{Document, Effect, ViewOptions};
 use terminal::Terminal;
 
 /// However fast events come, a frame is drawn this often.
 const FRAME: Duration = Duration::from_millis(30);
 
 /// Runs the inspector until the user quits. Returns a line for each backup that a fix made.
-pub fn run(target: Target, settings: Settings) -> io::Result<Vec<String>> {
+pub fn run(target: Target, options: ViewOptions) -> io::Result<Vec<String>> {
     let (sender, events) = mpsc::channel();
     let alarm = sender.clone();
     let waker = Arc::new(move || drop(alarm.send(None)));
-    let mut app = App::new(target, settings, crossterm::terminal::size()?, waker);
+    let mut app = App::new(target, options, crossterm::terminal::size()?, waker);
     let mut terminal = Terminal::take()?;
     terminal.draw(&app)?;
     thread::spawn(move || {

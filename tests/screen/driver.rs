@@ -7,7 +7,7 @@ use mojiscope::{
     detect::Hints,
     layout::{Symbols, Theme},
     source::{Input, Source},
-    tui::{App, Document, Effect, Settings, Target},
+    tui::{App, Document, Effect, Target, ViewOptions},
 };
 use ratatui::{
     buffer::{Buffer, Cell, CellWidth},
@@ -21,8 +21,13 @@ pub struct Driver {
     pub effects: Vec<Effect>,
 }
 
-pub fn settings() -> Settings {
-    Settings { hints: Hints::default(), compare: Vec::new(), theme: Theme::Colour, symbols: Symbols::Unicode }
+pub fn options() -> ViewOptions {
+    ViewOptions {
+        hints: Hints::default(),
+        compare: Vec::new(),
+        theme: Theme::Colour,
+        symbols: Symbols::Unicode,
+    }
 }
 
 pub fn file(path: impl AsRef<Path>) -> Target {
@@ -40,12 +45,12 @@ pub fn bytes(bytes: impl Into<Vec<u8>>) -> Target {
 
 impl Driver {
     pub fn new(target: Target) -> Self {
-        Self::with(target, settings(), (80, 24))
+        Self::with(target, options(), (80, 24))
     }
 
-    pub fn with(target: Target, settings: Settings, size: (u16, u16)) -> Self {
+    pub fn with(target: Target, options: ViewOptions, size: (u16, u16)) -> Self {
         let mut driver =
-            Self { app: App::new(target, settings, size, Arc::new(|| ())), size, effects: Vec::new() };
+            Self { app: App::new(target, options, size, Arc::new(|| ())), size, effects: Vec::new() };
         driver.wait();
         driver
     }

@@ -2,19 +2,19 @@
 
 use mojiscope::{
     layout::{Symbols, Theme},
-    tui::{Settings, Target},
+    tui::{Target, ViewOptions},
 };
 
 use crate::{
-    driver::{Driver, bytes, sample, settings},
+    driver::{Driver, bytes, options, sample},
     support::assert_snapshot,
 };
 
 const USUAL: (u16, u16) = (80, 24);
 const SIZES: [(u16, u16); 3] = [USUAL, (160, 30), (40, 10)];
 
-fn snapshot(name: &str, target: Target, settings: Settings, size: (u16, u16), keys: &str) {
-    let picture = Driver::with(target, settings, size).press(keys).picture();
+fn snapshot(name: &str, target: Target, options: ViewOptions, size: (u16, u16), keys: &str) {
+    let picture = Driver::with(target, options, size).press(keys).picture();
     assert_snapshot(&format!("screen_{name}_{}x{}", size.0, size.1), &picture);
 }
 
@@ -33,9 +33,9 @@ fn every_pane_at_three_sizes() {
     ];
     for size in SIZES {
         for (name, file, keys) in scenes {
-            snapshot(name, sample(file), settings(), size, keys);
+            snapshot(name, sample(file), options(), size, keys);
         }
-        snapshot("folder", Target::Folder("tests/samples".into()), settings(), size, "");
+        snapshot("folder", Target::Folder("tests/samples".into()), options(), size, "");
     }
 }
 
@@ -51,9 +51,9 @@ fn every_mode() {
         ("prompt", "login.php", "/登录"),
     ];
     for (name, file, keys) in scenes {
-        snapshot(name, sample(file), settings(), USUAL, keys);
+        snapshot(name, sample(file), options(), USUAL, keys);
     }
-    snapshot("empty", bytes(""), settings(), USUAL, "");
+    snapshot("empty", bytes(""), options(), USUAL, "");
 }
 
 #[test]
@@ -61,14 +61,14 @@ fn without_colour_and_without_unicode_marks() {
     snapshot(
         "no_colour",
         sample("orders.csv"),
-        Settings { theme: Theme::Monochrome, ..settings() },
+        ViewOptions { theme: Theme::Monochrome, ..options() },
         USUAL,
         "",
     );
     snapshot(
         "ascii",
         sample("characters.txt"),
-        Settings { symbols: Symbols::Ascii, ..settings() },
+        ViewOptions { symbols: Symbols::Ascii, ..options() },
         USUAL,
         "",
     );
@@ -77,8 +77,8 @@ fn without_colour_and_without_unicode_marks() {
 #[test]
 fn with_ascii_marks_an_ascii_file_gives_only_ascii() {
     for keys in ["", "t", "i", "?", "? G", "/", ":", "v l y", "m"] {
-        let settings = Settings { symbols: Symbols::Ascii, ..settings() };
-        let mut driver = Driver::with(bytes("plain\ttext\r\n".repeat(40)), settings, USUAL);
+        let options = ViewOptions { symbols: Symbols::Ascii, ..options() };
+        let mut driver = Driver::with(bytes("plain\ttext\r\n".repeat(40)), options, USUAL);
         let text = driver.press(keys).text();
         assert!(text.is_ascii(), "after {keys:?}:\n{text}");
     }

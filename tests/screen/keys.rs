@@ -4,11 +4,11 @@ use crossterm::event::{MouseButton::Left, MouseEventKind};
 use mojiscope::{
     codec::Encoding,
     detect::Hints,
-    tui::{Effect, Settings, Target},
+    tui::{Effect, Target, ViewOptions},
 };
 
 use crate::{
-    driver::{Driver, bytes, file, sample, settings},
+    driver::{Driver, bytes, file, options, sample},
     support::Scratch,
 };
 
@@ -22,7 +22,7 @@ fn walk(driver: &mut Driver, steps: &[(&str, usize)]) {
 
 fn forced(target: Target, encoding: Encoding) -> Driver {
     let hints = Hints { encoding: Some(encoding), ..Hints::default() };
-    Driver::with(target, Settings { hints, ..settings() }, (80, 24))
+    Driver::with(target, ViewOptions { hints, ..options() }, (80, 24))
 }
 
 #[test]

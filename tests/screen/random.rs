@@ -5,12 +5,12 @@ use fastrand::Rng;
 use mojiscope::{
     codec::Encoding,
     layout::Symbols,
-    tui::{Settings, Target},
+    tui::{Target, ViewOptions},
     unicode::Look,
 };
 
 use crate::{
-    driver::{Driver, bytes, events, sample, settings, symbol},
+    driver::{Driver, bytes, events, options, sample, symbol},
     support::Scratch,
 };
 
@@ -68,7 +68,7 @@ fn random_input_at_random_sizes() {
         // Copying is safe wherever there is no file for a `y` to rewrite.
         let keys: Vec<_> = KEYS.split(' ').chain((index < 8).then_some("y")).collect();
         let symbols = if index % 3 == 2 { Symbols::Ascii } else { Symbols::Unicode };
-        let mut driver = Driver::with(target, Settings { symbols, ..settings() }, (80, 24));
+        let mut driver = Driver::with(target, ViewOptions { symbols, ..options() }, (80, 24));
         for _ in 0..600 {
             driver.send(&event(&mut random, &keys));
             for c in driver.cells().iter().flatten().flat_map(|cell| symbol(cell).chars()) {

@@ -1,0 +1,72 @@
+//! `F`: preview the fix, and write it only on a yes.
+
+use crate::{
+    findings::Subject,
+    rewrite::fix::{self, Choice, Fate},
+    source::replace::Backups,
+    tui::state::{Inspector, Offer, TaskResult, Topic},
+    typed::counted,
+    unicode::visible_path,
+};
+
+const LISTED_PER_CODE: usize = 50;
+
+fn choice(guesses: bool) -> Choice {
+    Choice { guesses, codes: Vec::new(), most_listed: LISTED_PER_CODE }
+}
+
+impl Inspector {
+    /// Unless `guesses` says, they are previewed only where there is no certain fix.
+    pub(super) fn plan_fix(&mut self, guesses: Option<bool>) {
+        let Some((path, stamp)) = self.document.path().map(ToOwned::to_owned).zip(self.document.stamp())
+        else {
+            return self.say("Only a file can be fixed in place. Save this input first.");
+        };
+        let hints = self.context.options.hints.clone();
+        self.start_task("Planning the fix", move |bytes, progress| {
+            let plan_with =
+                |guesses| fix::plan(&Subject::new(bytes, Some(&path), &hints), &choice(guesses), progress);
+            let mut takes_guesses = guesses.unwrap_or(false);
+            let mut plan = plan_with(takes_guesses);
+            if guesses.is_none() && plan.count(Fate::Mended) == 0 && plan.count(Fate::NeedsGuesses) > 0 {
+                (takes_guesses, plan) = (true, plan_with(true));
+            }
+            if plan.items.is_empty() {
+                return TaskResult::Missed("There are no errors or warnings to fix.".to_owned());
+            }
+            let offer = Offer {
+                target: (plan.count(Fate::Mended) > 0 && plan.obstacle.is_none()).then_some((path, stamp)),
+                takes_guesses,
+                has_guesses: takes_guesses || plan.count(Fate::NeedsGuesses) > 0,
+                plan,
+            };
+            TaskResult::Opened(Topic::Fix(offer.into()))
+        });
+    }
+
+    pub(super) fn write_fix(&mut self, offer: Offer) {
+        let Some((path, stamp)) = offer.target else { return };
+        let (hints, backups) = (self.context.options.hints.clone(), self.context.backups.clone());
+        self.start_task("Writing", move |bytes, progress| {
+            let subject = Subject::new(bytes, Some(&path), &hints);
+            match fix::apply(
+                &subject,
+                (&path, stamp),
+                &choice(offer.takes_guesses),
+                Some(&Backups::default()),
+                progress,
+            ) {
+                Ok((plan, backup)) => {
+                    let kept = backup.map(|backup| {
+                        format!("{} as it was: {}", visible_path(&path), visible_path(&backup))
+                    });
+                    backups.lock().expect("a panic ends the program").extend(kept);
+                    let fixed = counted(plan.count(Fate::Mended), "finding");
+                    TaskResult::Written(format!("Fixed {fixed}. The backup's path is printed when you quit."))
+                }
+                Err(error) => TaskResult::Missed(format!("The file was left as it is: {error}.")),
+            }
+        });
+        self.task.is_write = true;
+    }
+}

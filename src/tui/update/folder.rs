@@ -1,0 +1,150 @@
+//! Walking a tree, and opening its files.
+
+use std::{
+    ops::ControlFlow,
+    path::PathBuf,
+    time::{Duration, Instant},
+};
+
+use crate::{
+    findings::{Code, Severity},
+    layout::{Line, Tone},
+    scan::{
+        Wanted,
+        tree::{self, Outcome, Visit},
+        walk::Excludes,
+    },
+    tui::{
+        job::Job,
+        keymap::{Action, Intent, Motion},
+        state::{Context, Document, Folder, FolderRow, Inspector, List, Walked},
+    },
+};
+
+const MOST_ROWS: usize = 10_000;
+const LISTED_PER_CODE: usize = 10;
+/// How often the walk hands over what it has.
+const BATCH_TIME: Duration = Duration::from_millis(50);
+/// A small tree is walked before the first frame.
+const PATIENCE: Duration = Duration::from_millis(3);
+
+impl Folder {
+    pub fn open(root: PathBuf, context: Context) -> Self {
+        let mut folder = Self {
+            context,
+            root,
+            walked: Walked::default(),
+            list: List::default(),
+            notice: None,
+            job: None,
+            opened: None,
+        };
+        folder.walk();
+        folder
+    }
+
+    fn walk(&mut self) {
+        let codes = Code::all().filter(|code| code.severity() > Severity::Note).collect();
+        let settings = tree::Settings {
+            forced: None,
+            hints: self.context.options.hints.clone(),
+            expect: None,
+            wanted: Wanted { codes, most_per_code: LISTED_PER_CODE, overview: false },
+            excludes: Excludes::default(),
+            no_ignore: false,
+        };
+        let roots = [self.root.clone()];
+        self.walked = Walked::default();
+        self.job = Some(Job::spawn(&self.context.waker, move |progress, outbox| {
+            let (mut batch, mut sent) = (Walked::default(), Instant::now());
+            let _ = tree::check(&roots, &settings, progress, |visit| {
+                batch.add(visit);
+                if sent.elapsed() > BATCH_TIME {
+                    outbox.send(std::mem::take(&mut batch));
+                    sent = Instant::now();
+                }
+                ControlFlow::<()>::Continue(())
+            });
+            batch
+        }));
+        self.poll(Instant::now() + PATIENCE);
+    }
+
+    pub fn poll(&mut self, deadline: Instant) {
+        for batch in Job::collect(&mut self.job, deadline) {
+            self.walked.append(batch);
+        }
+        self.list.selected = self.list.selected.min(self.walked.rows.len().saturating_sub(1));
+    }
+
+    /// Walks again if the file was fixed or edited while it was open.
+    pub fn return_from(&mut self, document: &Document) {
+        if document.stamp() != self.opened {
+            self.walk();
+        }
+    }
+
+    /// Returns the inspector for a file, if the intent opens one.
+    pub fn handle(&mut self, intent: Intent) -> Option<Inspector> {
+        self.notice = None;
+        let intent = match intent {
+            Intent::Do(Action::Reload) => {
+                self.walk();
+                return None;
+            }
+            Intent::Do(Action::Finding(direction)) => Intent::Do(Action::Move(Motion::Row, direction)),
+            other => other,
+        };
+        let height = self.context.screen.findings_height();
+        let wants_fix = matches!(intent, Intent::Do(Action::Fix));
+        let is_chosen = wants_fix || self.list.handle(intent, self.walked.rows.len(), height);
+        let row = self.walked.rows.get(self.list.selected).filter(|_| is_chosen)?;
+        let start = row.content.as_ref().ok().map(|(located, _)| located.finding.span.start);
+        let document = Document::open(&row.path)
+            .inspect_err(|error| {
+                self.notice = Some(Line::new().text(format!("Cannot open it: {error}."), Tone::Warning));
+            })
+            .ok()?;
+        self.opened = document.stamp();
+        let mut inspector = Inspector::open(document, start, self.context.clone());
+        inspector.is_from_folder = true;
+        if wants_fix {
+            inspector.handle(intent);
+        }
+        Some(inspector)
+    }
+}
+
+impl Walked {
+    fn add(&mut self, Visit { path, outcome }: Visit) {
+        let (checked, is_ignored) = match outcome {
+            Outcome::Checked(checked) => (Some(checked), false),
+            Outcome::Ignored(checked) => (checked, true),
+            Outcome::Skipped => (None, false),
+            Outcome::Failed(error) => {
+                return self.rows.push(FolderRow {
+                    path,
+                    is_ignored: false,
+                    content: Err(error.to_string()),
+                });
+            }
+        };
+        let is_checked =
+            !is_ignored && checked.as_ref().is_some_and(|checked| checked.report.encoding.is_some());
+        *(if is_checked { &mut self.checked } else { &mut self.skipped }) += 1;
+        let Some(checked) = checked else { return };
+        self.errors += checked.report.total(Severity::Error);
+        self.warnings += checked.report.total(Severity::Warning);
+        let row =
+            |located| FolderRow { path: path.clone(), is_ignored, content: Ok((located, checked.quoting)) };
+        self.rows.extend(checked.report.findings.iter().cloned().map(row));
+    }
+
+    fn append(&mut self, later: Self) {
+        self.rows.extend(later.rows.into_iter().take(MOST_ROWS - self.rows.len()));
+        self.checked += later.checked;
+        self.skipped += later.skipped;
+        self.errors += later.errors;
+        self.warnings += later.warnings;
+    }
+}

@@ -1,0 +1,77 @@
+//! What events and finished jobs do to the state. Nothing here draws.
+
+mod choose;
+mod copy;
+mod fix;
+mod folder;
+mod inspector;
+mod jump;
+mod movement;
+mod refresh;
+mod task;
+mod typing;
+
+use std::time::Instant;
+
+use crossterm::event::{Event, KeyEventKind};
+
+use super::{
+    keymap::{self, Action, Intent},
+    state::{Effect, Inspector, Screen, State, scrolled},
+};
+
+impl State {
+    pub fn update(&mut self, event: &Event) -> Option<Effect> {
+        match event {
+            Event::Resize(width, height) => self.resize((*width).into(), (*height).into()),
+            Event::Key(key) if key.kind == KeyEventKind::Release => return None,
+            _ => {}
+        }
+        if self.help.is_none()
+            && self.inspector.as_mut().is_some_and(|inspector| inspector.take_typing(event))
+        {
+            return self.inspector.as_mut()?.effect.take();
+        }
+        match keymap::intent(event)? {
+            Intent::Do(Action::Quit) => return Some(Effect::Quit),
+            Intent::Do(Action::Suspend) => return Some(Effect::Suspend),
+            Intent::Do(Action::Help | Action::Close) if self.help.is_some() => self.help = None,
+            Intent::Do(Action::Help) => self.help = Some(0),
+            intent => self.dispatch(intent),
+        }
+        None
+    }
+
+    fn dispatch(&mut self, intent: Intent) {
+        match (&mut self.help, &mut self.inspector, &mut self.folder) {
+            (Some(scroll), ..) => *scroll = scrolled(*scroll, intent, self.context.screen.page_height()),
+            (_, Some(inspector), Some(folder))
+                if matches!(intent, Intent::Do(Action::Close)) && !inspector.has_something_to_close() =>
+            {
+                folder.return_from(&inspector.document);
+                self.inspector = None;
+            }
+            (_, Some(inspector), _) => inspector.handle(intent),
+            (_, None, folder) => self.inspector = folder.as_mut().and_then(|folder| folder.handle(intent)),
+        }
+    }
+
+    fn resize(&mut self, width: usize, height: usize) {
+        self.context.screen = Screen { width, height, ..self.context.screen };
+        if let Some(folder) = &mut self.folder {
+            folder.context.screen = self.context.screen;
+        }
+        if let Some(inspector) = &mut self.inspector {
+            inspector.context.screen = self.context.screen;
+            inspector.follow_cursor();
+        }
+    }
+
+    pub fn poll(&mut self) -> bool {
+        let was_busy = self.is_busy();
+        if let Some(folder) = &mut self.folder {
+            folder.poll(Instant::now());
+        }
+        self.inspector.as_mut().is_some_and(Inspector::poll) || was_busy
+    }
+}
