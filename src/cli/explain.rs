@@ -84,9 +84,11 @@ fn explain(args: &Args) -> anyhow::Result<(String, Explanation)> {
         args.words.join(" ".as_ref()).into_encoded_bytes()
     };
 
-    // Piped bytes may be UTF-16 or ISO-2022-JP and still be valid UTF-8. An argument was text in the terminal.
+    // Piped bytes may be UTF-16, or have shifts, and still be valid UTF-8. An argument was text in the terminal.
     let is_text = |text: &&str| {
-        !is_piped || (!text.contains(['\0', '\x1B']) && (args.encoding.is_none() || text.is_ascii()))
+        !is_piped
+            || (crate::codec::first_nul_or_shift(text.as_bytes()).is_none()
+                && (args.encoding.is_none() || text.is_ascii()))
     };
     let Some(text) = str::from_utf8(&bytes).ok().filter(is_text) else {
         let explanation = recover::explain_bytes(&bytes, &hints(&bytes))?;

@@ -1,6 +1,6 @@
 //! Finding where a unit starts without decoding from byte 0.
 
-use super::{Boundary, Encoding, iso2022, table::Family, utf8};
+use super::{Boundary, Encoding, Mode, family::ByteFamily, iso2022, utf8};
 use crate::span::Offset;
 
 impl Encoding {
@@ -18,13 +18,32 @@ impl Encoding {
         let inside = offset.0.min(last);
         let floor = inside.saturating_sub(reach);
         let restart = match self.family() {
-            Family::Utf8 => Boundary::at(Offset(utf8::restart_point(bytes, inside))),
-            Family::Wide(form) => Boundary::at(Offset(form.restart_point(bytes, inside))),
-            Family::SingleByte(_) => Boundary::at(Offset(inside)),
-            Family::DoubleByte(scheme) => Boundary::at(Offset(scheme.restart_point(bytes, inside, floor)?)),
-            Family::Iso2022Jp => iso2022::restart_point(bytes, inside, floor)?,
+            ByteFamily::Utf8 => Boundary::at(Offset(utf8::restart_point(bytes, inside))),
+            ByteFamily::Wide(form) => Boundary::at(Offset(form.restart_point(bytes, inside))),
+            ByteFamily::SingleByte(_) => Boundary::at(Offset(inside)),
+            ByteFamily::DoubleByte(scheme) => {
+                Boundary::at(Offset(scheme.restart_point(bytes, inside, floor)?))
+            }
+            ByteFamily::Iso2022Jp => iso2022::restart_point(bytes, inside, floor)?,
         };
         Some(self.boundary_after(bytes, restart, offset))
+    }
+
+    /// The same as [`Self::boundary_at`]. It looks back no further than `known`, if that comes first, so a walk
+    /// through unbroken text stays linear.
+    pub fn boundary_from(self, bytes: &[u8], known: Boundary, offset: Offset) -> Boundary {
+        let known = if known.offset <= offset { known } else { Boundary::START };
+        if known.mode != Mode::INITIAL {
+            return self.boundary_after(bytes, known, offset);
+        }
+        let found = self.boundary_at(known.offset.rest(bytes), Offset(offset - known.offset));
+        Boundary { offset: known.offset + found.offset.0, ..found }
+    }
+
+    /// The boundary at `offset`, where a unit is known to start. Only the mode is sought, back to `known`.
+    pub fn resume(self, bytes: &[u8], known: Boundary, offset: Offset) -> Boundary {
+        let near = self.has_shifts().then(|| self.boundary_near(bytes, offset, offset - known.offset));
+        near.flatten().unwrap_or(Boundary { offset, ..known })
     }
 
     /// The start of the unit that holds `offset`, by decoding forward from a known boundary.

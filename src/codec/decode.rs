@@ -2,30 +2,19 @@
 
 use super::{
     Boundary, Encoding, Unit, UnitKind,
-    double_byte::Scheme,
+    family::{ByteFamily, CodePage, Scheme, WideForm},
     iso2022,
-    single_byte::{Page, Table},
-    table::Family,
+    single_byte::PageTable,
     utf8,
-    wide::Form,
 };
 use crate::span::Span;
-
-/// The first character that encoding_rs reads in a short, whole code.
-pub(super) fn with_encoding_rs(encoding: &'static encoding_rs::Encoding, code: &[u8]) -> Option<char> {
-    let mut text = [0; 4];
-    let mut decoder = encoding.new_decoder_without_bom_handling();
-    let (result, _, len) = decoder.decode_to_utf16_without_replacement(code, &mut text, true);
-    let first = char::decode_utf16(text[..len].iter().copied()).next()?.ok();
-    first.filter(|_| result == encoding_rs::DecoderResult::InputEmpty)
-}
 
 /// A family with its table at hand.
 #[derive(Clone, Copy)]
 enum Decoder {
     Utf8,
-    Wide(Form),
-    SingleByte(&'static Table),
+    Wide(WideForm),
+    SingleByte(&'static PageTable),
     DoubleByte(Scheme),
     Iso2022Jp,
 }
@@ -130,11 +119,11 @@ impl Encoding {
     /// Spans count from the start of `bytes`, not from the boundary.
     pub fn units_from(self, bytes: &[u8], next: Boundary) -> Units<'_> {
         let decoder = match self.family() {
-            Family::Utf8 => Decoder::Utf8,
-            Family::Wide(form) => Decoder::Wide(form),
-            Family::SingleByte(page) => Decoder::SingleByte(Table::of(self, page)),
-            Family::DoubleByte(scheme) => Decoder::DoubleByte(scheme),
-            Family::Iso2022Jp => Decoder::Iso2022Jp,
+            ByteFamily::Utf8 => Decoder::Utf8,
+            ByteFamily::Wide(form) => Decoder::Wide(form),
+            ByteFamily::SingleByte(page) => Decoder::SingleByte(PageTable::of(self, page)),
+            ByteFamily::DoubleByte(scheme) => Decoder::DoubleByte(scheme),
+            ByteFamily::Iso2022Jp => Decoder::Iso2022Jp,
         };
         Units { decoder, bytes, next }
     }
@@ -160,9 +149,9 @@ impl Encoding {
         match (self, self.family()) {
             (Self::UTF_16LE, _) => Some(encoding_rs::UTF_16LE),
             (Self::UTF_16BE, _) => Some(encoding_rs::UTF_16BE),
-            (_, Family::Utf8) => Some(encoding_rs::UTF_8),
-            (_, Family::DoubleByte(scheme)) => Some(scheme.backend()),
-            (_, Family::SingleByte(Page::Web(decoder))) => Some(decoder),
+            (_, ByteFamily::Utf8) => Some(encoding_rs::UTF_8),
+            (_, ByteFamily::DoubleByte(scheme)) => Some(scheme.backend()),
+            (_, ByteFamily::SingleByte(CodePage::Web(decoder))) => Some(decoder),
             _ => None,
         }
     }

@@ -13,21 +13,10 @@ use std::{
 
 use super::{
     CharBytes, Encoding, Fault, UnitKind,
-    decode::with_encoding_rs,
-    unit::{Step, cut_short, fault},
+    family::Scheme,
+    unit::{KindAndLen, cut_short, fault, with_encoding_rs},
     zone::is_in_gb2312,
 };
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Scheme {
-    Gb2312,
-    Gbk,
-    Gb18030,
-    Big5,
-    ShiftJis,
-    EucJp,
-    EucKr,
-}
 
 const SCHEMES: usize = Scheme::EucKr as usize + 1;
 
@@ -51,7 +40,7 @@ impl Scheme {
         }
     }
 
-    fn is_gb(self) -> bool {
+    pub fn is_gb(self) -> bool {
         matches!(self, Self::Gb2312 | Self::Gbk | Self::Gb18030)
     }
 
@@ -80,7 +69,7 @@ impl Scheme {
     }
 
     #[inline]
-    pub fn step(self, bytes: &[u8]) -> Step {
+    pub fn step(self, bytes: &[u8]) -> KindAndLen {
         match *bytes {
             [byte @ ..0x80, ..] => (UnitKind::Char(byte.into()), 1),
             [lead, trail, ..]
@@ -113,7 +102,7 @@ impl Scheme {
         }
     }
 
-    fn look_up(self, bytes: &[u8]) -> Step {
+    fn look_up(self, bytes: &[u8]) -> KindAndLen {
         let step = self.read(bytes);
         let (UnitKind::Char(reading), len) = step else { return step };
         let needs = match self {
@@ -130,7 +119,7 @@ impl Scheme {
     }
 
     /// Reads a unit that starts with a byte above 7F, in the widest encoding of the family.
-    fn read(self, bytes: &[u8]) -> Step {
+    fn read(self, bytes: &[u8]) -> KindAndLen {
         let len = match *bytes {
             [byte, ..] if !self.is_lead(byte) => 1,
             [SUPPLEMENT_LEAD, 0xA1..=0xFE] | [SUPPLEMENT_LEAD] if self == Self::EucJp => {
@@ -200,22 +189,27 @@ impl Scheme {
         self.decode_only_codes().get(&c).cloned()
     }
 
+    /// Every character outside ASCII of up to three bytes, with each code that it has.
+    pub fn codes(self) -> impl Iterator<Item = (char, CharBytes)> {
+        let prefixes = [None].into_iter().chain((self == Self::EucJp).then_some(Some(SUPPLEMENT_LEAD)));
+        itertools::iproduct!(prefixes, 0x80..=0xFE, 0x40..=0xFE).filter_map(move |(prefix, lead, trail)| {
+            let code: CharBytes = prefix.into_iter().chain([lead, trail]).collect();
+            let (UnitKind::Char(c), len) = self.step(&code) else { return None };
+            Some((c, code[..len].iter().copied().collect()))
+        })
+    }
+
     /// The zones that the web reads and never writes: HKSCS, JIS X 0212 and the user-defined rows.
     fn decode_only_codes(self) -> &'static HashMap<char, CharBytes> {
         static CODES: [OnceLock<HashMap<char, CharBytes>>; SCHEMES] = [const { OnceLock::new() }; SCHEMES];
         CODES[self as usize].get_or_init(|| {
-            let (prefix, leads) = match self {
-                Self::Big5 => (None, 0x87..=0xA0),
-                Self::ShiftJis => (None, 0xF0..=0xF9),
-                Self::EucJp => (Some(SUPPLEMENT_LEAD), 0xA2..=0xED),
+            let leads = match self {
+                Self::Big5 => 0x87..=0xA0,
+                Self::ShiftJis => 0xF0..=0xF9,
+                Self::EucJp => SUPPLEMENT_LEAD..=SUPPLEMENT_LEAD,
                 _ => return HashMap::new(),
             };
-            itertools::iproduct!(leads, (0x40..=0xFE).filter(|&byte| self.is_trail(byte)))
-                .map(|(lead, trail)| prefix.into_iter().chain([lead, trail]).collect::<CharBytes>())
-                .filter_map(|code| {
-                    if let (UnitKind::Char(c), _) = self.read(&code) { Some((c, code)) } else { None }
-                })
-                .collect()
+            self.codes().filter(|(_, code)| leads.contains(&code[0])).collect()
         })
     }
 }

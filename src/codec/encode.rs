@@ -1,11 +1,6 @@
 //! Text to bytes. A character is written only if its bytes read back as that character.
 
-use arrayvec::ArrayVec;
-
-use super::{Encoding, Mode, iso2022, single_byte::Table, table::Family};
-
-/// One character's bytes. The longest is ISO-2022-JP's: two bytes between two escapes.
-pub type CharBytes = ArrayVec<u8, 8>;
+use super::{CharBytes, Encoding, Mode, family::ByteFamily, iso2022, single_byte::PageTable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("U+{:04X} has no {encoding} form", u32::from(*.character))]
@@ -14,7 +9,7 @@ pub struct Unmappable {
     pub encoding: Encoding,
 }
 
-/// Writes characters one after another, keeping ISO-2022-JP's shift state.
+/// Writes characters one after another, keeping the shift state.
 #[derive(Clone, Copy)]
 pub struct Encoder {
     encoding: Encoding,
@@ -28,31 +23,54 @@ impl Encoder {
     pub fn encode(&mut self, c: char) -> Result<CharBytes, Unmappable> {
         let encoding = self.encoding;
         match encoding.family() {
-            Family::Utf8 => Some(c.encode_utf8(&mut [0; 4]).bytes().collect()),
-            Family::Wide(form) => form.encode(c),
-            Family::SingleByte(page) => {
-                Table::of(encoding, page).encode(c).map(|byte| [byte].into_iter().collect())
+            ByteFamily::Utf8 => Some(c.encode_utf8(&mut [0; 4]).bytes().collect()),
+            ByteFamily::Wide(form) => form.encode(c),
+            ByteFamily::SingleByte(page) => {
+                PageTable::of(encoding, page).encode(c).map(|byte| [byte].into_iter().collect())
             }
-            Family::DoubleByte(scheme) => scheme.encode(c),
-            Family::Iso2022Jp => iso2022::encode(c)
+            ByteFamily::DoubleByte(scheme) => scheme.encode(c),
+            ByteFamily::Iso2022Jp => iso2022::encode(c)
                 .map(|(mode, code)| self.shift_to(mode).iter().copied().chain(code).collect()),
         }
         .ok_or(Unmappable { character: c, encoding })
     }
 
+    /// The mode that the bytes so far have left in force.
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
     /// The bytes that end the text: a return to ASCII, if one is due.
     pub fn finish(&mut self) -> &'static [u8] {
-        self.shift_to(Mode::Ascii)
+        self.shift_to(Mode::INITIAL)
     }
 
     fn shift_to(&mut self, mode: Mode) -> &'static [u8] {
-        if std::mem::replace(&mut self.mode, mode) == mode { &[] } else { mode.escape() }
+        if std::mem::replace(&mut self.mode, mode) == mode { &[] } else { mode.shift() }
     }
 }
 
 impl Encoding {
     pub fn encoder(self) -> Encoder {
-        Encoder { encoding: self, mode: Mode::Ascii }
+        Encoder { encoding: self, mode: Mode::INITIAL }
+    }
+
+    /// The shift with which [`Encoder::finish`] ended `encoded`, or nothing.
+    pub fn closing_shift(self, encoded: &[u8]) -> &'static [u8] {
+        Some(Mode::INITIAL.shift())
+            .filter(|shift| self.has_shifts() && encoded.ends_with(shift))
+            .unwrap_or_default()
+    }
+
+    /// Whether [`Self::encode`] gives the only bytes that read as `text`. NEC and IBM each gave 纊 a code.
+    pub fn has_one_spelling(self, text: &str) -> bool {
+        match self.family() {
+            _ if text.is_ascii() => true,
+            ByteFamily::DoubleByte(scheme) => {
+                !scheme.codes().any(|(c, code)| text.contains(c) && scheme.encode(c) != Some(code))
+            }
+            _ => !self.has_shifts(),
+        }
     }
 
     /// The bytes of a text that is only this character.

@@ -3,10 +3,11 @@
 use std::fmt;
 
 use super::{
-    double_byte::Scheme,
-    table::{Family, ROWS, Row},
+    family::{ByteFamily, CodePage, Scheme},
+    table::{EncodingRow, ROWS},
 };
 
+/// An encoding. Parse one from a name, or take one of the constants.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Encoding(u8);
 
@@ -53,11 +54,11 @@ impl Encoding {
         self.0 as usize
     }
 
-    fn row(self) -> &'static Row {
+    fn row(self) -> &'static EncodingRow {
         &ROWS[self.index()]
     }
 
-    pub(super) fn family(self) -> Family {
+    pub(super) fn family(self) -> ByteFamily {
         self.row().family
     }
 
@@ -107,24 +108,38 @@ impl Encoding {
     /// Whether every byte below 80 that starts a unit is that ASCII character.
     pub fn is_ascii_compatible(self) -> bool {
         match self.family() {
-            Family::Utf8 | Family::DoubleByte(_) => true,
-            Family::SingleByte(page) => page.extends_ascii(),
-            Family::Wide(_) | Family::Iso2022Jp => false,
+            ByteFamily::Utf8 | ByteFamily::DoubleByte(_) => true,
+            ByteFamily::SingleByte(page) => !matches!(page, CodePage::Ebcdic(_)),
+            ByteFamily::Wide(_) | ByteFamily::Iso2022Jp => false,
         }
     }
 
+    /// Whether a shift sets the meaning of the bytes after it. Such text has seven bits, so it is valid UTF-8.
+    pub fn has_shifts(self) -> bool {
+        matches!(self.family(), ByteFamily::Iso2022Jp)
+    }
+
+    pub fn is_ebcdic(self) -> bool {
+        matches!(self.family(), ByteFamily::SingleByte(CodePage::Ebcdic(_)))
+    }
+
+    /// Whether code units have several bytes, of which the lowest comes first.
+    pub fn is_little_endian(self) -> bool {
+        self.bom().is_some_and(|bom| bom[0] == 0xFF)
+    }
+
     pub fn is_single_byte(self) -> bool {
-        matches!(self.family(), Family::SingleByte(_))
+        matches!(self.family(), ByteFamily::SingleByte(_))
     }
 
     /// Whether the second byte of a character may look like an ASCII letter or sign.
     pub fn has_ascii_trail_bytes(self) -> bool {
-        matches!(self.family(), Family::DoubleByte(scheme) if scheme != Scheme::EucJp)
+        matches!(self.family(), ByteFamily::DoubleByte(scheme) if scheme != Scheme::EucJp)
     }
 
     /// Every unit starts at a multiple of this: 2 in UTF-16, 4 in UTF-32, else 1.
     pub fn code_unit_len(self) -> usize {
-        if let Family::Wide(form) = self.family() { form.code_unit_len() } else { 1 }
+        if let ByteFamily::Wide(form) = self.family() { form.code_unit_len() } else { 1 }
     }
 
     /// The next larger encoding that reads this one's text alike and is often meant by its name.

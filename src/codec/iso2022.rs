@@ -4,12 +4,12 @@
 
 use super::{
     Boundary, CharBytes, Fault, Mode, UnitKind,
-    double_byte::Scheme,
-    unit::{Step, cut_short, fault},
+    family::Scheme,
+    unit::{KindAndLen, cut_short, fault},
 };
 use crate::span::Offset;
 
-const ESCAPE: u8 = 0x1B;
+pub const ESCAPE: u8 = 0x1B;
 const ESCAPE_LEN: usize = 3;
 const FIRST_KATAKANA: u32 = 0xFF61;
 
@@ -17,43 +17,31 @@ fn is_graphic(byte: u8) -> bool {
     matches!(byte, 0x21..=0x7E)
 }
 
-fn shift(bytes: &[u8]) -> Option<Mode> {
+pub fn shift(bytes: &[u8]) -> Option<Mode> {
     match bytes {
-        [ESCAPE, b'(', b'B', ..] => Some(Mode::Ascii),
-        [ESCAPE, b'(', b'J', ..] => Some(Mode::Roman),
-        [ESCAPE, b'(', b'I', ..] => Some(Mode::Katakana),
-        [ESCAPE, b'$', b'@' | b'B', ..] => Some(Mode::TwoByte),
+        [ESCAPE, b'(', b'B', ..] => Some(Mode::INITIAL),
+        [ESCAPE, b'(', b'J', ..] => Some(Mode::ROMAN),
+        [ESCAPE, b'(', b'I', ..] => Some(Mode::KATAKANA),
+        [ESCAPE, b'$', b'@' | b'B', ..] => Some(Mode::TWO_BYTE),
         _ => None,
     }
 }
 
-impl Mode {
-    /// The sequence that shifts to this mode.
-    pub fn escape(self) -> &'static [u8] {
-        match self {
-            Self::Ascii => b"\x1B(B",
-            Self::Roman => b"\x1B(J",
-            Self::Katakana => b"\x1B(I",
-            Self::TwoByte => b"\x1B$B",
-        }
-    }
-}
-
 #[inline]
-pub fn step(bytes: &[u8], mode: Mode) -> Step {
+pub fn step(bytes: &[u8], mode: Mode) -> KindAndLen {
     let single = |c| (UnitKind::Char(c), 1);
     match (mode, bytes[0]) {
         (_, ESCAPE) => {
             shift(bytes).map_or(fault(Fault::UnknownEscape, 1), |to| (UnitKind::Shift(to), ESCAPE_LEN))
         }
         (_, 0x0E | 0x0F | 0x80..) => fault(Fault::BadLead, 1),
-        (Mode::Roman, b'\\') => single('¥'),
-        (Mode::Roman, b'~') => single('‾'),
-        (Mode::Ascii | Mode::Roman, byte) => single(byte.into()),
-        (Mode::Katakana, byte @ 0x21..=0x5F) => {
+        (Mode::ROMAN, b'\\') => single('¥'),
+        (Mode::ROMAN, b'~') => single('‾'),
+        (Mode::INITIAL | Mode::ROMAN, byte) => single(byte.into()),
+        (Mode::KATAKANA, byte @ 0x21..=0x5F) => {
             super::unit::scalar(FIRST_KATAKANA + u32::from(byte - 0x21), 1)
         }
-        (Mode::TwoByte, lead) if is_graphic(lead) => match bytes.get(1) {
+        (Mode::TWO_BYTE, lead) if is_graphic(lead) => match bytes.get(1) {
             Some(&trail) if is_graphic(trail) => Scheme::EucJp.step(&[lead | 0x80, trail | 0x80]),
             _ => cut_short(1, 2),
         },
@@ -73,7 +61,7 @@ pub fn restart_point(bytes: &[u8], offset: usize, floor: usize) -> Option<Bounda
         return Some(Boundary { offset: Offset(escape), mode });
     }
     let run = match mode {
-        Mode::TwoByte => bytes[after..offset].iter().rev().take_while(|&&byte| is_graphic(byte)).count(),
+        Mode::TWO_BYTE => bytes[after..offset].iter().rev().take_while(|&&byte| is_graphic(byte)).count(),
         _ => 0,
     };
     Some(Boundary { offset: Offset(offset - run % 2), mode })
@@ -83,13 +71,13 @@ pub fn restart_point(bytes: &[u8], offset: usize, floor: usize) -> Option<Bounda
 pub fn encode(c: char) -> Option<(Mode, CharBytes)> {
     let (mode, byte) = match c {
         '\x0E' | '\x0F' | '\x1B' => return None,
-        ..='\x7F' => (Mode::Ascii, c as u8),
-        '¥' => (Mode::Roman, b'\\'),
-        '‾' => (Mode::Roman, b'~'),
-        '\u{FF61}'..='\u{FF9F}' => (Mode::Katakana, (u32::from(c) - FIRST_KATAKANA) as u8 + 0x21),
+        ..='\x7F' => (Mode::INITIAL, c as u8),
+        '¥' => (Mode::ROMAN, b'\\'),
+        '‾' => (Mode::ROMAN, b'~'),
+        '\u{FF61}'..='\u{FF9F}' => (Mode::KATAKANA, (u32::from(c) - FIRST_KATAKANA) as u8 + 0x21),
         _ => {
             let code = Scheme::EucJp.encode(c).filter(|code| code.len() == 2)?;
-            return Some((Mode::TwoByte, code.iter().map(|byte| byte & 0x7F).collect()));
+            return Some((Mode::TWO_BYTE, code.iter().map(|byte| byte & 0x7F).collect()));
         }
     };
     Some((mode, [byte].into_iter().collect()))

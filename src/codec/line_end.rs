@@ -1,11 +1,25 @@
 //! Line ends in any encoding: LF, CRLF, a lone CR, and EBCDIC's NL.
 
-use super::{Encoding, table::Family};
+use super::{Encoding, Unit};
 use crate::span::{Offset, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LineEnd {
+    Lf,
+    CrLf,
+    Cr,
+    Nl,
+}
+
+impl LineEnd {
+    pub fn name(self) -> &'static str {
+        ["LF", "CRLF", "CR", "NL"][self as usize]
+    }
+}
 
 /// How an encoding spells line ends.
 #[derive(Clone, Copy)]
-struct Spelling {
+struct LineEndBytes {
     /// The last bytes of LF and NL; the same where NL ends no line.
     feeds: [u8; 2],
     width: usize,
@@ -15,15 +29,13 @@ struct Spelling {
 
 const CR: u8 = b'\r';
 
-impl Spelling {
+impl LineEndBytes {
     fn of(encoding: Encoding) -> Self {
         let width = encoding.code_unit_len();
-        let is_ebcdic = matches!(encoding.family(), Family::SingleByte(page) if !page.extends_ascii());
-        let is_big_endian = width > 1 && encoding.bom().is_some_and(|bom| bom[0] != 0xFF);
         Self {
-            feeds: if is_ebcdic { [0x25, 0x15] } else { [b'\n'; 2] },
+            feeds: if encoding.is_ebcdic() { [0x25, 0x15] } else { [b'\n'; 2] },
             width,
-            low_byte: if is_big_endian { width - 1 } else { 0 },
+            low_byte: if encoding.is_little_endian() { 0 } else { width - 1 },
         }
     }
 
@@ -66,12 +78,23 @@ impl Spelling {
 impl Encoding {
     /// The line ends that finish inside `within`. A CRLF is one.
     pub fn line_ends(self, bytes: &[u8], within: Span) -> impl DoubleEndedIterator<Item = Span> {
-        Spelling::of(self).ends(bytes, within)
+        LineEndBytes::of(self).ends(bytes, within)
+    }
+
+    /// The kind of one of [`Self::line_ends`], given its bytes.
+    pub fn line_end_kind(self, end: &[u8]) -> LineEnd {
+        let mut units = self.units(end);
+        match units.next().and_then(Unit::char) {
+            Some('\r') if units.next().is_some() => LineEnd::CrLf,
+            Some('\r') => LineEnd::Cr,
+            Some('\n') => LineEnd::Lf,
+            _ => LineEnd::Nl,
+        }
     }
 
     /// The same as counting [`Self::line_ends`], at memory speed where there is no CR.
     pub fn count_line_ends(self, bytes: &[u8], within: Span) -> usize {
-        let spelling = Spelling::of(self);
+        let spelling = LineEndBytes::of(self);
         if spelling.width > 1 || spelling.feeds[0] != b'\n' {
             return spelling.ends(bytes, within).count();
         }

@@ -3,63 +3,55 @@
 use encoding_rs as rs;
 
 use super::{
-    double_byte::Scheme,
-    single_byte::Page,
-    wide::{
+    family::{
+        ByteFamily::{self, DoubleByte, Iso2022Jp, SingleByte, Utf8, Wide},
         ByteOrder::{Big, Little},
-        Form,
+        CodePage::{Dos, Ebcdic, Iso, Plain, Web},
+        Scheme,
+        WideForm::{Ucs2, Utf16, Utf32},
     },
+    pages,
 };
-use Family::{DoubleByte, Iso2022Jp, SingleByte, Utf8, Wide};
 
-pub struct Row {
+pub struct EncodingRow {
     /// The WHATWG name where there is one, else IANA's.
     pub name: &'static str,
     /// Microsoft's number, or 0.
     pub code_page: u16,
-    pub family: Family,
+    pub family: ByteFamily,
     pub description: &'static str,
     /// Separated by spaces. Code page numbers and WHATWG labels need no entry.
     pub aliases: &'static str,
 }
 
-#[derive(Clone, Copy)]
-pub enum Family {
-    Utf8,
-    Wide(Form),
-    SingleByte(Page),
-    DoubleByte(Scheme),
-    Iso2022Jp,
-}
-
 const fn row(
     name: &'static str,
     code_page: u16,
-    family: Family,
+    family: ByteFamily,
     description: &'static str,
     aliases: &'static str,
-) -> Row {
-    Row { name, code_page, family, description, aliases }
+) -> EncodingRow {
+    EncodingRow { name, code_page, family, description, aliases }
 }
 
-const fn web(encoding: &'static rs::Encoding) -> Family {
-    SingleByte(Page::Web(encoding))
+const fn web(encoding: &'static rs::Encoding) -> ByteFamily {
+    SingleByte(Web(encoding))
 }
 
-const fn dos(number: u16) -> Family {
-    SingleByte(Page::Dos(number))
+const fn dos(number: u16) -> ByteFamily {
+    SingleByte(Dos(number))
 }
 
 #[rustfmt::skip]
-pub static ROWS: &[Row] = &[
+pub static ROWS: &[EncodingRow] = &[
     row("UTF-8", 65001, Utf8, "Unicode; the web, Unix and most new files", "utf-8-sig utf8mb4 u8"),
-    row("UTF-16LE", 1200, Wide(Form::Utf16(Little)), "Unicode; Windows, PowerShell 5", "utf-16 unicode"),
-    row("UTF-16BE", 1201, Wide(Form::Utf16(Big)), "Unicode; Java, classic Mac OS", "unicodefffe"),
-    row("UTF-32LE", 12000, Wide(Form::Utf32(Little)), "Unicode, four bytes each", "utf-32 ucs-4 ucs-4le"),
-    row("UTF-32BE", 12001, Wide(Form::Utf32(Big)), "Unicode, four bytes each", "ucs-4be"),
-    row("UCS-2LE", 0, Wide(Form::Ucs2(Little)), "Unicode up to U+FFFF", "ucs-2"),
-    row("UCS-2BE", 0, Wide(Form::Ucs2(Big)), "Unicode up to U+FFFF", ""),
-    row("US-ASCII", 20127, SingleByte(Page::Ascii), "Seven bits only", "ascii us iso646-us ansi_x3.4-1968"),
+    row("UTF-16LE", 1200, Wide(Utf16(Little)), "Unicode; Windows, PowerShell 5", "utf-16 unicode"),
+    row("UTF-16BE", 1201, Wide(Utf16(Big)), "Unicode; Java, classic Mac OS", "unicodefffe"),
+    row("UTF-32LE", 12000, Wide(Utf32(Little)), "Unicode, four bytes each", "utf-32 ucs-4 ucs-4le"),
+    row("UTF-32BE", 12001, Wide(Utf32(Big)), "Unicode, four bytes each", "ucs-4be"),
+    row("UCS-2LE", 0, Wide(Ucs2(Little)), "Unicode up to U+FFFF", "ucs-2"),
+    row("UCS-2BE", 0, Wide(Ucs2(Big)), "Unicode up to U+FFFF", ""),
+    row("US-ASCII", 20127, SingleByte(Plain("")), "Seven bits only", "ascii us iso646-us ansi_x3.4-1968"),
     row("GB2312", 20936, DoubleByte(Scheme::Gb2312), "Simplified Chinese, 6,763 hanzi", "euc-cn gb_2312-80 csgb2312 chinese iso-ir-58 csiso58gb231280"),
     row("GBK", 936, DoubleByte(Scheme::Gbk), "Simplified Chinese, Windows", "x-gbk"),
     row("gb18030", 54936, DoubleByte(Scheme::Gb18030), "Chinese, with all of Unicode", ""),
@@ -78,7 +70,7 @@ pub static ROWS: &[Row] = &[
     row("windows-1257", 1257, web(&rs::WINDOWS_1257_INIT), "Baltic, Windows", ""),
     row("windows-1258", 1258, web(&rs::WINDOWS_1258_INIT), "Vietnamese, Windows", ""),
     row("windows-874", 874, web(&rs::WINDOWS_874_INIT), "Thai, Windows", ""),
-    row("ISO-8859-1", 28591, SingleByte(Page::Iso(&rs::WINDOWS_1252_INIT)), "Western European", "latin1 l1 cp819 ibm819 iso-ir-100 csisolatin1 iso_8859-1:1987"),
+    row("ISO-8859-1", 28591, SingleByte(Iso(&rs::WINDOWS_1252_INIT)), "Western European", "latin1 l1 cp819 ibm819 iso-ir-100 csisolatin1 iso_8859-1:1987"),
     row("ISO-8859-2", 28592, web(&rs::ISO_8859_2_INIT), "Central European", "latin2 l2"),
     row("ISO-8859-3", 28593, web(&rs::ISO_8859_3_INIT), "Maltese, Esperanto", "latin3 l3"),
     row("ISO-8859-4", 28594, web(&rs::ISO_8859_4_INIT), "North European", "latin4 l4"),
@@ -87,9 +79,9 @@ pub static ROWS: &[Row] = &[
     row("ISO-8859-7", 28597, web(&rs::ISO_8859_7_INIT), "Greek", "greek"),
     row("ISO-8859-8", 28598, web(&rs::ISO_8859_8_INIT), "Hebrew, visual order", "hebrew visual"),
     row("ISO-8859-8-I", 38598, web(&rs::ISO_8859_8_I_INIT), "Hebrew, logical order", "logical"),
-    row("ISO-8859-9", 28599, SingleByte(Page::Iso(&rs::WINDOWS_1254_INIT)), "Turkish", "latin5 l5 iso-ir-148 csisolatin5"),
+    row("ISO-8859-9", 28599, SingleByte(Iso(&rs::WINDOWS_1254_INIT)), "Turkish", "latin5 l5 iso-ir-148 csisolatin5"),
     row("ISO-8859-10", 0, web(&rs::ISO_8859_10_INIT), "Nordic", "latin6 l6"),
-    row("ISO-8859-11", 0, SingleByte(Page::Iso(&rs::WINDOWS_874_INIT)), "Thai", "tis-620"),
+    row("ISO-8859-11", 0, SingleByte(Iso(&rs::WINDOWS_874_INIT)), "Thai", "tis-620"),
     row("ISO-8859-13", 28603, web(&rs::ISO_8859_13_INIT), "Baltic", "latin7 l7"),
     row("ISO-8859-14", 0, web(&rs::ISO_8859_14_INIT), "Celtic", "latin8 l8"),
     row("ISO-8859-15", 28605, web(&rs::ISO_8859_15_INIT), "Western European, with the euro", "latin9 l9"),
@@ -115,6 +107,6 @@ pub static ROWS: &[Row] = &[
     row("IBM865", 865, dos(865), "Nordic, DOS", ""),
     row("IBM866", 866, web(&rs::IBM866_INIT), "Russian, DOS", ""),
     row("IBM869", 869, dos(869), "Modern Greek, DOS", ""),
-    row("IBM037", 37, SingleByte(Page::Ebcdic037), "EBCDIC, United States", "ebcdic ebcdic-cp-us"),
-    row("IBM500", 500, SingleByte(Page::Ebcdic500), "EBCDIC, international", "ebcdic-cp-be ebcdic-cp-ch"),
+    row("IBM037", 37, SingleByte(Ebcdic(pages::IBM037)), "EBCDIC, United States", "ebcdic ebcdic-cp-us"),
+    row("IBM500", 500, SingleByte(Ebcdic(pages::IBM500)), "EBCDIC, international", "ebcdic-cp-be ebcdic-cp-ch"),
 ];

@@ -2,9 +2,15 @@
 
 use std::fmt;
 
-use super::Encoding;
+use arrayvec::ArrayVec;
+
+use super::{Encoding, Mode};
 use crate::span::{Offset, Span};
 
+/// One character's bytes. The longest is ISO-2022-JP's: two bytes between two escapes.
+pub type CharBytes = ArrayVec<u8, 8>;
+
+/// A character, a shift or a fault, and the bytes that it takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Unit {
     pub span: Span,
@@ -40,27 +46,6 @@ impl Unit {
     }
 }
 
-/// The character set that ISO-2022-JP has shifted to. Every other encoding stays in the default.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Mode {
-    #[default]
-    Ascii,
-    Roman,
-    Katakana,
-    TwoByte,
-}
-
-impl fmt::Display for Mode {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Ascii => "ASCII",
-            Self::Roman => "JIS-Roman",
-            Self::Katakana => "half-width katakana",
-            Self::TwoByte => "JIS X 0208",
-        })
-    }
-}
-
 /// The start of a unit, with all the state that decoding needs to go on from there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Boundary {
@@ -73,7 +58,7 @@ impl Boundary {
 
     /// A boundary outside any shift.
     pub const fn at(offset: Offset) -> Self {
-        Self { offset, mode: Mode::Ascii }
+        Self { offset, mode: Mode::INITIAL }
     }
 }
 
@@ -138,21 +123,30 @@ impl fmt::Display for Fault {
 }
 
 /// A unit's kind and its length in bytes.
-pub(super) type Step = (UnitKind, usize);
+pub(super) type KindAndLen = (UnitKind, usize);
 
-pub(super) fn fault(fault: Fault, len: usize) -> Step {
+pub(super) fn fault(fault: Fault, len: usize) -> KindAndLen {
     (UnitKind::Fault(fault), len)
 }
 
-pub(super) fn cut_short(have: usize, need: usize) -> Step {
+pub(super) fn cut_short(have: usize, need: usize) -> KindAndLen {
     fault(Fault::CutShort { have: have as u8, need: need as u8 }, have)
 }
 
 /// The unit for a number that a Unicode encoding form spells in `len` bytes.
 #[inline]
-pub(super) fn scalar(value: u32, len: usize) -> Step {
+pub(super) fn scalar(value: u32, len: usize) -> KindAndLen {
     match char::from_u32(value) {
         Some(c) => (UnitKind::Char(c), len),
         None => fault(u16::try_from(value).map_or(Fault::PastUnicode(value), Fault::Surrogate), len),
     }
+}
+
+/// The first character that encoding_rs reads in a short, whole code.
+pub(super) fn with_encoding_rs(encoding: &'static encoding_rs::Encoding, code: &[u8]) -> Option<char> {
+    let mut text = [0; 4];
+    let mut decoder = encoding.new_decoder_without_bom_handling();
+    let (result, _, len) = decoder.decode_to_utf16_without_replacement(code, &mut text, true);
+    let first = char::decode_utf16(text[..len].iter().copied()).next()?.ok();
+    first.filter(|_| result == encoding_rs::DecoderResult::InputEmpty)
 }

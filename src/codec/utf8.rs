@@ -5,7 +5,7 @@
 
 use super::{
     Fault, UnitKind,
-    unit::{Step, cut_short, fault, scalar},
+    unit::{KindAndLen, cut_short, fault, scalar},
 };
 
 const SMALLEST_VALUE: [u32; 5] = [0, 0, 0x80, 0x800, 0x1_0000];
@@ -15,7 +15,7 @@ fn is_continuation(byte: u8) -> bool {
 }
 
 #[inline]
-pub fn step(bytes: &[u8]) -> Step {
+pub fn step(bytes: &[u8]) -> KindAndLen {
     let lead = bytes[0];
     let need = match lead.leading_ones() as usize {
         0 => return (UnitKind::Char(lead.into()), 1),
@@ -32,6 +32,15 @@ pub fn step(bytes: &[u8]) -> Step {
         }
     }
     if value < SMALLEST_VALUE[need] { fault(Fault::Overlong(value), need) } else { scalar(value, need) }
+}
+
+/// The character at the start, if it is spelt as CESU-8 and Java do: two surrogates of three bytes each.
+pub fn cesu8_pair(bytes: &[u8]) -> Option<char> {
+    let half = |at: usize| match step(bytes.get(at..at + 3)?) {
+        (UnitKind::Fault(Fault::Surrogate(half)), 3) => Some(half),
+        _ => None,
+    };
+    char::decode_utf16([half(0)?, half(3)?]).next()?.ok()
 }
 
 /// How many bytes at the start are whole characters.

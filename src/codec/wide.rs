@@ -2,14 +2,9 @@
 
 use super::{
     CharBytes, Encoding, Fault,
-    unit::{Step, cut_short, fault, scalar},
+    family::{ByteOrder, WideForm},
+    unit::{KindAndLen, cut_short, fault, scalar},
 };
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum ByteOrder {
-    Little,
-    Big,
-}
 
 impl ByteOrder {
     #[inline]
@@ -19,20 +14,13 @@ impl ByteOrder {
     }
 }
 
-#[derive(Clone, Copy)]
-pub enum Form {
-    Utf16(ByteOrder),
-    Ucs2(ByteOrder),
-    Utf32(ByteOrder),
-}
-
-impl Form {
+impl WideForm {
     pub fn code_unit_len(self) -> usize {
         if let Self::Utf32(_) = self { 4 } else { 2 }
     }
 
     #[inline]
-    pub fn step(self, bytes: &[u8]) -> Step {
+    pub fn step(self, bytes: &[u8]) -> KindAndLen {
         let order = match (self, bytes.first_chunk()) {
             (Self::Utf32(_), None) => return cut_short(bytes.len(), 4),
             (Self::Utf32(ByteOrder::Little), Some(&quad)) => return scalar(u32::from_le_bytes(quad), 4),

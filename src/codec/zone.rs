@@ -1,6 +1,9 @@
 //! The named regions of the CJK encodings, and which of them a vendor added.
 
-use super::{Encoding, double_byte::Scheme, table::Family};
+use super::{
+    Encoding,
+    family::{ByteFamily, Scheme},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Zone {
@@ -26,13 +29,21 @@ const fn added(name: &'static str, needs: &'static str, outside: &'static str) -
 }
 
 impl Encoding {
+    /// Whether our table holds zones that a vendor added, and the plain standard of this name lacks.
+    pub fn has_vendor_zones(self) -> bool {
+        match self.family() {
+            ByteFamily::DoubleByte(scheme) => !scheme.is_gb(),
+            family => matches!(family, ByteFamily::Iso2022Jp),
+        }
+    }
+
     /// The zone of one character, given its bytes. ASCII has none.
     pub fn zone(self, code: &[u8]) -> Option<Zone> {
         match (self.family(), code) {
-            (Family::Iso2022Jp, &[row, _]) => {
+            (ByteFamily::Iso2022Jp, &[row, _]) => {
                 Some(jis_row(row.wrapping_sub(0x20), "CP50220", "plain ISO-2022-JP"))
             }
-            (Family::DoubleByte(scheme), [0x80..=0xFF, ..]) => match scheme {
+            (ByteFamily::DoubleByte(scheme), [0x80..=0xFF, ..]) => match scheme {
                 Scheme::Gb2312 | Scheme::Gbk | Scheme::Gb18030 => Some(gb(code)),
                 Scheme::Big5 => big5(code),
                 Scheme::ShiftJis => shift_jis(code),

@@ -5,24 +5,17 @@ use itertools::Itertools;
 
 use super::{Certainty, Code, Finding, Quoting, examiner::File};
 use crate::{
-    codec::{Boundary, Encoding, Fault, Mode, Unit, UnitKind},
+    codec::{self, Boundary, Encoding, Fault, Mode, Unit, UnitKind},
     span::{Offset, Span},
 };
 
-/// The character that two surrogates stand for, as CESU-8 and Java write it: three bytes for each half.
-fn cesu8_pair(first: Unit, second: Unit) -> Option<char> {
-    let (Fault::Surrogate(high), Fault::Surrogate(low)) = (first.fault()?, second.fault()?) else {
-        return None;
-    };
-    char::decode_utf16([high, low])
-        .next()?
-        .ok()
-        .filter(|_| first.span.len() == 3 && first.span.end == second.span.start)
-}
-
 /// A finding for each CESU-8 pair and for each run of other faults.
 pub fn invalid_bytes(file: &File, faults: &[Unit], found: &mut Vec<Finding>) {
-    let pair_at = |units: &[Unit]| units.first_chunk().and_then(|&[first, second]| cesu8_pair(first, second));
+    let is_utf8 = file.encoding == Encoding::UTF_8;
+    let pair_at = |units: &[Unit]| {
+        let [first, _] = units.first_chunk().filter(|_| is_utf8)?;
+        codec::cesu8_pair(first.span.start.rest(file.subject.bytes))
+    };
     let mut rest = faults;
     while let Some(&first) = rest.first() {
         if let Some(c) = pair_at(rest) {
@@ -73,7 +66,7 @@ fn run(file: &File, first: Span, fault: Fault, end: Offset) -> Finding {
     Finding::new(Code::InvalidBytes, Span::new(first.start, end), problem, remedy)
 }
 
-/// ISO-2022-JP must return to ASCII or JIS-Roman before each line's end and the file's.
+/// An encoding with shifts must shift back before each line's end and the file's.
 ///
 /// The faults that follow from a missing return are taken out of `faults`.
 pub fn unfinished_shifts(
@@ -84,17 +77,17 @@ pub fn unfinished_shifts(
     found: &mut Vec<Finding>,
 ) {
     let bytes = file.subject.bytes;
-    let is_shifted = |mode| matches!(mode, Mode::TwoByte | Mode::Katakana);
+    let is_shifted = |mode: Mode| mode.owed_shift().is_some();
     let follows_line_end = start.offset > Offset::START && matches!(bytes[start.offset - 1], b'\r' | b'\n');
     let (mut mode, mut last) = (start.mode, Span::at(start.offset, 0));
     let mut overrun = is_shifted(mode) && follows_line_end;
     faults.clear();
-    for unit in Encoding::ISO_2022_JP.units_from(end.before(bytes), start) {
+    for unit in file.encoding.units_from(end.before(bytes), start) {
         match unit.kind {
             UnitKind::Shift(to) => (mode, overrun) = (to, false),
             _ if overrun => {}
             _ if is_shifted(mode) && matches!(unit.span.of(bytes), b"\r" | b"\n") => {
-                found.push(unfinished(bytes, last, mode));
+                found.extend(unfinished(bytes, last, mode));
                 overrun = true;
             }
             UnitKind::Fault(_) => faults.push(unit),
@@ -102,21 +95,22 @@ pub fn unfinished_shifts(
         }
         last = unit.span;
     }
-    if end == Offset::end_of(bytes) && is_shifted(mode) && !overrun {
-        found.push(unfinished(bytes, last, mode));
+    if end == Offset::end_of(bytes) && !overrun {
+        found.extend(unfinished(bytes, last, mode));
     }
 }
 
-fn unfinished(bytes: &[u8], last: Span, mode: Mode) -> Finding {
+fn unfinished(bytes: &[u8], last: Span, mode: Mode) -> Option<Finding> {
+    let (shift, written) = mode.owed_shift()?;
     let ends_file = matches!(last.end.rest(bytes), [] | [b'\n' | b'\r'] | [b'\r', b'\n']);
     let (place, victim) = if ends_file { ("file", "anything appended") } else { ("line", "the next line") };
-    let problem = format!("The {place} ends while shifted to {mode}: {victim} is read as Japanese too.");
-    let finding = Finding::plain(Code::UnfinishedShift, last, problem, "Add ESC ( B here.");
+    let problem = format!("The {place} ends while shifted to {mode}: {victim} is misread.");
+    let finding = Finding::plain(Code::UnfinishedShift, last, problem, format!("Add {written} here."));
     // After half a character the text was cut, and closing the shift would hide that.
-    let is_whole = mode == Mode::Katakana || last.len() > 1;
-    if ends_file && is_whole {
-        finding.replaced_by([last.of(bytes), Mode::Ascii.escape()].concat(), Certainty::Certain)
+    let is_whole = last.len() >= mode.char_len();
+    Some(if ends_file && is_whole {
+        finding.replaced_by([last.of(bytes), shift].concat(), Certainty::Certain)
     } else {
         finding
-    }
+    })
 }

@@ -134,9 +134,7 @@ fn first_outside(file: &File, declaration: &Declaration) -> Option<(char, &'stat
         return None;
     }
     let outside = |unit: Unit| Some((unit.char()?, named.zone(unit.span.of(bytes))?.extension?.needs));
-    [Encoding::SHIFT_JIS, Encoding::EUC_JP, Encoding::EUC_KR, Encoding::BIG5, Encoding::ISO_2022_JP]
-        .contains(&named)
-        .then(|| named.units(bytes).find_map(outside))?
+    named.has_vendor_zones().then(|| named.units(bytes).find_map(outside))?
 }
 
 fn too_narrow(file: &File, declaration: &Declaration) -> Option<Finding> {

@@ -17,12 +17,7 @@ const SAMPLE_LEN: usize = 200;
 
 /// The first unit that ASCII would not read the same way.
 fn first_beyond_ascii(bytes: &[u8], encoding: Encoding) -> Option<Unit> {
-    let offset = match encoding {
-        Encoding::ISO_2022_JP => encoding_rs::Encoding::iso_2022_jp_ascii_valid_up_to(bytes),
-        _ if encoding.is_ascii_compatible() => encoding_rs::Encoding::ascii_valid_up_to(bytes),
-        _ => 0,
-    };
-    encoding.units_from(bytes, Boundary::at(Offset(offset))).next()
+    encoding.units_from(bytes, Boundary::at(Offset(encoding.ascii_len(bytes)))).next()
 }
 
 /// The text of the rest of the line, as far as a quotation goes.

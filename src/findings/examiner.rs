@@ -3,15 +3,11 @@
 use std::sync::OnceLock;
 
 use super::{
-    Finding, Severity, Subject, bom, damage, declaration, encoding, escape,
-    form::{self, LineEnd},
-    garbled, invisible,
-    role::Role,
-    script,
-    stretch::Stretch,
+    Finding, Severity, Subject, bom, damage, declaration, encoding, escape, form, garbled, invisible,
+    role::Role, script, stretch::Stretch,
 };
 use crate::{
-    codec::{Boundary, Encoding},
+    codec::{Boundary, Encoding, LineEnd},
     detect::{self, Detection, declarations::Kind},
     recover::Finder,
     span::{Offset, Span},
@@ -88,7 +84,7 @@ impl<'a> Examiner<'a> {
         Self {
             whole_file,
             invisible: if is_text { invisible::find(&file) } else { Vec::new() },
-            usual_line_end: (is_text && subject.notes).then(|| LineEnd::first_in(&file)).flatten(),
+            usual_line_end: (is_text && subject.notes).then(|| form::first_line_end(&file)).flatten(),
             file,
         }
     }
@@ -176,12 +172,9 @@ impl Reader<'_> {
             {
                 self.examine_text(&Stretch::new(gap.start.before(bytes), file.encoding, from), found);
             }
-            from = match file.encoding {
-                Encoding::ISO_2022_JP => file.encoding.boundary_after(bytes, from, gap.end),
-                _ => Boundary::at(gap.end),
-            };
+            from = file.encoding.resume(bytes, from, gap.end);
         }
-        if file.encoding == Encoding::ISO_2022_JP {
+        if file.encoding.has_shifts() {
             damage::unfinished_shifts(file, start, end, &mut faults, found);
         }
         damage::invalid_bytes(file, &faults, found);

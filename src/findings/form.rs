@@ -4,7 +4,7 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 use wide::u8x16;
 
 use super::{Code, Finding, Quoting, examiner::File, stretch::Stretch};
-use crate::span::Span;
+use crate::{codec::LineEnd, span::Span};
 
 const LANES: usize = 16;
 const BLOCK: usize = 8 * LANES;
@@ -95,27 +95,9 @@ pub fn decomposed(stretch: &Stretch, found: &mut Vec<Finding>) {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct LineEnd(&'static str);
-
-impl LineEnd {
-    const LF: Self = Self("LF");
-    const CRLF: Self = Self("CRLF");
-
-    fn at(file: &File, end: Span) -> Self {
-        let mut units = file.encoding.units(end.of(file.subject.bytes));
-        match units.next().and_then(crate::codec::Unit::char) {
-            Some('\r') if units.next().is_some() => Self::CRLF,
-            Some('\r') => Self("CR"),
-            Some('\n') => Self::LF,
-            _ => Self("NL"),
-        }
-    }
-
-    pub fn first_in(file: &File) -> Option<Self> {
-        let bytes = file.subject.bytes;
-        file.encoding.line_ends(bytes, Span::all(bytes)).next().map(|end| Self::at(file, end))
-    }
+pub fn first_line_end(file: &File) -> Option<LineEnd> {
+    let (bytes, encoding) = (file.subject.bytes, file.encoding);
+    encoding.line_ends(bytes, Span::all(bytes)).next().map(|end| encoding.line_end_kind(end.of(bytes)))
 }
 
 /// The first line end in `within` that is not of the kind that the file starts with.
@@ -123,19 +105,20 @@ pub fn odd_line_end(file: &File, usual: LineEnd, within: Span) -> Option<Finding
     let bytes = file.subject.bytes;
     let skipped = match usual {
         _ if !file.encoding.is_ascii_compatible() => 0,
-        LineEnd::LF => memchr::memchr(b'\r', within.of(bytes))?,
-        LineEnd::CRLF if bytes[within.start] != b'\n' => {
+        LineEnd::Lf => memchr::memchr(b'\r', within.of(bytes))?,
+        LineEnd::CrLf if bytes[within.start] != b'\n' => {
             find_pair(within.of(bytes), |_| true, |this, next| is(this, b'\r') ^ is(next, b'\n'))
                 .unwrap_or(within.len() - 1)
         }
         _ => 0,
     };
     let ends = file.encoding.line_ends(bytes, Span::new(within.start + skipped, within.end));
-    let (span, LineEnd(odd)) =
-        ends.map(|end| (end, LineEnd::at(file, end))).find(|&(_, kind)| kind != usual)?;
+    let (span, odd) =
+        ends.map(|end| (end, file.encoding.line_end_kind(end.of(bytes)))).find(|&(_, kind)| kind != usual)?;
     let problem = format!(
-        "This line ends in {odd} and the first in {}: diffs and line-based tools trip on the mix.",
-        usual.0
+        "This line ends in {} and the first in {}: diffs and line-based tools trip on the mix.",
+        odd.name(),
+        usual.name()
     );
     Some(Finding::plain(Code::MixedLineEndings, span, problem, "Save the file with one kind."))
 }

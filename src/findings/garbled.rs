@@ -6,7 +6,6 @@ use aho_corasick::AhoCorasick;
 
 use super::{Certainty, Code, Finding, Quoting, examiner::File, stretch::Stretch};
 use crate::{
-    codec::Encoding,
     recover::{self, Cause, Finder, Run},
     span::Span,
 };
@@ -66,9 +65,8 @@ fn is_repair_rule(line: &str, run: &Run) -> bool {
 }
 
 fn mojibake(file: &File, span: Span, Run { text, chain, whole, .. }: Run) -> Finding {
-    // The shift state around a span is not known here, so ISO-2022-JP gets no fix.
-    let mended =
-        (whole && file.encoding != Encoding::ISO_2022_JP).then(|| file.encoding.encode(&text).ok()).flatten();
+    // The shift state around a span is not known here, so an encoding with shifts gets no fix.
+    let mended = (whole && !file.encoding.has_shifts()).then(|| file.encoding.encode(&text).ok()).flatten();
     let remedy = match (&mended, whole) {
         (Some(_), _) if text.is_empty() => "Remove it.",
         (Some(_), _) => "Put the recovered text in its place.",

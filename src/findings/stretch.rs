@@ -23,7 +23,7 @@ impl<'a> Stretch<'a> {
             return Self::verbatim(text, start.offset);
         }
         let units = encoding.units_from(bytes, start);
-        let sound = (start.mode == Mode::Ascii).then(|| encoding.decode(own)).flatten();
+        let sound = (start.mode == Mode::INITIAL).then(|| encoding.decode(own)).flatten();
         Self {
             text: sound.unwrap_or_else(|| units.clone().into_text()).into(),
             units: Some(units),

@@ -6,7 +6,6 @@ use crate::{
     codec::{Boundary, Encoding, Unit},
     detect::{self, Detection, Hints},
     progress::Progress,
-    scan::search::boundary_from,
     span::{Offset, Span},
 };
 
@@ -89,7 +88,7 @@ impl Reading {
     pub fn settle(&mut self, bytes: &[u8], offset: Offset) {
         let Stretch { span, encoding } = self.stretch_at(bytes, offset);
         let known = self.anchor_in(span).unwrap_or_default();
-        let found = boundary_from(encoding, span.of(bytes), known, Offset(offset - span.start));
+        let found = encoding.boundary_from(span.of(bytes), known, Offset(offset - span.start));
         self.anchor = Some(Boundary { offset: span.start + found.offset.0, ..found });
     }
 
@@ -164,7 +163,7 @@ impl Reading {
         let reach = known.map_or(REACH, |known| REACH.min(offset - known.offset));
         encoding
             .boundary_near(bytes, offset, reach)
-            .or_else(|| Some(boundary_from(encoding, bytes, known?, offset)))
+            .or_else(|| Some(encoding.boundary_from(bytes, known?, offset)))
     }
 }
 

@@ -17,7 +17,7 @@ use super::{
     transcode::{Loss, Losses, Transcoder, mark_after},
 };
 use crate::{
-    codec::{Boundary, Encoding, Mode, Requested},
+    codec::{Boundary, Encoding, Requested, UnitKind},
     detect::{self, Detection, Hints, Stretch},
     progress::Progress,
     scan::chunks::{self, Chunk},
@@ -134,7 +134,7 @@ impl<'a> Conversion<'a> {
     /// Writes the result. After a [`Stop`], what was written is only a part.
     pub fn write(&self, out: &mut dyn Write, progress: &Progress) -> Result<Outcome, Stop> {
         let to = self.request.to.encoding;
-        let mut joint = Joint { out, is_stateful: to == Encoding::ISO_2022_JP, owes_return: false };
+        let mut joint = Joint { out, to, owed: &[] };
         joint.write(to.bom().filter(|_| self.writes_bom).unwrap_or_default()).map_err(Stop::Io)?;
         let mut outcome = Outcome::default();
         let spare_buffers = Mutex::new(Vec::new());
@@ -167,7 +167,7 @@ impl<'a> Conversion<'a> {
         let mut next = Boundary::at(Offset(self.from.bom_len(self.bytes)));
         std::iter::from_fn(move || {
             let Chunk { start, span } = chunks::split(self.bytes, self.from, next, CHUNK).next()?;
-            next = self.past_marks(self.boundary(start, span.end));
+            next = self.past_marks(self.from.resume(self.bytes, start, span.end));
             Some(Chunk { start, span: Span::new(span.start, next.offset) })
         })
     }
@@ -179,15 +179,6 @@ impl<'a> Conversion<'a> {
             mark_after(units.clone(), form).map(|(_, after)| after)
         });
         marks.take(MAX_CLUSTER + 1).last().map_or(cut, |units| units.boundary())
-    }
-
-    /// The shift mode at `offset`, a unit's start in the main encoding at or after `known`.
-    fn boundary(&self, known: Boundary, offset: Offset) -> Boundary {
-        if self.from != Encoding::ISO_2022_JP {
-            return Boundary::at(offset);
-        }
-        let near = self.from.boundary_near(self.bytes, offset, offset - known.offset);
-        near.unwrap_or(Boundary { offset, mode: known.mode })
     }
 
     fn convert(&self, chunk: Chunk, out: Buffer) -> Result<Converted, Refusal> {
@@ -219,7 +210,8 @@ impl<'a> Conversion<'a> {
                 .map(|losses| done.losses.add(losses))
         };
         let is_main = encoding == self.from;
-        let start = |offset| if is_main { self.boundary(chunk, offset) } else { Boundary::at(offset) };
+        let start =
+            |offset| if is_main { self.from.resume(self.bytes, chunk, offset) } else { Boundary::at(offset) };
         // A file that was appended brought its own BOM.
         let mut at = span.start + if is_main { 0 } else { encoding.bom_len(span.of(self.bytes)) };
         for relabel in
@@ -243,25 +235,22 @@ impl<'a> Conversion<'a> {
 /// that return is written only if the next chunk does not begin with a shift of its own.
 struct Joint<'a> {
     out: &'a mut dyn Write,
-    is_stateful: bool,
-    owes_return: bool,
+    to: Encoding,
+    owed: &'static [u8],
 }
 
 impl Joint<'_> {
     fn write(&mut self, chunk: &[u8]) -> io::Result<()> {
-        if !self.is_stateful || chunk.is_empty() {
-            return self.out.write_all(chunk);
+        let Some(first) = self.to.units(chunk).next() else { return Ok(()) };
+        if !matches!(first.kind, UnitKind::Shift(_)) {
+            self.out.write_all(self.owed)?;
         }
-        let to_ascii = Mode::Ascii.escape();
-        if self.owes_return && chunk[0] != to_ascii[0] {
-            self.out.write_all(to_ascii)?;
-        }
-        self.owes_return = chunk.ends_with(to_ascii);
-        self.out.write_all(chunk.strip_suffix(to_ascii).unwrap_or(chunk))
+        self.owed = self.to.closing_shift(chunk);
+        self.out.write_all(&chunk[..chunk.len() - self.owed.len()])
     }
 
     fn finish(self) -> io::Result<()> {
-        self.out.write_all(if self.owes_return { Mode::Ascii.escape() } else { &[] })?;
+        self.out.write_all(self.owed)?;
         self.out.flush()
     }
 }

@@ -98,7 +98,7 @@ pub fn broken_by_bom(bytes: &[u8], names: &[&Path], from: Encoding) -> Option<&'
 /// The vendor's extension of `to` that the text needs. Browsers include it under the plain name; XML parsers
 /// and gettext do not.
 fn extension_needed(bytes: &[u8], from: Encoding, to: Encoding) -> Option<&'static str> {
-    if ![Encoding::SHIFT_JIS, Encoding::EUC_KR, Encoding::BIG5].contains(&to) {
+    if !to.has_vendor_zones() {
         return None;
     }
     let mut is_seen = vec![false; char::MAX as usize + 1];

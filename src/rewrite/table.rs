@@ -14,7 +14,7 @@ use super::{
     buffer::{Buffer, WINDOW, Window},
     long_codes::LongCodes,
 };
-use crate::codec::{Encoding, Mode};
+use crate::codec::{CodeShape, Encoding, Mode};
 
 /// The longest code that an entry holds.
 const MAX_CODE: usize = 4;
@@ -31,25 +31,8 @@ const KNOWN: u64 = 1 << 48;
 /// Lengths are summed with [`KNOWN`] still on top of them, and this remainder takes it off again.
 const LENGTHS: usize = (KNOWN >> 32) as usize;
 
-/// How to find where characters start, and their keys, without knowing what they are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Shape {
-    OneByte,
-    TwoBytes {
-        big_endian: bool,
-    },
-    FourBytes {
-        big_endian: bool,
-    },
-    /// A byte above 7F takes the next with it, unless it is one of Shift_JIS's one-byte `kana`.
-    LeadAndTrail {
-        kana: bool,
-    },
-    Utf8,
-}
-
-pub struct Table {
-    shape: Shape,
+pub struct CodeTable {
+    shape: CodeShape,
     copies_ascii: bool,
     /// A code in the low half and its length in the high half; 0 until learnt. Workers that learn an entry
     /// at the same time store the same value.
@@ -57,20 +40,11 @@ pub struct Table {
     long_codes: LongCodes,
 }
 
-impl Table {
+impl CodeTable {
     pub fn new(from: Encoding, mode: Mode, to: Encoding) -> Self {
-        // Keys in code order keep one script's entries together in the cache.
-        let big_endian = from.bom().is_none_or(|bom| bom[0] != 0xFF);
-        let shape = match (from, from.code_unit_len()) {
-            (Encoding::UTF_8, _) => Shape::Utf8,
-            (_, 4) => Shape::FourBytes { big_endian },
-            (_, width) if width == 2 || mode == Mode::TwoByte => Shape::TwoBytes { big_endian },
-            _ if from.is_single_byte() || from == Encoding::ISO_2022_JP => Shape::OneByte,
-            _ => Shape::LeadAndTrail { kana: from == Encoding::SHIFT_JIS },
-        };
         let entries: Box<[_]> = (0..=u16::MAX).map(|_| AtomicU64::new(0)).collect();
         Self {
-            shape,
+            shape: from.shape(mode),
             copies_ascii: from.is_ascii_compatible() && to.is_ascii_compatible(),
             entries: entries.try_into().expect("there is an entry for each key"),
             long_codes: LongCodes::new(),
@@ -82,16 +56,16 @@ impl Table {
         let block = padded(&input[..input.len().min(4)]);
         let key = match (self.shape, len) {
             _ if code.len() > MAX_CODE => return,
-            (Shape::OneByte, 1) => Some(block[0].into()),
-            (Shape::TwoBytes { big_endian: true }, 2) => Some(pair_key(&block, 0)),
-            (Shape::TwoBytes { big_endian: false }, 2) => Some(swapped_pair_key(&block, 0)),
-            (Shape::FourBytes { big_endian }, _) => {
+            (CodeShape::OneByte, 1) => Some(block[0].into()),
+            (CodeShape::TwoBytes { big_endian: true }, 2) => Some(pair_key(&block, 0)),
+            (CodeShape::TwoBytes { big_endian: false }, 2) => Some(swapped_pair_key(&block, 0)),
+            (CodeShape::FourBytes { big_endian }, _) => {
                 Some(utf32_key(&block, 0, big_endian)).filter(|&key| key != NO_KEY)
             }
-            (Shape::LeadAndTrail { kana }, _) if len == 1 + usize::from(is_lead(block[0], kana)) => {
+            (CodeShape::LeadAndTrail { kana }, _) if len == 1 + usize::from(is_lead(block[0], kana)) => {
                 Some(pair_key(&block, 0))
             }
-            (Shape::Utf8, ..4) => Some(utf8_key(&block, 0)),
+            (CodeShape::Utf8, ..4) => Some(utf8_key(&block, 0)),
             _ => None,
         };
         if let Some(key) = key {
@@ -120,20 +94,20 @@ impl Table {
 
     fn run_keyed(&self, input: &[u8], out: &mut Buffer) -> usize {
         match self.shape {
-            Shape::OneByte => self.run_fixed::<1>(input, out, |block, at| block[at].into()),
-            Shape::TwoBytes { big_endian: true } => self.run_fixed::<2>(input, out, pair_key),
-            Shape::TwoBytes { big_endian: false } => self.run_fixed::<2>(input, out, swapped_pair_key),
-            Shape::FourBytes { big_endian } => {
+            CodeShape::OneByte => self.run_fixed::<1>(input, out, |block, at| block[at].into()),
+            CodeShape::TwoBytes { big_endian: true } => self.run_fixed::<2>(input, out, pair_key),
+            CodeShape::TwoBytes { big_endian: false } => self.run_fixed::<2>(input, out, swapped_pair_key),
+            CodeShape::FourBytes { big_endian } => {
                 self.run_fixed::<4>(input, out, |block, at| utf32_key(block, at, big_endian))
             }
-            Shape::LeadAndTrail { kana: false } => self.run_varied(input, out, pair_key, |block| {
+            CodeShape::LeadAndTrail { kana: false } => self.run_varied(input, out, pair_key, |block| {
                 after_leads(mask(block, |byte| is_lead(byte, false)))
             }),
-            Shape::LeadAndTrail { kana: true } => self.run_varied(input, out, pair_key, |block| {
+            CodeShape::LeadAndTrail { kana: true } => self.run_varied(input, out, pair_key, |block| {
                 after_leads(mask(block, |byte| is_lead(byte, true)))
             }),
             // The next block may begin with continuation bytes, which start nothing there either.
-            Shape::Utf8 => self
+            CodeShape::Utf8 => self
                 .run_varied(input, out, utf8_key, |block| (mask(block, |byte| byte & 0xC0 != 0x80), BLOCK)),
         }
     }
@@ -188,13 +162,13 @@ impl Table {
         end: usize,
         key: impl Fn(usize) -> u16,
         window: &mut Window,
-    ) -> Step {
+    ) -> BlockDone {
         let (mut read, mut written) = (starts.trailing_zeros() as usize, 0);
         loop {
             // A copy of fixed length is the fastest. What it brings too much is overwritten.
             window[written % WINDOW..][..BLOCK].copy_from_slice(&block[read % BLOCK..][..BLOCK]);
             if wanted == 0 {
-                return Step {
+                return BlockDone {
                     read: end,
                     written: written + end.min(BLOCK).saturating_sub(read),
                     is_stuck: false,
@@ -204,7 +178,7 @@ impl Table {
             written += at - read;
             let entry = self.entries[usize::from(key(at))].load(Relaxed);
             if entry == 0 {
-                return Step { read: at, written, is_stuck: true };
+                return BlockDone { read: at, written, is_stuck: true };
             }
             written += store(entry, written, window) % LENGTHS;
             read = (starts & (!1 << at)).trailing_zeros() as usize;
@@ -224,7 +198,7 @@ impl Table {
         end: usize,
         key: impl Fn(usize) -> u16,
         window: &mut Window,
-    ) -> Step {
+    ) -> BlockDone {
         let (entries, mut written) = (&*self.entries, 0);
         let entry_at = |at| entries[usize::from(key(at))].load(Relaxed);
         let mut left = count;
@@ -241,16 +215,16 @@ impl Table {
         }
         // Less than a batch is left for the next block to start with.
         if (1..BATCH).contains(&left) && left < count {
-            return Step { read: starts.take(), written: written % LENGTHS, is_stuck: false };
+            return BlockDone { read: starts.take(), written: written % LENGTHS, is_stuck: false };
         }
         for _ in 0..left {
             let at = starts.take();
             match entry_at(at) {
-                0 => return Step { read: at, written: written % LENGTHS, is_stuck: true },
+                0 => return BlockDone { read: at, written: written % LENGTHS, is_stuck: true },
                 entry => written += store(entry, written, window),
             }
         }
-        Step { read: end, written: written % LENGTHS, is_stuck: false }
+        BlockDone { read: end, written: written % LENGTHS, is_stuck: false }
     }
 }
 
@@ -258,7 +232,7 @@ impl Table {
 fn each_block(
     input: &[u8],
     out: &mut Buffer,
-    transcode: impl Fn(&Block, usize, &mut Window) -> Step,
+    transcode: impl Fn(&Block, usize, &mut Window) -> BlockDone,
 ) -> usize {
     let (mut read, mut last) = (0, None);
     while let Some(rest @ [_, ..]) = input.get(read..) {
@@ -281,7 +255,7 @@ fn store(entry: u64, at: usize, window: &mut Window) -> usize {
 }
 
 /// What one block came to.
-struct Step {
+struct BlockDone {
     read: usize,
     written: usize,
     /// The character after those that were read is not in the table.

@@ -5,10 +5,10 @@ use std::sync::OnceLock;
 use super::{
     buffer::Buffer,
     normalize::{Form, MAX_CLUSTER},
-    table::Table,
+    table::CodeTable,
 };
 use crate::{
-    codec::{Boundary, CharBytes, Encoder, Encoding, Fault, Mode, Unit, UnitKind, Units},
+    codec::{Boundary, Encoder, Encoding, Fault, Mode, Unit, UnitKind, Units},
     span::{Offset, Span},
 };
 
@@ -56,8 +56,8 @@ pub struct Transcoder {
     to: Encoding,
     form: Option<Form>,
     lossy: bool,
-    /// By source encoding, source mode and target mode.
-    tables: Vec<[[OnceLock<Table>; MODES.len()]; MODES.len()]>,
+    /// By source encoding, source mode and target mode. A table stops wherever a mode changes.
+    tables: Vec<[[OnceLock<CodeTable>; Mode::COUNT]; Mode::COUNT]>,
 }
 
 impl Transcoder {
@@ -80,7 +80,6 @@ impl Transcoder {
             from,
             out,
             encoder,
-            writing: Mode::Ascii,
             losses: Losses::default(),
             valid_until: Offset::START,
             cluster: Vec::new(),
@@ -96,17 +95,12 @@ impl Transcoder {
     }
 }
 
-/// ISO-2022-JP's modes. Reading or writing it takes a table for each, which stops wherever the mode changes.
-const MODES: [Mode; 4] = [Mode::Ascii, Mode::Roman, Mode::Katakana, Mode::TwoByte];
-
 struct Pass<'a> {
     transcoder: &'a Transcoder,
     bytes: &'a [u8],
     from: Encoding,
     out: &'a mut Buffer,
     encoder: Encoder,
-    /// The mode that the encoder is in.
-    writing: Mode,
     losses: Losses,
     /// How far UTF-8 input has been validated.
     valid_until: Offset,
@@ -120,20 +114,11 @@ impl<'a> Pass<'a> {
     }
 
     /// Normalizing takes characters back, which cannot be done across a shift.
-    fn table(&self, reading: Mode) -> Option<&'a Table> {
+    fn table(&self, reading: Mode) -> Option<&'a CodeTable> {
         let Transcoder { to, form, ref tables, .. } = *self.transcoder;
-        let slot = &tables[self.from.index()][reading as usize][self.writing as usize];
-        (to != Encoding::ISO_2022_JP || form.is_none())
-            .then(|| slot.get_or_init(|| Table::new(self.from, reading, to)))
-    }
-
-    /// The bytes for the next character, and whether they begin with a shift.
-    fn encode(&mut self, c: char) -> Option<(CharBytes, bool)> {
-        let code = self.encoder.encode(c).ok()?;
-        let is_stateful = self.transcoder.to == Encoding::ISO_2022_JP;
-        let shift = MODES.into_iter().find(|mode| is_stateful && code.starts_with(mode.escape()));
-        self.writing = shift.unwrap_or(self.writing);
-        Some((code, shift.is_some()))
+        let slot = &tables[self.from.index()][reading.index()][self.encoder.mode().index()];
+        (!to.has_shifts() || form.is_none())
+            .then(|| slot.get_or_init(|| CodeTable::new(self.from, reading, to)))
     }
 
     /// Goes as far as no unit needs a look of its own.
@@ -164,12 +149,7 @@ impl<'a> Pass<'a> {
 
     /// Undoes the last character of a bulk run, because the mark that follows may combine with it.
     fn take_back(&mut self, start: Boundary, end: Boundary) -> Boundary {
-        let run = Span::new(start.offset, end.offset).of(self.bytes);
-        let last = match self.from {
-            Encoding::ISO_2022_JP => run.len() - if start.mode == Mode::TwoByte { 2 } else { 1 },
-            _ => self.from.boundary_at(run, Offset(run.len() - 1)).offset.0,
-        };
-        let last = Boundary { offset: start.offset + last, ..start };
+        let last = self.from.boundary_from(end.offset.before(self.bytes), start, end.offset - 1);
         let written = self.units(last).next().and_then(|unit| self.transcoder.to.encode_char(unit.char()?));
         self.out.truncate(self.out.len() - written.map_or(0, |code| code.len()));
         last
@@ -214,15 +194,14 @@ impl<'a> Pass<'a> {
 
     /// Some characters have two codes, and text that is already in the target keeps its own.
     fn is_copy(&self) -> bool {
-        self.from == self.transcoder.to
-            && self.from != Encoding::ISO_2022_JP
-            && self.transcoder.form.is_none()
+        self.from == self.transcoder.to && !self.from.has_shifts() && self.transcoder.form.is_none()
     }
 
     fn put_and_learn(&mut self, c: char, span: Span, mode: Mode) -> Result<(), Loss> {
-        let Some((encoded, shifts)) = self.encode(c) else { return self.lose(span, Cause::Unmappable(c)) };
+        let writing = self.encoder.mode();
+        let Ok(encoded) = self.encoder.encode(c) else { return self.lose(span, Cause::Unmappable(c)) };
         let code = if self.is_copy() { span.of(self.bytes) } else { &encoded };
-        if let Some(table) = self.table(mode).filter(|_| !shifts) {
+        if let Some(table) = self.table(mode).filter(|_| self.encoder.mode() == writing) {
             table.learn(span.start.rest(self.bytes), span.len(), code);
         }
         self.out.extend(code);
@@ -230,7 +209,7 @@ impl<'a> Pass<'a> {
     }
 
     fn put(&mut self, c: char, span: Span) -> Result<(), Loss> {
-        let Some((code, _)) = self.encode(c) else { return self.lose(span, Cause::Unmappable(c)) };
+        let Ok(code) = self.encoder.encode(c) else { return self.lose(span, Cause::Unmappable(c)) };
         self.out.extend(&code);
         Ok(())
     }
@@ -247,7 +226,7 @@ impl<'a> Pass<'a> {
             first: Some(loss),
         });
         let substitute = if is_invalid { replacement(self.transcoder.to) } else { '?' };
-        let (code, _) = self.encode(substitute).ok_or(loss)?;
+        let code = self.encoder.encode(substitute).or(Err(loss))?;
         self.out.extend(&code);
         Ok(())
     }

@@ -27,9 +27,8 @@ impl Excerpt {
         let start =
             main.line_around(bytes, span.start, reach).start.max(Offset(main.bom_len(bytes))).min(span.start);
         let cut = if main.line_start(bytes, span.start, reach).is_some() { "" } else { "…" };
-        let from = |encoding: Encoding, offset| match encoding {
-            Encoding::ISO_2022_JP if own == main => encoding.boundary_at(bytes, offset),
-            _ => Boundary::at(offset),
+        let from = |encoding: Encoding, offset| {
+            encoding.resume(bytes, if own == main { Boundary::START } else { Boundary::at(offset) }, offset)
         };
         let before = main.units_from(span.start.before(bytes), from(main, start));
         let is_line_end = |unit: &Unit| matches!(unit.char(), Some('\r' | '\n'));

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use crate::{
-    codec::Encoding,
+    codec::{Boundary, Encoding},
     progress::Progress,
     span::{Offset, Position, Span},
 };
@@ -58,10 +58,7 @@ pub fn count_columns(bytes: &[u8], encoding: Encoding, span: Span) -> usize {
     {
         return text.chars().count();
     }
-    let from = match encoding {
-        Encoding::ISO_2022_JP => encoding.boundary_at(bytes, start),
-        _ => crate::codec::Boundary::at(start),
-    };
+    let from = encoding.resume(bytes, Boundary::START, start);
     let units = encoding.units_from(span.end.before(bytes), from);
     units.filter(|unit| unit.char().is_some() || unit.fault().is_some()).count()
 }

@@ -3,7 +3,7 @@
 use memchr::memmem::Finder;
 
 use crate::{
-    codec::{Boundary, Encoding, Mode},
+    codec::{Boundary, Encoding},
     span::{Offset, Span},
     typed::parse_hex,
 };
@@ -97,7 +97,7 @@ impl Pattern {
             Query::Bytes(bytes) => Method::Bytes(finder(bytes)),
             Query::Text(text) => {
                 let spelling = encoding.encode(text).ok()?;
-                if has_one_spelling(text, encoding) {
+                if encoding.has_one_spelling(text) {
                     Method::Spelling(finder(&spelling), text.clone())
                 } else {
                     Method::Decode(text.clone())
@@ -126,12 +126,12 @@ impl Pattern {
             Method::Bytes(finder) => direction.first(occurrences(finder, bytes, block)),
             Method::Spelling(finder, text) => {
                 direction.first(occurrences(finder, bytes, block).filter(|hit| {
-                    *known = boundary_from(self.encoding, bytes, *known, hit.start);
+                    *known = self.encoding.boundary_from(bytes, *known, hit.start);
                     known.offset == hit.start && self.match_at(bytes, *known, text).is_some()
                 }))
             }
             Method::Decode(text) => {
-                *known = boundary_from(self.encoding, bytes, *known, block.start);
+                *known = self.encoding.boundary_from(bytes, *known, block.start);
                 let first = text.chars().next();
                 let mut units = self.encoding.units_from(bytes, *known);
                 let starts = std::iter::from_fn(|| Some((units.boundary(), units.next()?)))
@@ -156,46 +156,12 @@ impl Pattern {
     }
 }
 
-/// The start of the unit that holds `offset`. It looks back no further than `known`, if that comes first, so a
-/// walk through unbroken text stays linear.
-pub fn boundary_from(encoding: Encoding, bytes: &[u8], known: Boundary, offset: Offset) -> Boundary {
-    let known = if known.offset <= offset { known } else { Boundary::START };
-    if known.mode != Mode::Ascii {
-        return encoding.boundary_after(bytes, known, offset);
-    }
-    let found = encoding.boundary_at(known.offset.rest(bytes), Offset(offset - known.offset));
-    Boundary { offset: known.offset + found.offset.0, ..found }
-}
-
 /// Every occurrence that starts in `block`, overlapping ones too.
 fn occurrences<'a>(finder: &'a Finder, bytes: &'a [u8], block: Span) -> impl Iterator<Item = Span> + 'a {
     let len = finder.needle().len();
     let end = (block.end + len - 1).min(Offset::end_of(bytes));
     let next = move |from: Offset| Some(Span::at(from + finder.find(bytes.get(from.0..end.0)?)?, len));
     std::iter::successors(next(block.start), move |last| next(last.start + 1))
-}
-
-/// Some CJK encodings have two codes for one character, such as NEC's and IBM's for the same kanji.
-fn has_one_spelling(text: &str, encoding: Encoding) -> bool {
-    if text.is_ascii()
-        || encoding == Encoding::UTF_8
-        || encoding.is_single_byte()
-        || encoding.code_unit_len() > 1
-    {
-        return true;
-    }
-    let is_second_code = |code: &[u8]| {
-        encoding.units(code).next().is_some_and(|unit| {
-            let is_usual = |c| encoding.encode_char(c).is_some_and(|usual| *usual == *unit.span.of(code));
-            unit.char().is_some_and(|c| text.contains(c) && !is_usual(c))
-        })
-    };
-    // EUC-JP has a second table behind the prefix 8F.
-    encoding != Encoding::ISO_2022_JP
-        && !itertools::iproduct!(0x80..=0xFE, 0x40..=0xFE).any(|(lead, trail)| {
-            is_second_code(&[lead, trail])
-                || (encoding == Encoding::EUC_JP && is_second_code(&[0x8F, lead, trail]))
-        })
 }
 
 #[cfg(test)]

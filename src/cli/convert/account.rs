@@ -131,7 +131,7 @@ impl Account<'_> {
         let bytes = span.of(self.bytes);
         let is_whole = span.len() == self.bytes.len();
         let candidates = detect::detect(bytes, &self.request.hints, &Progress::default()).candidates;
-        let first = encoding_rs::Encoding::ascii_valid_up_to(bytes) % bytes.len().max(1);
+        let first = crate::codec::ascii_len(bytes) % bytes.len().max(1);
         let shown = main.line_around(bytes, Offset(first), WIDTH / 3).start;
         let best = candidates.first().map_or(main, |best| best.encoding);
         let is_valid_too = best != Encoding::UTF_8

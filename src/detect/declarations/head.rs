@@ -59,7 +59,7 @@ fn by_first_characters(bytes: &[u8]) -> Option<Encoding> {
         [1..0x80, 0, 1..0x80, 0, ..] => Some(Encoding::UTF_16LE),
         [0, 1..0x80, 0, 1..0x80, ..] => Some(Encoding::UTF_16BE),
         // `<?xm`, which is the same in every EBCDIC page.
-        [0x4C, 0x6F, 0xA7, 0x94, ..] => Some(const { Encoding::named("IBM037") }),
+        [0x4C, 0x6F, 0xA7, 0x94, ..] => Encoding::all().find(|page| page.is_ebcdic()),
         _ => None,
     }
 }

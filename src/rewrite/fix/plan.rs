@@ -151,7 +151,7 @@ fn change(bytes: &[u8], main: Encoding, finding: &Finding) -> Option<(Excerpt, S
         Replacement::Utf8From(_) => return None,
     };
     // Shifts are no text, so what adds one shows only as plain bytes.
-    let read_as = if main == Encoding::ISO_2022_JP { Encoding::US_ASCII } else { main };
+    let read_as = if main.has_shifts() { Encoding::US_ASCII } else { main };
     let new = Excerpt::new(&new, read_as, Span::first(new.len()), read_as);
     Some((Excerpt::new(bytes, read_as, finding.span, read_as), new.culprit + &new.after))
 }
