@@ -1,7 +1,25 @@
-//! The table of encodings; bytes to units and back; finding a boundary from any offset.
+//! Decoding and encoding, with the place and the reason of every fault.
 //!
 //! A [`Unit`] is a byte span that is a character, a shift sequence or a fault. Units tile the input, and
 //! everything else in the program reads them, so no two parts can disagree about what the bytes say.
+//!
+//! ```
+//! use mojiscope::{codec::{Encoding, Fault}, span::{Offset, Span}};
+//!
+//! let sjis: Encoding = "cp932".parse()?;
+//! let bytes = sjis.encode("日本")?;
+//! assert_eq!(sjis.decode(&bytes).as_deref(), Some("日本"));
+//! assert!(sjis.encode("한").is_err(), "nothing is replaced in silence");
+//!
+//! let cut = sjis.first_fault(&bytes[..3]).unwrap();
+//! assert_eq!(cut.span, Span::at(Offset(2), 1));
+//! assert_eq!(cut.fault(), Some(Fault::CutShort { have: 1, need: 2 }));
+//!
+//! // Decoding can start anywhere in a file, even inside a character.
+//! let start = sjis.boundary_at(&bytes, Offset(3));
+//! assert_eq!(sjis.units_from(&bytes, start).into_text(), "本");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod boundary;
 mod decode;
