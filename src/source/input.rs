@@ -6,16 +6,24 @@ use std::{
     path::Path,
 };
 
-use super::{Map, Source, Storage, Stream};
-
-/// Up to this size, reading is several times faster than mapping.
-pub(super) const READ_LIMIT: usize = 1 << 20;
+use super::{Source, Stream, storage::READ_LIMIT};
 
 /// An input whose bytes are all there, or one that is still arriving.
 #[derive(Debug)]
 pub enum Input {
     Whole(Source),
     Stream(Stream),
+}
+
+impl Source {
+    /// Reads a small file, maps a large one, and reads a pipe to its end.
+    pub fn open(path: &Path) -> io::Result<Self> {
+        Input::open(path)?.into_source()
+    }
+
+    pub fn stdin() -> io::Result<Self> {
+        Input::stdin()?.into_source()
+    }
 }
 
 impl Input {
@@ -25,8 +33,8 @@ impl Input {
 
     /// Like [`Self::open`], but refuses a pipe or an endless device, which could keep the caller waiting.
     pub fn open_whole(path: &Path) -> io::Result<Source> {
-        match Kind::of(path.metadata()?.file_type()) {
-            Kind::Pipe | Kind::EndlessDevice => Err(io::Error::other("it is no longer a regular file")),
+        match Inode::of(path.metadata()?.file_type()) {
+            Inode::Pipe | Inode::EndlessDevice => Err(io::Error::other("it is no longer a regular file")),
             _ => Source::open(path),
         }
     }
@@ -59,29 +67,29 @@ impl Input {
 
     fn of(mut file: File) -> io::Result<Self> {
         let metadata = file.metadata()?;
-        let len = match Kind::of(metadata.file_type()) {
-            Kind::Folder => return Err(io::ErrorKind::IsADirectory.into()),
-            Kind::Pipe => return Ok(Self::Stream(Stream::pipe(file))),
-            Kind::EndlessDevice => return Ok(Self::Stream(Stream::device(file))),
-            Kind::Disk => file.seek(SeekFrom::End(0))?,
+        let len = match Inode::of(metadata.file_type()) {
+            Inode::Folder => return Err(io::ErrorKind::IsADirectory.into()),
+            Inode::Pipe => return Ok(Self::Stream(Stream::pipe(file))),
+            Inode::EndlessDevice => return Ok(Self::Stream(Stream::device(file))),
+            Inode::Disk => file.seek(SeekFrom::End(0))?,
             // Files in /proc claim to be empty.
-            Kind::File if metadata.len() == 0 => {
+            Inode::File if metadata.len() == 0 => {
                 return Stream::pipe(file).collect(usize::MAX).map(Self::Whole);
             }
-            Kind::File if metadata.len() <= READ_LIMIT as u64 => {
+            Inode::File if metadata.len() <= READ_LIMIT as u64 => {
                 let mut bytes = Vec::with_capacity(metadata.len() as usize);
                 // Through `take`, which makes it one system call.
                 file.take(metadata.len()).read_to_end(&mut bytes)?;
                 return Ok(Self::Whole(Source::from_bytes(bytes)));
             }
-            Kind::File => metadata.len(),
+            Inode::File => metadata.len(),
         };
-        Ok(Self::Whole(Source(Storage::Mapped(Map::new(file, len)?))))
+        Source::mapped(file, len).map(Self::Whole)
     }
 }
 
 #[cfg_attr(not(unix), allow(dead_code))]
-enum Kind {
+enum Inode {
     File,
     Folder,
     Disk,
@@ -89,7 +97,7 @@ enum Kind {
     Pipe,
 }
 
-impl Kind {
+impl Inode {
     fn of(file_type: FileType) -> Self {
         #[cfg(unix)]
         use std::os::unix::fs::FileTypeExt;

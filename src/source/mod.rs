@@ -6,55 +6,11 @@ pub mod replace;
 #[cfg(unix)]
 mod shrink_guard;
 mod spool;
-
-use std::{io, path::Path};
+mod storage;
 
 pub use input::Input;
-use map::Map;
 pub use spool::{Spool, Stream};
-
-/// All the bytes of one input, at any size.
-#[derive(Debug)]
-pub struct Source(Storage);
-
-#[derive(Debug)]
-enum Storage {
-    Held(Vec<u8>),
-    Mapped(Map),
-}
-
-impl Source {
-    /// Reads a small file, maps a large one, and reads a pipe to its end.
-    pub fn open(path: &Path) -> io::Result<Self> {
-        Input::open(path)?.into_source()
-    }
-
-    pub fn stdin() -> io::Result<Self> {
-        Input::stdin()?.into_source()
-    }
-
-    pub const fn from_bytes(bytes: Vec<u8>) -> Self {
-        Self(Storage::Held(bytes))
-    }
-
-    /// Another process may change these under us, so never hold an unchecked `&str` over them.
-    pub fn bytes(&self) -> &[u8] {
-        match &self.0 {
-            Storage::Held(bytes) => bytes,
-            Storage::Mapped(map) => map.bytes(),
-        }
-    }
-
-    /// Fails if the file shrank while it was read. Call it before trusting a result: lost bytes read as zeros.
-    pub fn verify(&self) -> io::Result<()> {
-        match &self.0 {
-            Storage::Mapped(map) if map.has_shrunk()? => {
-                Err(io::Error::other("the file shrank while it was being read"))
-            }
-            _ => Ok(()),
-        }
-    }
-}
+pub use storage::Source;
 
 #[cfg(test)]
 mod tests {
@@ -70,7 +26,7 @@ mod tests {
 
     #[test]
     fn files_of_every_size_give_their_bytes() {
-        for len in [0, 1, input::READ_LIMIT, input::READ_LIMIT + 1] {
+        for len in [0, 1, storage::READ_LIMIT, storage::READ_LIMIT + 1] {
             let source = Source::open(file_of(len).path()).unwrap();
             assert!(source.bytes() == vec![b'a'; len], "{len} bytes");
             source.verify().unwrap();

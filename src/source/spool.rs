@@ -5,7 +5,7 @@ use std::{
     io::{self, Read, Write},
 };
 
-use super::{Map, Source, Storage, input::READ_LIMIT};
+use super::{Source, storage::READ_LIMIT};
 
 const PIPE_LIMIT: Limit =
     Limit { bytes: 8 << 30, refusal: "a pipe may give at most 8 GiB; save it to a file first" };
@@ -65,7 +65,7 @@ impl Spool {
 
     /// The bytes that have arrived so far.
     pub fn snapshot(&self) -> io::Result<Source> {
-        Ok(Source(Storage::Mapped(Map::new(self.0.try_clone()?, self.0.metadata()?.len())?)))
+        Source::mapped(self.0.try_clone()?, self.0.metadata()?.len())
     }
 
     fn copy(&self, mut reader: impl Read, limit: Limit, mut on_growth: impl FnMut()) -> io::Result<()> {

@@ -41,6 +41,13 @@ const PYTHON_NAMES: [(&str, &str); 6] = [
     ("ISO-8859-8-I", "iso-8859-8"),
 ];
 
+impl Kind {
+    /// The label that declares `encoding` in this place, if its reader has one.
+    pub fn label_for(self, encoding: Encoding) -> Option<String> {
+        spell(self, "", encoding)
+    }
+}
+
 /// A label as text that is safe to print anywhere.
 pub fn printable(written: &[u8]) -> String {
     let written = &written[..written.len().min(MAX_LEN)];

@@ -5,16 +5,17 @@
 mod comment;
 mod head;
 mod html;
+mod kind;
 mod label;
 mod prolog;
 mod ruling;
 
-use std::{fmt, ops::Range};
-
+pub use kind::Kind;
 pub use ruling::{Ruling, obeyed, obeyed_by_html4};
 
 use crate::{codec::Encoding, span::Span};
 use head::Head;
+use kind::Claim;
 
 /// A browser looks for a `<meta>` in this many bytes before it starts to parse.
 pub const PRESCAN_LEN: usize = 1024;
@@ -24,43 +25,6 @@ const PAGE_REACH: usize = 512 << 10;
 
 /// How far every other declaration is sought, in characters.
 const OPENING_REACH: usize = 8 << 10;
-
-/// Where a claim is made. The order is that of precedence.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Kind {
-    Bom,
-    /// The `charset` of the HTTP `Content-Type` header.
-    Header,
-    Meta,
-    Xml,
-    Css,
-    /// A `coding:` comment, as Python, Ruby and Emacs read it.
-    Coding,
-    /// The header entry of a gettext catalogue.
-    Gettext,
-}
-
-impl Kind {
-    /// The label that declares `encoding` in this place, if its reader has one.
-    pub fn label_for(self, encoding: Encoding) -> Option<String> {
-        label::spell(self, "", encoding)
-    }
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Bom => "BOM",
-            Self::Header => "HTTP header",
-            Self::Meta => "<meta>",
-            Self::Xml => "XML declaration",
-            Self::Css => "@charset rule",
-            Self::Coding => "coding comment",
-            Self::Gettext => "gettext header",
-        })
-    }
-}
 
 /// One claim about the encoding.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -89,13 +53,6 @@ impl Declaration {
     pub fn label_for(&self, encoding: Encoding) -> Option<String> {
         label::spell(self.kind, &self.label, encoding)
     }
-}
-
-/// A declaration as a parser finds it, in the positions of the [`Head`].
-struct Claim {
-    kind: Kind,
-    span: Range<usize>,
-    label: Range<usize>,
 }
 
 /// Every declaration: the header's first, then the file's in the order of their offsets.
