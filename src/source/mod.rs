@@ -14,7 +14,10 @@ pub use storage::Source;
 
 #[cfg(test)]
 mod tests {
-    use std::io::Write;
+    use std::{
+        io::{self, Write},
+        path::Path,
+    };
 
     use super::*;
 

@@ -12,7 +12,7 @@ use std::{
 use atomic_write_file::AtomicWriteFile;
 pub use backups::Backups;
 
-use super::{Map, Source, Storage};
+use super::Source;
 
 /// Why a file was left as it is.
 #[derive(Debug, thiserror::Error)]
@@ -115,7 +115,7 @@ impl Replacement {
     pub fn content(&self) -> io::Result<Source> {
         let file = self.file().try_clone()?;
         let len = file.metadata()?.len();
-        Ok(Source(Storage::Mapped(Map::new(file, len)?)))
+        Source::mapped(file, len)
     }
 
     /// Puts the new content in place, durably. Gives the path of the old content's copy, if one was made.
