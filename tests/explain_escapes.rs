@@ -2,7 +2,7 @@
 
 use mojiscope::{
     detect::Hints,
-    recover::{self, Refusal},
+    recover::{self, TooMuch},
 };
 
 fn assert_peeled(cases: &[(&str, &str)]) {
@@ -127,7 +127,7 @@ fn deep_nesting_is_refused() {
     let nested =
         |depth: usize| recover::explain(&format!("a%{}20b", "25".repeat(depth - 1)), &Hints::default());
     assert_eq!(nested(8).unwrap().text, "a b");
-    assert_eq!(nested(9), Err(Refusal::TooDeep));
+    assert_eq!(nested(9), Err(TooMuch::TooDeep));
 }
 
 #[test]

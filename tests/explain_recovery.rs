@@ -5,7 +5,7 @@
 use mojiscope::{
     codec::Encoding,
     detect::Hints,
-    recover::{self, Cause, Explanation, Finder, Run},
+    recover::{self, Explanation, Finder, LossCause, Run},
 };
 
 fn explain(text: &str) -> Explanation {
@@ -301,10 +301,10 @@ fn lost_text_is_named_by_its_cause() {
     let causes = |line: &str| -> Vec<_> {
         recover::lost_text(line).map(|loss| (line[loss.span.clone()].to_owned(), loss.cause)).collect()
     };
-    assert_eq!(causes("// ��ʼ��� ok"), [("��ʼ���".into(), Cause::Replaced)]);
+    assert_eq!(causes("// ��ʼ��� ok"), [("��ʼ���".into(), LossCause::Replaced)]);
     assert_eq!(
         causes("姓名:烫烫烫烫 备注:屯屯屯"),
-        [("烫烫烫烫".into(), Cause::StackFill), ("屯屯屯".into(), Cause::HeapFill)]
+        [("烫烫烫烫".into(), LossCause::StackFill), ("屯屯屯".into(), LossCause::HeapFill)]
     );
     assert!(explain("锟斤拷锟斤拷").losses[0].contains("read as GBK"));
     for mention in ["if c == '�' {", "U+FFFD is drawn as �.", "水很烫烫的"] {

@@ -6,7 +6,7 @@ use aho_corasick::AhoCorasick;
 
 use super::{Certainty, Code, Finding, Quoting, examiner::File, stretch::Stretch};
 use crate::{
-    recover::{self, Cause, Finder, Run},
+    recover::{self, Finder, LossCause, Run},
     span::Span,
 };
 
@@ -41,7 +41,7 @@ pub fn mojibake_and_losses(file: &File, stretch: &Stretch, finder: &mut Finder, 
             // A hole in a garbled run has the same cause as the run.
             let next_run = runs.get(runs.partition_point(|run| run.span.end < loss.span.start));
             let is_apart = next_run.is_none_or(|run| run.span.start > loss.span.end);
-            if is_apart && !(loss.cause == Cause::Replaced && file.discusses_replacement()) {
+            if is_apart && !(loss.cause == LossCause::Replaced && file.discusses_replacement()) {
                 let problem = move |_| format!("{}.", loss.cause);
                 let span = place_loss(line.start + loss.span.start..line.start + loss.span.end);
                 found.push(Finding::new(Code::LostText, span, problem, "Restore the text from its source."));

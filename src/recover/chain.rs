@@ -2,22 +2,22 @@
 
 use std::fmt;
 
-use super::reader::Reader;
+use super::misreader::Misreader;
 use crate::{codec::Encoding, language::Languages};
 
 /// Text that was written in one encoding, read as another, and saved.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Misreading {
     pub writer: Writer,
-    pub reader: Reader,
+    pub reader: Misreader,
 }
 
 /// A row of [`WRITERS`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Writer(u8);
 
-/// Each encoding with its rarity in nats. The Latin pages are dear because one wrong accent in a word is
-/// just what an unknown language looks like.
+/// Each encoding with its rarity in nats. The Latin pages cost more, because a healthy word in a language
+/// without a model, such as Turkmen `ýa`, looks like one with a wrong accent.
 const WRITERS: [(Encoding, f32); 26] = [
     (Encoding::UTF_8, 0.0),
     (Encoding::GBK, 4.0),
@@ -64,7 +64,7 @@ impl Writer {
 
 impl Misreading {
     /// The commonest by far.
-    pub const UTF_8_AS_WESTERN: Self = Self { writer: Writer::UTF_8, reader: Reader::WINDOWS_1252 };
+    pub const UTF_8_AS_WESTERN: Self = Self { writer: Writer::UTF_8, reader: Misreader::WINDOWS_1252 };
 
     pub fn is_possible(self) -> bool {
         match self.reader.encoding() {

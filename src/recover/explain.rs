@@ -7,9 +7,9 @@ use super::{
     chain::{Misreading, in_words},
     escapes::{self, Peeled},
     finder::{Finder, WINDOW},
-    lost::{Cause, lost_text},
+    lost::{LossCause, lost_text},
     propose::Repair,
-    search::{Found, Outcome},
+    search::{Found, Searched},
     undo::{HOLE, Unread, shifted},
 };
 use crate::{
@@ -33,7 +33,7 @@ pub struct Explanation {
     /// The input itself when nothing is wrong. U+FFFD marks each hole.
     pub text: String,
     /// What was undone, outermost first.
-    pub steps: Vec<Step>,
+    pub steps: Vec<Layer>,
     pub confidence: f32,
     /// The runners-up, best first.
     pub alternatives: Vec<Alternative>,
@@ -43,7 +43,7 @@ pub struct Explanation {
 
 /// One layer taken off.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Step {
+pub struct Layer {
     /// Such as "UTF-8 was read as GBK".
     pub description: String,
     /// The bytes behind the part that changed. Empty for escapes that name characters.
@@ -62,7 +62,7 @@ pub struct Alternative {
 
 /// Input past a limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Refusal {
+pub enum TooMuch {
     #[error("explain takes at most {} KiB; for a file use `mojiscope check` and `mojiscope fix`", MAX_LEN >> 10)]
     TooLong,
     #[error(
@@ -72,17 +72,17 @@ pub enum Refusal {
 }
 
 /// Explains text. `hints.encoding` names the charset of escaped bytes.
-pub fn explain(input: &str, hints: &Hints) -> Result<Explanation, Refusal> {
+pub fn explain(input: &str, hints: &Hints) -> Result<Explanation, TooMuch> {
     if input.len() > MAX_LEN {
-        return Err(Refusal::TooLong);
+        return Err(TooMuch::TooLong);
     }
     Explanation { text: input.to_owned(), confidence: 1.0, ..Explanation::default() }.completed(hints)
 }
 
 /// Explains bytes, which are first decoded as `hints.encoding` or as detection says.
-pub fn explain_bytes(bytes: &[u8], hints: &Hints) -> Result<Explanation, Refusal> {
+pub fn explain_bytes(bytes: &[u8], hints: &Hints) -> Result<Explanation, TooMuch> {
     if bytes.len() > MAX_LEN {
-        return Err(Refusal::TooLong);
+        return Err(TooMuch::TooLong);
     }
     let detection = detect::glance(bytes, hints);
     let encoding = hints.encoding.or(detection.encoding).unwrap_or(Encoding::UTF_8);
@@ -110,18 +110,18 @@ pub fn explain_bytes(bytes: &[u8], hints: &Hints) -> Result<Explanation, Refusal
         Some(_) => describe(encoding),
         None => "the bytes are not text in any encoding; shown as UTF-8".to_owned(),
     };
-    explanation.steps.push(Step { description, bytes: bytes.to_vec(), text });
+    explanation.steps.push(Layer { description, bytes: bytes.to_vec(), text });
     explanation.completed(&Hints { encoding: None, ..hints.clone() })
 }
 
 impl Explanation {
-    fn completed(mut self, hints: &Hints) -> Result<Self, Refusal> {
+    fn completed(mut self, hints: &Hints) -> Result<Self, TooMuch> {
         self.peel(hints)?;
         self.compose(hints);
         self.undo_misreadings(hints);
         let is_explained = !self.losses.is_empty();
         let causes = lost_text(&self.text).map(|loss| loss.cause);
-        let causes = causes.filter(|&cause| !(is_explained && cause == Cause::Replaced));
+        let causes = causes.filter(|&cause| !(is_explained && cause == LossCause::Replaced));
         self.losses.extend(causes.map(|cause| cause.to_string()).unique());
 
         self.alternatives.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
@@ -134,14 +134,14 @@ impl Explanation {
         Ok(self)
     }
 
-    fn peel(&mut self, hints: &Hints) -> Result<(), Refusal> {
+    fn peel(&mut self, hints: &Hints) -> Result<(), TooMuch> {
         let (mut depth, mut may_have_plus, mut finished) = (0, true, Vec::new());
         while let Some(peeled) = escapes::peel(&self.text, &finished, hints)
             .or_else(|| may_have_plus.then(|| escapes::peel_plus_signs(&self.text, hints))?)
         {
             depth += 1;
             if depth > MAX_NESTING {
-                return Err(Refusal::TooDeep);
+                return Err(TooMuch::TooDeep);
             }
             may_have_plus &= !peeled.is_of_url;
             // On their own, the leftovers would pass for text in another charset.
@@ -152,7 +152,7 @@ impl Explanation {
             self.confidence *= peeled.confidence;
             self.text.clone_from(&peeled.text);
             let description = format!("{}{charset}{remark}", peeled.layer);
-            self.steps.push(Step { description, bytes: peeled.bytes, text: peeled.text });
+            self.steps.push(Layer { description, bytes: peeled.bytes, text: peeled.text });
         }
         Ok(())
     }
@@ -178,7 +178,7 @@ impl Explanation {
         let is_new = |found: &Found| !self.text.contains(&composed[found.repair.span.clone()]);
         if composed != self.text && search(&composed, hints).found.iter().any(is_new) {
             self.text.clone_from(&composed);
-            self.steps.push(Step {
+            self.steps.push(Layer {
                 description: "letters were split from their accents (NFD)".to_owned(),
                 bytes: Vec::new(),
                 text: composed,
@@ -188,7 +188,7 @@ impl Explanation {
 
     fn undo_misreadings(&mut self, hints: &Hints) {
         let input = self.text.clone();
-        let Outcome { mut found, rejected } = search(&input, hints);
+        let Searched { mut found, rejected } = search(&input, hints);
         // 锟斤拷 says more than the two holes that it would become.
         found.retain(|Found { repair, .. }| {
             repair.chain[0].reader.encoding().is_single_byte() || repair.recovers_something()
@@ -243,14 +243,18 @@ impl Explanation {
                     *stage = if layer + 1 == chain.len() { repair.text.clone() } else { undone };
                 }
                 self.text = apply(input, repairs.iter().copied().zip(stages.iter().map(String::as_str)));
-                self.steps.push(Step { description: misreading.to_string(), bytes, text: self.text.clone() });
+                self.steps.push(Layer {
+                    description: misreading.to_string(),
+                    bytes,
+                    text: self.text.clone(),
+                });
             }
         }
     }
 }
 
 /// One line that fits a window gets the full search, however healthy it looks.
-fn search(text: &str, hints: &Hints) -> Outcome {
+fn search(text: &str, hints: &Hints) -> Searched {
     let mut finder = Finder::asked(hints);
     if text.len() <= WINDOW && !text.is_ascii() {
         return finder.search_fully(text);
@@ -261,7 +265,7 @@ fn search(text: &str, hints: &Hints) -> Outcome {
             .extend(finder.find(line).update(|found| found.repair.span = shifted(&found.repair.span, start)));
         start += line.len();
     }
-    Outcome { found, rejected: None }
+    Searched { found, rejected: None }
 }
 
 /// The bytes behind `text`, and what they should have been read as.

@@ -9,13 +9,13 @@ use itertools::Itertools;
 
 use super::{
     chain::{Chain, Misreading, in_words},
-    chance::is_odd_beyond_words,
+    class::Class,
+    coincidence::is_odd_beyond_words,
     gate::is_odd,
+    misreader::ReadFrom,
     propose::{Repair, all_misreadings},
-    reader::Code,
-    replay::{CONVINCING, piece_ends, replay},
-    search::{Found, Outcome, Search},
-    shape::Class,
+    replay::{CONVINCING, cluster_ends, replay},
+    search::{Found, Search, Searched},
     undo::{HOLE, shifted},
 };
 use crate::detect::Hints;
@@ -41,7 +41,7 @@ const EARNED_BY_BYTE: isize = 1;
 const EARNED_BY_REPAIRED_BYTE: isize = 16;
 const REPLAY_BY_BYTE: isize = 8;
 
-/// A stretch of a line that was misread and saved.
+/// A run of a line that was misread and saved.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Run {
     pub span: Range<usize>,
@@ -126,7 +126,7 @@ impl Finder {
             let Repair { span, text, chain, is_doubtful, .. } = repair;
             // A neighbour that the reader could have given may belong to the run, and then its edge is a guess.
             let is_remnant =
-                |c: char| !Class::of(c).is_ordinary() && chain[0].reader.code(c) != Code::Foreign;
+                |c: char| !Class::of(c).is_ordinary() && chain[0].reader.code(c) != ReadFrom::Foreign;
             let starts_clean = previous_end.replace(span.end) == Some(span.start)
                 || !line[..span.start].ends_with(is_remnant);
             let ends_clean = all.peek().is_some_and(|next| next.repair.span.start == span.end)
@@ -169,7 +169,7 @@ impl Finder {
         // Where a character ends in unbroken mojibake depends on the chain, which may have to be learnt first.
         let window = &text[..text.floor_char_boundary(WINDOW)];
         let cut = |chain: &Chain| {
-            piece_ends(window, chain)
+            cluster_ends(window, chain)
                 .into_iter()
                 .rfind(|&end| end + 16 < window.len())
                 .filter(|&end| end > WINDOW / 2)
@@ -238,7 +238,7 @@ impl Finder {
         self.chains.iter().flatten().copied().collect()
     }
 
-    pub(super) fn search_fully(&self, window: &str) -> Outcome {
+    pub(super) fn search_fully(&self, window: &str) -> Searched {
         static ALL: LazyLock<Vec<Misreading>> = LazyLock::new(|| all_misreadings().collect());
         let only = &self.hints.only;
         if only.is_empty() {
@@ -248,7 +248,7 @@ impl Finder {
         self.search_for(window, &allowed.collect_vec())
     }
 
-    fn search_for(&self, window: &str, wanted: &[Misreading]) -> Outcome {
+    fn search_for(&self, window: &str, wanted: &[Misreading]) -> Searched {
         Search { hints: &self.hints, wanted, seen: &self.seen(), caution: self.caution, credit: &self.credit }
             .run(window)
     }

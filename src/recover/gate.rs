@@ -1,6 +1,6 @@
 //! The cheap test in front of the search: which lines look odd enough to be garbled.
 //!
-//! It keeps a running sum of the weights in [`shape`] that never falls below zero, so that a few odd
+//! It keeps a running sum of the weights of neighbouring characters that never falls below zero, so that a few odd
 //! characters close together stand out from any amount of healthy text. ASCII is skipped by the block,
 //! and so is dense text whose characters are too common to add up to anything.
 
@@ -11,7 +11,10 @@ use std::{
 
 use wide::i8x16;
 
-use super::shape::{self, ALARMING, ALARMS, Alarm, Class, MOST_CLASSES, ODD, WEIGHTS};
+use super::{
+    class::{self, Class},
+    weight::{ALARMING, ALARMS, Alarm, MOST_CLASSES, ODD, WEIGHTS},
+};
 
 const BLOCK: usize = 64;
 /// A block, and enough beyond it for the rest of a character that begins in it.
@@ -178,7 +181,7 @@ impl Sum {
 
 #[inline]
 fn class_number(block: &[u8; REACH], at: usize) -> u8 {
-    shape::slot(block[at], [block[at + 1], block[at + 2]]).load(Relaxed)
+    class::slot(block[at], [block[at + 1], block[at + 2]]).load(Relaxed)
 }
 
 #[cold]

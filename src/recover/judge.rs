@@ -8,11 +8,10 @@ use std::{collections::HashMap, ops::Range};
 
 use super::{
     chain::{Misreading, Writer},
-    chance::{independent_share, is_lone_pair, is_lone_sign, list_cost, reads_as_words, structure},
+    class::Class,
+    coincidence::{independent_share, is_lone_pair, is_lone_sign, list_cost, reads_as_words, structure},
     gate::is_odd,
-    plausibility,
     propose::Repair,
-    shape::Class,
     undo::HOLE,
 };
 use crate::{
@@ -59,7 +58,7 @@ pub(super) struct Judged {
 pub(super) struct Judge<'a> {
     text: &'a str,
     hints: &'a Hints,
-    /// The score of each stretch as it stands, which rivals share.
+    /// The score of each run as it stands, which rivals share.
     standing: HashMap<Range<usize>, f32>,
 }
 
@@ -78,7 +77,7 @@ impl<'a> Judge<'a> {
         let mut repaired =
             self.score(&scored([before, &repair.text, after]), repair.chain[repair.chain.len() - 1].writer);
         let cost = self.cost(&repair, seen);
-        let structure = structure(garbled, &repair);
+        let structure = structure(garbled, &repair.text, &repair.chain);
         let mut evidence = repaired - standing - cost;
         let is_proven = structure >= PROVEN && repair.doubt == 0.0;
         if evidence > HOPELESS || is_proven {
@@ -112,7 +111,7 @@ impl<'a> Judge<'a> {
         let is_odd = is_odd(&self.text[repair.span.start..self.text.ceil_char_boundary(repair.span.end + 1)]);
         let by_shape = match writer.encoding().is_single_byte() {
             _ if is_odd => 0.0,
-            // One accent for another is what any language that has no model looks like.
+            // Turkmen `ýa` is healthy, although it looks like misread Turkish.
             true => 9.0,
             false => 5.0,
         };
@@ -210,4 +209,16 @@ fn context<'t>(text: &'t str, span: &Range<usize>) -> (&'t str, &'t str) {
     };
     let (before, after) = (&text[..span.start], &text[span.end..]);
     (&before[before.len() - len(&mut before.chars().rev())..], &after[..len(&mut after.chars())])
+}
+
+/// The log-probability of a text that may be in any language, or in several.
+pub(super) fn plausibility(text: &str, hints: &Hints) -> f32 {
+    /// What it is worth to be in a language that the user named.
+    const FAVOURED: f32 = 3.0;
+    let any = language::generous(text);
+    if hints.languages.is_empty() {
+        any
+    } else {
+        any.max(language::score(text, hints.languages).log_prob + FAVOURED)
+    }
 }

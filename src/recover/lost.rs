@@ -4,16 +4,16 @@ use std::{ops::Range, sync::LazyLock};
 
 use aho_corasick::{AhoCorasick, MatchKind};
 
-/// A stretch of a line where text was.
+/// A run of a line where text was.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Loss {
+pub struct LostText {
     pub span: Range<usize>,
-    pub cause: Cause,
+    pub cause: LossCause,
 }
 
 /// How text was lost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cause {
+pub enum LossCause {
     /// U+FFFD.
     Replaced,
     /// U+FFFD saved as UTF-8, then read as another encoding.
@@ -24,7 +24,7 @@ pub enum Cause {
     HeapFill,
 }
 
-impl std::fmt::Display for Cause {
+impl std::fmt::Display for LossCause {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         const GONE: &str = "the bytes that it replaced were never saved";
         const NEVER: &str = "no text was ever stored there";
@@ -45,19 +45,19 @@ impl std::fmt::Display for Cause {
     }
 }
 
-const fn misread(mark: &'static str, reader: &'static str) -> (&'static str, Cause) {
-    (mark, Cause::ReplacedThenMisread { mark, reader })
+const fn misread(mark: &'static str, reader: &'static str) -> (&'static str, LossCause) {
+    (mark, LossCause::ReplacedThenMisread { mark, reader })
 }
 
-const MARKS: [(&str, Cause); 8] = [
-    ("\u{FFFD}", Cause::Replaced),
+const MARKS: [(&str, LossCause); 8] = [
+    ("\u{FFFD}", LossCause::Replaced),
     misread("锟斤拷", "GBK"),
     misread("嚙踝蕭", "Big5"),
     misread("占쏙옙", "EUC-KR"),
     misread("ï¿½", "windows-1252"),
     misread("пїЅ", "windows-1251"),
-    ("烫烫烫", Cause::StackFill),
-    ("屯屯屯", Cause::HeapFill),
+    ("烫烫烫", LossCause::StackFill),
+    ("屯屯屯", LossCause::HeapFill),
 ];
 
 /// Marks this close together are one loss: stray characters survive between them by chance.
@@ -79,10 +79,10 @@ static FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| {
 });
 
 /// The places in `line` where text was lost, in order.
-pub fn lost_text(line: &str) -> impl Iterator<Item = Loss> {
+pub fn lost_text(line: &str) -> impl Iterator<Item = LostText> {
     let mut marks = FINDER
         .find_iter(line)
-        .map(|found| Loss { span: found.range(), cause: MARKS[found.pattern()].1 })
+        .map(|found| LostText { span: found.range(), cause: MARKS[found.pattern()].1 })
         .peekable();
     std::iter::from_fn(move || {
         let mut loss = marks.next()?;

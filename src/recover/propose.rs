@@ -1,4 +1,4 @@
-//! Repairs worth judging: each misreading undone, and the stretches that a cheap cost says it improves.
+//! Repairs worth judging: each misreading undone, and the runs that a cheap cost says it improves.
 
 use std::ops::Range;
 
@@ -6,15 +6,16 @@ use itertools::Itertools;
 
 use super::{
     chain::{Chain, Misreading, Writer},
-    chance::reads_as_words,
-    reader::Reader,
-    shape::{self, Class},
+    class::Class,
+    coincidence::reads_as_words,
+    misreader::Misreader,
     undo::shifted,
-    undo::{HOLE, Piece, Unread},
+    undo::{Cluster, HOLE, Unread},
+    weight::weight,
 };
 use crate::{codec::Encoding, language};
 
-/// New text for one stretch of a line.
+/// New text for one run of a line.
 #[derive(Clone)]
 pub(super) struct Repair {
     pub span: Range<usize>,
@@ -41,7 +42,7 @@ impl Repair {
 
 /// The cheap cost of a hole, besides its doubt.
 const HOLE_COST: f32 = 3.0;
-/// The most that a character costs when the pattern of its bytes vouches for it.
+/// The most that a character costs when its bytes have the pattern of UTF-8.
 const VOUCHED_FOR: f32 = 7.0;
 const SPACES_FOR_A0: f32 = 4.0;
 const SPACES_ALONE: f32 = 12.0;
@@ -62,7 +63,7 @@ pub(super) fn propose(text: &str, range: &Range<usize>, wanted: &[Misreading]) -
         let twins: Vec<&[Misreading]> =
             tried.iter().filter(|(other, _)| other.bytes == unread.bytes).map(|&(_, group)| group).collect();
         for &misreading in group {
-            // Readers that give the same bytes give the same repair, and the cheapest speaks for all.
+            // Readers that give the same bytes give the same repair, so only the commonest is tried.
             let is_cheaper =
                 |other: &Misreading| other.writer == misreading.writer && other.cost() <= misreading.cost();
             if twins.iter().any(|twin| twin.iter().any(is_cheaper)) {
@@ -70,15 +71,15 @@ pub(super) fn propose(text: &str, range: &Range<usize>, wanted: &[Misreading]) -
             }
             let undone = unread.undo(part, misreading.writer);
             let dearest = if misreading.is_utf8_as_page() { VOUCHED_FOR } else { f32::INFINITY };
-            for stretch in undone.pieces.chunk_by(|_, next| !next.after_obstacle) {
+            for run in undone.clusters.chunk_by(|_, next| !next.after_obstacle) {
                 let gains: Vec<f32> =
-                    stretch.iter().map(|piece| gain(&costs, &undone.text, piece, dearest)).collect();
-                for chosen in choose(part, stretch, &gains, misreading)
+                    run.iter().map(|cluster| gain(&costs, &undone.text, cluster, dearest)).collect();
+                for chosen in choose(part, run, &gains, misreading)
                     .into_iter()
-                    .flat_map(|range| trimmed(part, stretch, range))
+                    .flat_map(|range| trimmed(part, run, range))
                 {
                     let estimate = gains[chosen.clone()].iter().sum::<f32>() - misreading.cost();
-                    let mut repair = cut_out(part, &undone.text, &stretch[chosen], misreading);
+                    let mut repair = cut_out(part, &undone.text, &run[chosen], misreading);
                     (repair.span, repair.estimate) = (shifted(&repair.span, range.start), estimate);
                     if repair.text != text[repair.span.clone()] {
                         repairs.push(repair);
@@ -94,12 +95,12 @@ pub(super) fn propose(text: &str, range: &Range<usize>, wanted: &[Misreading]) -
 /// Every misreading, grouped by reader as [`propose`] wants them.
 pub(super) fn all_misreadings() -> impl Iterator<Item = Misreading> {
     let pairs =
-        Reader::all().flat_map(|reader| Writer::all().map(move |writer| Misreading { writer, reader }));
+        Misreader::all().flat_map(|reader| Writer::all().map(move |writer| Misreading { writer, reader }));
     pairs.filter(|misreading| misreading.is_possible())
 }
 
 /// Whether the reader is worth telling from the others on this text.
-fn is_distinct(reader: Reader, text: &str) -> bool {
+fn is_distinct(reader: Misreader, text: &str) -> bool {
     match reader.encoding() {
         // It differs from windows-1252 only by controls where that has letters and signs.
         // Among terminal escapes, such controls are meant.
@@ -120,7 +121,7 @@ fn cost(previous: Class, c: char, class: Class) -> f32 {
     match c {
         HOLE => HOLE_COST,
         '\u{FEFF}' => 0.0,
-        _ => language::char_cost(c) + 0.5 * f32::from(shape::weight(previous, class).max(0)),
+        _ => language::char_cost(c) + 0.5 * f32::from(weight(previous, class).max(0)),
     }
 }
 
@@ -138,13 +139,13 @@ fn running_costs(text: &str) -> Vec<f32> {
     costs
 }
 
-/// How much cheaper the piece gets, together with the ASCII character after it, if there is one.
-fn gain(costs: &[f32], undone: &str, piece: &Piece, dearest: f32) -> f32 {
-    let after = usize::from(undone.as_bytes().get(piece.undone.end).is_some_and(u8::is_ascii));
-    let garbled_end = (piece.garbled.end + after).min(costs.len() - 1);
-    let mut gain = costs[garbled_end] - costs[piece.garbled.start] - piece.doubt;
-    let mut previous = undone[..piece.undone.start].chars().next_back().map_or(Class::Space, Class::of);
-    for c in undone[piece.undone.start..piece.undone.end + after].chars() {
+/// How much cheaper the cluster gets, together with the ASCII character after it, if there is one.
+fn gain(costs: &[f32], undone: &str, cluster: &Cluster, dearest: f32) -> f32 {
+    let after = usize::from(undone.as_bytes().get(cluster.undone.end).is_some_and(u8::is_ascii));
+    let garbled_end = (cluster.garbled.end + after).min(costs.len() - 1);
+    let mut gain = costs[garbled_end] - costs[cluster.garbled.start] - cluster.doubt;
+    let mut previous = undone[..cluster.undone.start].chars().next_back().map_or(Class::Space, Class::of);
+    for c in undone[cluster.undone.start..cluster.undone.end + after].chars() {
         let class = Class::of(c);
         gain -= cost(previous, c, class).min(dearest);
         previous = class;
@@ -152,29 +153,29 @@ fn gain(costs: &[f32], undone: &str, piece: &Piece, dearest: f32) -> f32 {
     gain
 }
 
-/// The ranges of a stretch to offer: the best way to convert some pieces and keep others, where each
-/// change between the two has a price, and the whole stretch if that is a fair rival.
-fn choose(text: &str, pieces: &[Piece], gains: &[f32], misreading: Misreading) -> Vec<Range<usize>> {
+/// The ranges of a run to offer: the best way to convert some clusters and keep others, where each
+/// change between the two has a price, and the whole run if that is a fair rival.
+fn choose(text: &str, clusters: &[Cluster], gains: &[f32], misreading: Misreading) -> Vec<Range<usize>> {
     const BETWEEN_WORDS: f32 = 5.0;
     const INSIDE_WORD: f32 = 12.0;
-    /// The cheap cost knows no words, so a stretch that it mildly dislikes may still be right.
+    /// The cheap cost knows no words, so a run that it mildly dislikes may still be right.
     const HOPELESS: f32 = -4.0;
 
     let (mut kept, mut converted) = (0.0f32, 0.0f32);
-    // For each piece, whether the best way to keep it, and to convert it, has a change just before it.
-    let mut changes = Vec::with_capacity(pieces.len());
+    // For each cluster, whether the best way to keep it, and to convert it, has a change just before it.
+    let mut changes = Vec::with_capacity(clusters.len());
     for (index, gain) in gains.iter().enumerate() {
         let price = index.checked_sub(1).map_or(0.0, |before| {
-            let gap = &text[pieces[before].garbled.end..pieces[index].garbled.start];
+            let gap = &text[clusters[before].garbled.end..clusters[index].garbled.start];
             // Chinese and Japanese have no spaces to change at.
-            let is_wide = text[pieces[index].garbled.start..].starts_with(|c| c >= '\u{3000}');
+            let is_wide = text[clusters[index].garbled.start..].starts_with(|c| c >= '\u{3000}');
             if is_wide || gap.contains(|c: char| !c.is_alphabetic()) { BETWEEN_WORDS } else { INSIDE_WORD }
         });
         changes.push([converted - price > kept, kept - price > converted]);
         (kept, converted) = (kept.max(converted - price), converted.max(kept - price) + gain);
     }
     let mut ranges = Vec::new();
-    let (mut is_converted, mut end) = (converted > kept, pieces.len());
+    let (mut is_converted, mut end) = (converted > kept, clusters.len());
     for (index, change) in changes.iter().enumerate().rev() {
         if change[usize::from(is_converted)] || index == 0 {
             if is_converted {
@@ -183,7 +184,7 @@ fn choose(text: &str, pieces: &[Piece], gains: &[f32], misreading: Misreading) -
             (is_converted, end) = (!is_converted, index);
         }
     }
-    let whole = 0..pieces.len();
+    let whole = 0..clusters.len();
     if ranges.len() <= 1
         && !ranges.contains(&whole)
         && (misreading.is_shuffle() || gains.iter().sum::<f32>() > HOPELESS)
@@ -194,28 +195,28 @@ fn choose(text: &str, pieces: &[Piece], gains: &[f32], misreading: Misreading) -
 }
 
 /// The range, and the same without each end that is shaky.
-fn trimmed(text: &str, pieces: &[Piece], range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-    let [first, last] = shaky_ends(text, &pieces[range.clone()]).map(usize::from);
+fn trimmed(text: &str, clusters: &[Cluster], range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let [first, last] = shaky_ends(text, &clusters[range.clone()]).map(usize::from);
     let (starts, ends) = (range.start..=range.start + first, range.end - last..=range.end);
     starts.cartesian_product(ends).map(|(start, end)| start..end).filter(|range| !range.is_empty())
 }
 
-/// Whether the first piece, and the last, stands apart and may well be the end of a healthy word.
-pub(super) fn shaky_ends(text: &str, pieces: &[Piece]) -> [bool; 2] {
-    let is_shaky = |piece: &Piece, touches: bool| {
-        (piece.ends_in_space || !touches) && (piece.doubt > 0.0 || reads_as_words(text, &piece.garbled))
+/// Whether the first cluster, and the last, stands apart and may well be the end of a healthy word.
+pub(super) fn shaky_ends(text: &str, clusters: &[Cluster]) -> [bool; 2] {
+    let is_shaky = |cluster: &Cluster, touches: bool| {
+        (cluster.ends_in_space || !touches) && (cluster.doubt > 0.0 || reads_as_words(text, &cluster.garbled))
     };
-    let touch = |[a, b]: &[Piece; 2]| a.garbled.end == b.garbled.start;
-    match (pieces.first_chunk(), pieces.last_chunk()) {
+    let touch = |[a, b]: &[Cluster; 2]| a.garbled.end == b.garbled.start;
+    match (clusters.first_chunk(), clusters.last_chunk()) {
         (Some(head), Some(tail)) => [is_shaky(&head[0], touch(head)), is_shaky(&tail[1], touch(tail))],
         _ => [false; 2],
     }
 }
 
-/// The repair that a run of pieces makes, widened to whole words.
-pub(super) fn cut_out(text: &str, undone: &str, pieces: &[Piece], misreading: Misreading) -> Repair {
-    let (first, last) = (&pieces[0], &pieces[pieces.len() - 1]);
-    // Letters that are the same in both texts: one that is a trail byte in either belongs to a piece.
+/// The repair that a run of clusters makes, widened to whole words.
+pub(super) fn cut_out(text: &str, undone: &str, clusters: &[Cluster], misreading: Misreading) -> Repair {
+    let (first, last) = (&clusters[0], &clusters[clusters.len() - 1]);
+    // Letters that are the same in both texts: one that is a trail byte in either belongs to a cluster.
     let shared = |pairs: &mut dyn Iterator<Item = (u8, u8)>| {
         pairs.take(WORD_REACH).take_while(|(a, b)| a == b && a.is_ascii_alphabetic()).count()
     };
@@ -224,15 +225,20 @@ pub(super) fn cut_out(text: &str, undone: &str, pieces: &[Piece], misreading: Mi
     );
     let after = shared(&mut text[last.garbled.end..].bytes().zip(undone[last.undone.end..].bytes()));
     let start = first.undone.start - before;
-    let open_spaces: Vec<usize> =
-        pieces.iter().filter(|piece| piece.ends_in_space).map(|piece| piece.undone.end - start).collect();
+    let open_spaces: Vec<usize> = clusters
+        .iter()
+        .filter(|cluster| cluster.ends_in_space)
+        .map(|cluster| cluster.undone.end - start)
+        .collect();
     let span = first.garbled.start - before..last.garbled.end + after;
     let repaired = &undone[start..last.undone.end + after];
-    let took_space = |piece: &Piece| text[piece.garbled.clone()].contains(' ');
-    let spaces = match pieces.iter().filter(|piece| took_space(piece)).count() {
+    let took_space = |cluster: &Cluster| text[cluster.garbled.clone()].contains(' ');
+    let spaces = match clusters.iter().filter(|cluster| took_space(cluster)).count() {
         0 => 0.0,
         // Any letter may stand before a space. Only à and the no-break space are common enough to go on alone.
-        all if all == pieces.len() && !text[first.garbled.clone()].starts_with(['Â', 'Ã']) => SPACES_ALONE,
+        all if all == clusters.len() && !text[first.garbled.clone()].starts_with(['Â', 'Ã']) => {
+            SPACES_ALONE
+        }
         _ => SPACES_FOR_A0,
     };
     Repair {
@@ -241,10 +247,10 @@ pub(super) fn cut_out(text: &str, undone: &str, pieces: &[Piece], misreading: Mi
         chain: [misreading].into_iter().collect(),
         estimate: 0.0,
         open_spaces,
-        doubt: pieces.iter().map(|piece| piece.doubt).sum::<f32>() + spaces,
-        shared: pieces
+        doubt: clusters.iter().map(|cluster| cluster.doubt).sum::<f32>() + spaces,
+        shared: clusters
             .iter()
-            .map(|piece| (&text[piece.garbled.clone()], &undone[piece.undone.clone()]))
+            .map(|cluster| (&text[cluster.garbled.clone()], &undone[cluster.undone.clone()]))
             .filter_map(|(a, b)| (a == b).then_some(a))
             .collect(),
         is_doubtful: false,

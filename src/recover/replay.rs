@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::{
     chain::{Misreading, Writer},
-    chance::{independent_share, is_lone_pair, list_cost, reads_as_words},
+    coincidence::{independent_share, is_lone_pair, list_cost, reads_as_words},
     gate::is_odd,
     judge::{Judge, scored},
     propose::{Repair, cut_out, shaky_ends},
@@ -29,15 +29,18 @@ const OUT_OF_ORDER: f32 = 8.0;
 /// Each space that may be A0 takes the language model, so a line that is full of them is not quick.
 const BYTES_PER_SPACE: usize = 24;
 
-/// The stretches of `text` that `chain` plainly repairs, if they are all that is odd in it.
+/// The runs of `text` that `chain` plainly repairs, if they are all that is odd in it.
 pub(super) fn replay(text: &str, chain: &[Misreading], hints: &Hints) -> Option<Vec<Repair>> {
-    let mut repairs = stretches(text, chain[0], hints);
+    let mut repairs = runs(text, chain[0], hints);
     repairs.retain_mut(|repair| {
+        let garbled = &text[repair.span.clone()];
         // The edges of a run are clear only where the pattern of UTF-8 marks them.
         (chain[0].is_utf8_as_page() || is_all(text, &repair.span))
-            && looks_garbled(text, &repair.span)
+            && is_odd(garbled)
+            && !is_lone_pair(garbled)
+            && !reads_as_words(text, &repair.span)
             && chain[1..].iter().all(|&inner| undo_beneath(repair, inner, hints))
-            && is_plain(&text[repair.span.clone()], repair)
+            && is_plain(garbled, repair)
     });
     let edges = repairs.iter().flat_map(|repair| [repair.span.start, repair.span.end]);
     let mut between =
@@ -45,10 +48,10 @@ pub(super) fn replay(text: &str, chain: &[Misreading], hints: &Hints) -> Option<
     (!repairs.is_empty() && between.all(|rest| rest.is_ascii() || !is_odd(rest))).then_some(repairs)
 }
 
-fn stretches(text: &str, misreading: Misreading, hints: &Hints) -> Vec<Repair> {
+fn runs(text: &str, misreading: Misreading, hints: &Hints) -> Vec<Repair> {
     let Some(unread) = Unread::new(text, misreading.reader) else { return Vec::new() };
     let undone = unread.undo(text, misreading.writer);
-    let stretches = undone.pieces.chunk_by(|_, next| !next.after_obstacle);
+    let runs = undone.clusters.chunk_by(|_, next| !next.after_obstacle);
     let settled = |mut repair: Repair| {
         let is_quick = repair.open_spaces.len() <= repair.span.len() / BYTES_PER_SPACE;
         is_quick.then(|| {
@@ -56,10 +59,10 @@ fn stretches(text: &str, misreading: Misreading, hints: &Hints) -> Vec<Repair> {
             repair
         })
     };
-    stretches
+    runs
         // A healthy word at an edge takes the search to cut off.
-        .filter(|pieces| !misreading.is_utf8_as_page() || shaky_ends(text, pieces) == [false; 2])
-        .filter_map(|pieces| settled(cut_out(text, &undone.text, pieces, misreading)))
+        .filter(|clusters| !misreading.is_utf8_as_page() || shaky_ends(text, clusters) == [false; 2])
+        .filter_map(|clusters| settled(cut_out(text, &undone.text, clusters, misreading)))
         .collect()
 }
 
@@ -67,14 +70,9 @@ fn is_all(text: &str, span: &Range<usize>) -> bool {
     text[..span.start].is_ascii() && text[span.end..].is_ascii()
 }
 
-fn looks_garbled(text: &str, span: &Range<usize>) -> bool {
-    let garbled = &text[span.clone()];
-    is_odd(garbled) && !is_lone_pair(garbled) && !reads_as_words(text, span)
-}
-
 /// Undoes an inner layer, if it takes all of the repair's text.
 fn undo_beneath(repair: &mut Repair, misreading: Misreading, hints: &Hints) -> bool {
-    let found = stretches(&repair.text, misreading, hints);
+    let found = runs(&repair.text, misreading, hints);
     let [inner] = &found[..] else { return false };
     let fits = is_all(&repair.text, &inner.span);
     repair.text.replace_range(inner.span.clone(), &inner.text);
@@ -88,7 +86,7 @@ fn is_plain(garbled: &str, repair: &Repair) -> bool {
     let last = repair.chain[repair.chain.len() - 1];
     let has_more_layers = || {
         Unread::new(&repair.text, last.reader)
-            .is_some_and(|unread| !unread.undo(&repair.text, last.writer).pieces.is_empty())
+            .is_some_and(|unread| !unread.undo(&repair.text, last.writer).clusters.is_empty())
     };
     if is_odd(&scored(["", &repair.text, ""])) && (!last.is_utf8_as_page() || has_more_layers()) {
         return false;
@@ -119,14 +117,14 @@ fn is_plain(garbled: &str, repair: &Repair) -> bool {
 }
 
 /// The offsets in `text` at which a character ends in every layer of the chain.
-pub(super) fn piece_ends(text: &str, chain: &[Misreading]) -> Vec<usize> {
+pub(super) fn cluster_ends(text: &str, chain: &[Misreading]) -> Vec<usize> {
     let Some((outer, inner)) = chain.split_first() else { return Vec::new() };
     let Some(unread) = Unread::new(text, outer.reader) else { return Vec::new() };
     let undone = unread.undo(text, outer.writer);
-    let inner_ends = piece_ends(&undone.text, inner);
-    let pieces = undone
-        .pieces
+    let inner_ends = cluster_ends(&undone.text, inner);
+    let clusters = undone
+        .clusters
         .iter()
-        .filter(|piece| inner.is_empty() || inner_ends.binary_search(&piece.undone.end).is_ok());
-    pieces.map(|piece| piece.garbled.end).collect()
+        .filter(|cluster| inner.is_empty() || inner_ends.binary_search(&cluster.undone.end).is_ok());
+    clusters.map(|cluster| cluster.garbled.end).collect()
 }

@@ -2,6 +2,8 @@
 
 use std::{cell::Cell, ops::Range};
 
+use itertools::Itertools;
+
 use super::{
     chain::{MAX_LAYERS, Misreading, Writer},
     gate::is_odd,
@@ -10,24 +12,24 @@ use super::{
 };
 use crate::{codec::Encoding, detect::Hints};
 
-/// How many repairs of a stretch the language model sees.
+/// How many repairs of a run the language model sees.
 const SHORTLIST: usize = 12;
 
 /// The model is surer than it has a right to be; dividing by this gives honest confidences.
 const TEMPERATURE: f32 = 2.0;
 
-/// The repair that won a stretch.
+/// The repair that won a run.
 pub(super) struct Found {
     pub repair: Repair,
     pub evidence: f32,
     pub confidence: f32,
-    /// The other readings of the stretch, best first, with their confidences.
+    /// The other readings of the run, best first, with their confidences.
     pub rivals: Vec<(Repair, f32)>,
 }
 
 /// What a search came to.
 #[derive(Default)]
-pub(super) struct Outcome {
+pub(super) struct Searched {
     /// In the order of the text.
     pub found: Vec<Found>,
     /// The best repair that fell short, with its confidence.
@@ -42,14 +44,14 @@ pub(super) struct Search<'a> {
     pub seen: &'a [Misreading],
     /// Evidence asked for beyond the judge's own.
     pub caution: f32,
-    /// The work that is left, in steps of about two nanoseconds. The search takes no new stretch past zero.
+    /// The work that is left, in steps of about two nanoseconds. The search takes no new run past zero.
     pub credit: &'a Cell<isize>,
 }
 
 impl Search<'_> {
-    pub fn run(&self, text: &str) -> Outcome {
+    pub fn run(&self, text: &str) -> Searched {
         let mut judge = Judge::new(text, self.hints);
-        let mut outcome = Outcome::default();
+        let mut outcome = Searched::default();
         let mut seen = self.seen.to_vec();
         let mut open: Vec<_> = std::iter::once(0..text.len()).collect();
         while let Some(range) = open.pop().filter(|_| self.credit.get() > 0) {
@@ -106,18 +108,15 @@ impl Search<'_> {
         }
         repairs.extend(shortlist(deeper, SHORTLIST));
 
-        let mut judged: Vec<Judged> =
-            repairs.into_iter().map(|repair| self.weigh(judge, repair, seen)).collect();
-        for judged in &mut judged {
-            judged.evidence -= self.caution;
-        }
+        let weighed = repairs.into_iter().map(|repair| self.weigh(judge, repair, seen));
+        let mut judged = weighed.update(|judged| judged.evidence -= self.caution).collect_vec();
         judged.sort_by(|a, b| b.gain.total_cmp(&a.gain));
         judged
     }
 
     /// The repairs that undo further layers beneath this one.
     ///
-    /// Only UTF-8 proves itself well enough to build on: legacy text shows no gain until its last layer is off.
+    /// Only a UTF-8 layer is built on, since its byte pattern shows it to be right while the text is still garbled.
     fn deepen(&self, outer: &Repair, is_promising: bool) -> Vec<Repair> {
         let is_utf8 = |repair: &&Repair| repair.chain.iter().all(|layer| layer.writer == Writer::UTF_8);
         let mut deeper = Vec::new();
@@ -185,7 +184,7 @@ fn shortlist(mut repairs: Vec<Repair>, len: usize) -> Vec<Repair> {
     best
 }
 
-/// Shares the belief that the stretch is garbled among the readings of it.
+/// Shares the belief that the run is garbled among the readings of it.
 fn weigh_rivals(best: Judged, others: Vec<Judged>) -> Found {
     let span = &best.repair.span;
     let mut rivals: Vec<(Repair, f32)> = Vec::new();

@@ -1,14 +1,14 @@
 //! Undoing one misreading: text back to the reader's bytes, and those bytes read as the writer meant.
 //!
-//! The result comes in pieces, so that a garbled run can be cut out of healthy text. Nothing here judges.
+//! The result comes in clusters, so that a garbled run can be cut out of healthy text. Nothing here judges.
 
 use std::ops::Range;
 
 use super::{
     chain::Writer,
-    reader::{Code, Reader},
+    misreader::{Misreader, ReadFrom},
 };
-use crate::codec::{Encoding, UnitKind};
+use crate::codec::{Encoding, UnitKind, cesu8_pair};
 
 /// Marks a place where bytes are missing.
 pub(super) const HOLE: char = char::REPLACEMENT_CHARACTER;
@@ -17,7 +17,7 @@ pub(super) const HOLE: char = char::REPLACEMENT_CHARACTER;
 const LOST: u8 = 0x1A;
 const FOREIGN: u8 = 0x00;
 
-/// A hole explains nothing, so it pays in nats for each byte that it takes away.
+/// The cost in nats of each surviving byte in a hole. Without it, any text would improve by turning into holes.
 const EACH_SWALLOWED_BYTE: f32 = 3.5;
 const UNMARKED_LOSS: f32 = 10.0;
 
@@ -32,13 +32,13 @@ pub(super) struct Unread {
     is_single_byte: bool,
 }
 
-/// The shortest stretch of garbled text that stands for whole characters.
+/// The shortest run of garbled text that stands for whole characters.
 #[derive(Clone)]
-pub(super) struct Piece {
+pub(super) struct Cluster {
     pub garbled: Range<usize>,
     /// Its place in [`Undone::text`].
     pub undone: Range<usize>,
-    /// Whether a character that this misreading cannot have made lies between it and the piece before.
+    /// Whether a character that this misreading cannot have made lies between it and the cluster before.
     pub after_obstacle: bool,
     /// What its holes cost, in nats.
     pub doubt: f32,
@@ -46,11 +46,11 @@ pub(super) struct Piece {
     pub ends_in_space: bool,
 }
 
-/// The text with every piece undone, and all else as it was.
+/// The text with every cluster undone, and all else as it was.
 #[derive(Default)]
 pub(super) struct Undone {
     pub text: String,
-    pub pieces: Vec<Piece>,
+    pub clusters: Vec<Cluster>,
 }
 
 /// What some bytes turn out to be.
@@ -63,8 +63,9 @@ enum Token {
 
 impl Unread {
     /// `None` when the reader cannot have given any character of the text.
-    pub fn new(text: &str, reader: Reader) -> Option<Self> {
-        let is_code = |c: char| !c.is_ascii() && matches!(reader.code(c), Code::One(_) | Code::Two(_));
+    pub fn new(text: &str, reader: Misreader) -> Option<Self> {
+        let is_code =
+            |c: char| !c.is_ascii() && matches!(reader.code(c), ReadFrom::One(_) | ReadFrom::Two(_));
         if !text.chars().any(is_code) {
             return None;
         }
@@ -80,13 +81,13 @@ impl Unread {
             } else {
                 unread.starts.push(unread.bytes.len());
                 match reader.code(c) {
-                    Code::One(byte) => unread.bytes.push(byte),
-                    Code::Two(bytes) => {
+                    ReadFrom::One(byte) => unread.bytes.push(byte),
+                    ReadFrom::Two(bytes) => {
                         unread.bytes.extend(bytes);
                         unread.origins.push(at);
                     }
-                    Code::Lost => unread.bytes.push(LOST),
-                    Code::Foreign => unread.bytes.push(FOREIGN),
+                    ReadFrom::Lost => unread.bytes.push(LOST),
+                    ReadFrom::Foreign => unread.bytes.push(FOREIGN),
                 }
             }
             unread.origins.push(at);
@@ -102,7 +103,7 @@ impl Unread {
 
     /// `text` is what these bytes were made from.
     pub fn undo(&self, text: &str, writer: Writer) -> Undone {
-        let mut undone = Undone { text: String::with_capacity(text.len()), pieces: Vec::new() };
+        let mut undone = Undone { text: String::with_capacity(text.len()), clusters: Vec::new() };
         let (mut next, mut after_obstacle) = (0, false);
         for &start in &self.starts {
             if start < next {
@@ -110,8 +111,8 @@ impl Unread {
             }
             undone.text += &text[self.origins[next]..self.origins[start]];
             let mark = undone.text.len();
-            if let Some((end, doubt)) = self.read_piece(start, writer.encoding(), &mut undone.text) {
-                undone.pieces.push(Piece {
+            if let Some((end, doubt)) = self.read_cluster(start, writer.encoding(), &mut undone.text) {
+                undone.clusters.push(Cluster {
                     garbled: self.origins[start]..self.origins[end],
                     undone: mark..undone.text.len(),
                     after_obstacle: std::mem::take(&mut after_obstacle),
@@ -129,7 +130,7 @@ impl Unread {
     }
 
     /// Reads characters until one ends where a garbled character ends. Gives that end and the doubt.
-    fn read_piece(&self, start: usize, writer: Encoding, text: &mut String) -> Option<(usize, f32)> {
+    fn read_cluster(&self, start: usize, writer: Encoding, text: &mut String) -> Option<(usize, f32)> {
         let (mut at, mut doubt) = (start, 0.0);
         loop {
             let bytes = &self.bytes[at..];
@@ -223,23 +224,12 @@ impl Unread {
         }
         match str::from_utf8(&code[..len]) {
             Ok(c) => c.chars().next().map(|c| (Token::Char(c), len)),
-            Err(_) => cesu8(bytes).map(|c| (Token::Char(c), 6)),
+            Err(_) => cesu8_pair(
+                &bytes.iter().take(6).map(|&byte| if byte == b' ' { 0xA0 } else { byte }).collect::<Vec<_>>(),
+            )
+            .map(|c| (Token::Char(c), 6)),
         }
     }
-}
-
-/// A surrogate pair written as two three-byte sequences, as Java and old MySQL do.
-fn cesu8(bytes: &[u8]) -> Option<char> {
-    let half = |at: usize| {
-        let &[0xED, second, third] = bytes.get(at..at + 3)? else { return None };
-        let bits = |byte: u8| match byte {
-            b' ' => Some(0x20),
-            0x80..=0xBF => Some(u16::from(byte & 0x3F)),
-            _ => None,
-        };
-        Some(0xD000 | bits(second)? << 6 | bits(third)?)
-    };
-    char::decode_utf16([half(0)?, half(3)?]).next()?.ok()
 }
 
 pub(super) fn shifted(range: &Range<usize>, by: usize) -> Range<usize> {

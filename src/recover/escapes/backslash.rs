@@ -1,6 +1,9 @@
 //! The escapes of string literals: `\uXXXX`, `\UXXXXXXXX`, `\u{X}`, `\xNN`, and octal as git writes paths.
 
-use super::{Escape, Peeled, Value, digits, has_byte_pair, resolve::resolve, scan};
+use super::{
+    escape::{Escape, Peeled, Value, digits, has_byte_pair, scan},
+    resolve::resolve,
+};
 use crate::detect::Hints;
 
 /// The length of `\n` and its like.

@@ -8,7 +8,7 @@ use base64::{
 };
 use itertools::Itertools;
 
-use super::{Peeled, resolve::charsets_of};
+use super::{escape::Peeled, resolve::charsets_of};
 use crate::{codec::Encoding, detect::Hints};
 
 /// Mailers drop the padding often enough.
@@ -19,7 +19,7 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
         .with_decode_allow_trailing_bits(true),
 );
 
-struct Word {
+struct EncodedWord {
     span: Range<usize>,
     charset: Encoding,
     bytes: Vec<u8>,
@@ -35,7 +35,7 @@ pub(super) fn peel(text: &str, hints: &Hints) -> Option<Peeled> {
             && first.charset.decode(&first.bytes).is_none()
         {
             first.bytes.extend(second.bytes);
-            Ok(Word { span: first.span.start..second.span.end, was_split: true, ..first })
+            Ok(EncodedWord { span: first.span.start..second.span.end, was_split: true, ..first })
         } else {
             Err((first, second))
         }
@@ -70,7 +70,7 @@ pub(super) fn peel(text: &str, hints: &Hints) -> Option<Peeled> {
     (end > 0).then_some(peeled)
 }
 
-fn words(text: &str) -> impl Iterator<Item = Word> {
+fn words(text: &str) -> impl Iterator<Item = EncodedWord> {
     let mut end = 0;
     text.match_indices("=?").filter_map(move |(at, _)| {
         let word = (at >= end).then(|| read(text, at))??;
@@ -79,7 +79,7 @@ fn words(text: &str) -> impl Iterator<Item = Word> {
     })
 }
 
-fn read(text: &str, at: usize) -> Option<Word> {
+fn read(text: &str, at: usize) -> Option<EncodedWord> {
     let (label, form, payload, rest) = text[at + 2..].splitn(4, '?').collect_tuple()?;
     if !rest.starts_with('=') || form.len() != 1 || payload.contains('\n') || label.len() < 2 {
         return None;
@@ -96,5 +96,5 @@ fn read(text: &str, at: usize) -> Option<Word> {
         }
         _ => return None,
     };
-    Some(Word { span: at..text.len() - rest.len() + 1, charset, bytes, was_split: false })
+    Some(EncodedWord { span: at..text.len() - rest.len() + 1, charset, bytes, was_split: false })
 }

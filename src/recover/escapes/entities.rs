@@ -1,6 +1,9 @@
 //! HTML character references: `&eacute;`, `&#233;` and `&#xE9;`.
 
-use super::{Peeled, Value, digits, resolve::resolve, scan};
+use super::{
+    escape::{Peeled, Value, digits, scan},
+    resolve::resolve,
+};
 use crate::detect::Hints;
 
 /// `&CounterClockwiseContourIntegral;`

@@ -1,6 +1,9 @@
 //! Percent-encoding: `%XX` bytes, JavaScript's `%uXXXX`, and `+` in a query.
 
-use super::{Escape, Peeled, Value, digits, has_byte_pair, neighbours, resolve::resolve, scan};
+use super::{
+    escape::{Escape, Peeled, Value, digits, has_byte_pair, neighbours, scan},
+    resolve::resolve,
+};
 use crate::detect::Hints;
 
 pub(super) fn peel(text: &str, hints: &Hints) -> Option<Peeled> {

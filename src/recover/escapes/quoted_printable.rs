@@ -1,7 +1,10 @@
 //! Quoted-printable mail bodies: `=XX` bytes and soft line breaks.
 
-use super::{Escape, Peeled, Value, digits, has_byte_pair, neighbours, resolve::resolve, scan};
-use crate::{detect::Hints, recover::plausibility};
+use super::{
+    escape::{Escape, Peeled, Value, digits, has_byte_pair, neighbours, scan},
+    resolve::resolve,
+};
+use crate::{detect::Hints, recover::judge::plausibility};
 
 const LAYER: &str = "quoted-printable";
 

@@ -2,32 +2,31 @@
 
 use std::ops::Range;
 
-use super::{Escape, Peeled, Value};
+use super::escape::{Escape, Peeled, Value};
 use crate::{
-    codec::{Encoding, UnitKind},
+    codec::{Encoding, UnitKind, shifts_out},
     detect::{self, Hints},
 };
 
 /// Stands in the byte stream for text that is no byte. No encoding takes it as a trail byte.
 const GAP: u8 = b'\n';
-const ESC: u8 = 0x1B;
 
 /// The input as one stream of bytes. Bare ASCII is part of it, because encoders leave trail bytes
 /// such as the `e` of Shift_JIS `%83e` unescaped.
 #[derive(Default)]
-struct Stream {
+struct ByteStream {
     bytes: Vec<u8>,
-    cells: Vec<Cell>,
+    cells: Vec<ByteOrigin>,
 }
 
 /// Where one byte of the stream came from.
-enum Cell {
+enum ByteOrigin {
     Typed(Range<usize>),
     Text(String),
 }
 
-impl Stream {
-    fn push(&mut self, byte: u8, cell: Cell) {
+impl ByteStream {
+    fn push(&mut self, byte: u8, cell: ByteOrigin) {
         self.bytes.push(byte);
         self.cells.push(cell);
     }
@@ -36,9 +35,9 @@ impl Stream {
         for (at, c) in text[span.clone()].char_indices() {
             match u8::try_from(c) {
                 Ok(byte) if byte.is_ascii() => {
-                    self.push(byte, Cell::Typed(span.start + at..span.start + at + 1));
+                    self.push(byte, ByteOrigin::Typed(span.start + at..span.start + at + 1));
                 }
-                _ => self.push(GAP, Cell::Text(c.into())),
+                _ => self.push(GAP, ByteOrigin::Text(c.into())),
             }
         }
     }
@@ -51,8 +50,8 @@ impl Stream {
             stream.push_literal(text, &(end..escape.span.start));
             end = escape.span.end;
             match &escape.value {
-                Value::Byte(byte) => stream.push(*byte, Cell::Typed(escape.span.clone())),
-                Value::Text(value) => stream.push(GAP, Cell::Text(value.clone())),
+                Value::Byte(byte) => stream.push(*byte, ByteOrigin::Typed(escape.span.clone())),
+                Value::Text(value) => stream.push(GAP, ByteOrigin::Text(value.clone())),
                 Value::Code(code) => {
                     let pair = escapes.next_if_map(|next| match next.value {
                         Value::Code(low) if next.span.start == end => {
@@ -63,7 +62,7 @@ impl Stream {
                     end = pair.map_or(end, |(_, end)| end);
                     let value = pair.map(|(c, _)| c).or(char::from_u32(*code));
                     let value = value.map_or_else(|| text[escape.span.clone()].into(), String::from);
-                    stream.push(GAP, Cell::Text(value));
+                    stream.push(GAP, ByteOrigin::Text(value));
                 }
             }
         }
@@ -76,10 +75,10 @@ impl Stream {
         let mut decoded = String::new();
         for unit in charset.units(&self.bytes) {
             match (unit.kind, &self.cells[unit.span.range()]) {
-                (UnitKind::Fault(_), cells) | (_, cells @ [Cell::Text(_)]) => {
+                (UnitKind::Fault(_), cells) | (_, cells @ [ByteOrigin::Text(_)]) => {
                     decoded.extend(cells.iter().map(|cell| match cell {
-                        Cell::Typed(span) => &text[span.clone()],
-                        Cell::Text(value) => value,
+                        ByteOrigin::Typed(span) => &text[span.clone()],
+                        ByteOrigin::Text(value) => value,
                     }));
                 }
                 (UnitKind::Char(c), _) => decoded.push(c),
@@ -102,7 +101,7 @@ pub(super) fn charsets_of(bytes: &[u8], hints: &Hints) -> Vec<(Encoding, f32)> {
         return vec![(named, 1.0)];
     }
     let is_utf8 = match str::from_utf8(bytes) {
-        Ok(_) => !bytes.contains(&ESC),
+        Ok(_) => shifts_out(bytes).next().is_none(),
         // Logs and address bars cut long URLs short, often inside a character.
         Err(error) => {
             let (whole, cut) = bytes.split_at(error.valid_up_to());
@@ -110,24 +109,22 @@ pub(super) fn charsets_of(bytes: &[u8], hints: &Hints) -> Vec<(Encoding, f32)> {
             error.error_len().is_none() && looks_it
         }
     };
-    if is_utf8 && hints.only.is_empty() {
-        return vec![(Encoding::UTF_8, 1.0)];
-    }
-    let candidates = detect::glance(bytes, hints).candidates;
+    let candidates =
+        if is_utf8 && hints.only.is_empty() { Vec::new() } else { detect::glance(bytes, hints).candidates };
     let mut ranked: Vec<_> =
         candidates.iter().map(|candidate| (candidate.encoding, candidate.confidence)).collect();
-    ranked.retain(|(encoding, _)| encoding.is_ascii_compatible() || *encoding == Encoding::ISO_2022_JP);
+    ranked.retain(|(encoding, _)| encoding.is_ascii_compatible() || encoding.has_shifts());
     if ranked.is_empty() { vec![(Encoding::UTF_8, 1.0)] } else { ranked }
 }
 
 /// Replaces `escapes`, which are in order and do not overlap.
 pub(super) fn resolve(layer: &'static str, text: &str, escapes: &[Escape], hints: &Hints) -> Peeled {
-    let stream = Stream::new(text, escapes);
+    let stream = ByteStream::new(text, escapes);
     let mut other_charsets = charsets_of(&stream.bytes, hints);
     let (charset, confidence) = other_charsets.remove(0);
     let mut bytes = Vec::new();
     for unit in charset.units(&stream.bytes) {
-        let is_escape = |cell: &Cell| matches!(cell, Cell::Typed(span) if span.len() > 1);
+        let is_escape = |cell: &ByteOrigin| matches!(cell, ByteOrigin::Typed(span) if span.len() > 1);
         if stream.cells[unit.span.range()].iter().any(is_escape) {
             bytes.extend(unit.span.of(&stream.bytes));
         }
@@ -135,7 +132,7 @@ pub(super) fn resolve(layer: &'static str, text: &str, escapes: &[Escape], hints
     Peeled {
         layer,
         text: stream.decode(text, charset),
-        charset: (!bytes.is_ascii() || bytes.contains(&ESC)).then_some(charset),
+        charset: (!bytes.is_ascii() || charset.has_shifts()).then_some(charset),
         bytes,
         confidence,
         other_charsets,

@@ -4,8 +4,6 @@
 //! nothing, and the pairs that misreading leaves behind weigh more. The weights only choose what is
 //! worth a search; the language model decides.
 
-mod weight;
-
 use std::sync::{
     LazyLock,
     atomic::{AtomicU8, Ordering::Relaxed},
@@ -16,8 +14,6 @@ use icu_properties::{
     props::{GeneralCategory, GeneralCategoryGroup},
 };
 
-pub(super) use weight::{ALARMING, ALARMS, Alarm, MOST_CLASSES, ODD, WEIGHTS, weight};
-
 use super::lost;
 use crate::{codec::Encoding, language};
 
@@ -25,7 +21,7 @@ macro_rules! classes {
     ($($(#[$doc:meta])* $name:ident,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Class { $($(#[$doc])* $name,)* }
-        const CLASSES: &[Class] = &[$(Class::$name,)*];
+        pub const CLASSES: &[Class] = &[$(Class::$name,)*];
     };
 }
 
@@ -94,7 +90,6 @@ impl Class {
             '?' => Question,
             '\0'..='\x7F' => AsciiOther,
             '\u{80}'..='\u{9F}' => Damage,
-
             '\u{10000}'.. => Neutral,
             _ if lost::is_mark(c) => Damage,
             _ if lost::is_fill(c) => Fill,
@@ -102,34 +97,8 @@ impl Class {
             '\u{A0}' => NoBreakSpace,
             '¡' | '«' | '\u{AD}' | '·' | '»' | '¿' | '–' | '—' | '‘' | '’' | '“' | '”' | '„' | '•' | '…'
             | '‹' | '›' => Punctuation,
-            '\u{A1}'..='\u{BF}'
-            | '×'
-            | '÷'
-            | 'ƒ'
-            | 'ˆ'
-            | 'ˇ'
-            | '˘'..='˝'
-            | '΄'
-            | '΅'
-            | '‚'
-            | '†'
-            | '‡'
-            | '‰'
-            | '⁄'
-            | 'ⁿ'
-            | '₧'
-            | '€'
-            | '№'
-            | '™'
-            | '∂'..='≥'
-            | '⌐'
-            | '⌠'
-            | '⌡'
-            | '■'
-            | '◊'
-            | '〖'
-            | 'ﬁ'
-            | 'ﬂ' => Symbol,
+            '\u{A1}'..='\u{BF}' | '˘'..='˝' | '∂'..='≥' => Symbol,
+            _ if "×÷ƒˆˇ΄΅‚†‡‰⁄ⁿ₧€№™⌐⌠⌡■◊〖ﬁﬂ".contains(c) => Symbol,
             'เ' => ThaiLead,
             'ธ' => ThaiSecond,
             '─' | '═' => Rule,

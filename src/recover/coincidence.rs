@@ -6,10 +6,10 @@ use icu_properties::{CodePointMapData, props::GeneralCategory};
 use itertools::Itertools;
 
 use super::{
+    chain::Misreading,
+    class::Class,
     gate::first_odd,
-    propose::Repair,
-    reader::{Code, Reader},
-    shape::Class,
+    misreader::{Misreader, ReadFrom},
     undo::HOLE,
 };
 use crate::language::{self, Languages};
@@ -17,13 +17,13 @@ use crate::language::{self, Languages};
 /// The cost of the characters that a repair changes, as a list, a table or a drawing.
 ///
 /// Such text is so unlikely as language that nearly any change improves it. A repair must beat this too.
-pub(super) fn list_cost(text: &str, reader: Reader, is_kept: impl Fn(char) -> bool) -> f32 {
+pub(super) fn list_cost(text: &str, reader: Misreader, is_kept: impl Fn(char) -> bool) -> f32 {
     const BEING_A_LIST: f32 = 8.0;
     const REPEATED: f32 = 0.7;
     const NEXT_IN_ORDER: f32 = 2.0;
     const DRAWN_AGAIN: f32 = 4.0;
     const ONE_OF_A_PAGE: f32 = 5.0;
-    /// Lists keep to one kind of character for long stretches.
+    /// Lists keep to one kind of character for long runs.
     const OTHER_CLASS: f32 = 2.0;
     const ONE_OF_THOUSANDS: f32 = 10.0;
     const NEVER_LISTED: f32 = 12.0;
@@ -60,28 +60,27 @@ pub(super) fn list_cost(text: &str, reader: Reader, is_kept: impl Fn(char) -> bo
 }
 
 /// Whether `c` comes next in Unicode's order or in the reader's, or is the capital of the letter before.
-fn follows(previous: char, c: char, reader: Reader) -> bool {
+fn follows(previous: char, c: char, reader: Misreader) -> bool {
     let is_near = |first: u32, second: u32| second.wrapping_sub(first) <= 2;
     is_near(previous.into(), c.into())
         || (c.is_uppercase() && c.to_lowercase().eq([previous]))
         || (c >= '\u{3000}'
-            && matches!((reader.code(previous), reader.code(c)), (Code::Two(first), Code::Two(second))
+            && matches!((reader.code(previous), reader.code(c)), (ReadFrom::Two(first), ReadFrom::Two(second))
                 if is_near(u16::from_be_bytes(first).into(), u16::from_be_bytes(second).into())))
 }
 
 /// What it would cost a list to be valid UTF-8 by chance, beyond the one sequence that any list may hold.
 ///
-/// Drawings get no such bill: many of their corners and joints pair up as UTF-8.
-pub(super) fn structure(garbled: &str, repair: &Repair) -> f32 {
+/// A drawing pays nothing, since its corners often are UTF-8: `├┤` in IBM437 is the bytes of ô.
+pub(super) fn structure(garbled: &str, repaired: &str, chain: &[Misreading]) -> f32 {
     const EACH_CONTINUATION: f32 = 5.0;
     /// Of all the letters that a list may put before a sign, these are the two that Latin-1 begins with.
     const TELLTALE_LEAD: f32 = 4.0;
-    if !repair.chain.iter().all(|layer| layer.is_utf8_as_page())
-        || garbled.contains(|c| matches!(c, '─'..='▓'))
+    if !chain.iter().all(|layer| layer.is_utf8_as_page()) || garbled.contains(|c| matches!(c, '─'..='▓'))
     {
         return 0.0;
     }
-    let mut recovered: Vec<char> = repair.text.chars().filter(|&c| !c.is_ascii() && c != HOLE).collect();
+    let mut recovered: Vec<char> = repaired.chars().filter(|&c| !c.is_ascii() && c != HOLE).collect();
     // Two letters may be a word, such as кБ, and a word may well come again.
     if garbled.chars().all(|c| c.is_ascii() || c.is_alphabetic()) {
         recovered.sort_unstable();

@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use super::CLASSES;
+use super::class::CLASSES;
 #[allow(clippy::enum_glob_use, reason = "the rules are tables of classes")]
-use super::Class::{self, *};
+use super::class::Class::{self, *};
 
 /// The summed weight at which text is worth a search.
 pub const ODD: i8 = 12;

@@ -7,13 +7,13 @@ use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 
 use crate::codec::{Encoding, Unit};
 
-/// A row of [`READERS`].
+/// A row of [`MISREADERS`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Reader(u8);
+pub(super) struct Misreader(u8);
 
 /// What a character was read from.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Code {
+pub(super) enum ReadFrom {
     One(u8),
     Two([u8; 2]),
     /// The reader's sign for bytes that it could not read.
@@ -23,14 +23,14 @@ pub(super) enum Code {
 }
 
 /// Goes before the encoding's own table.
-type Quirk = fn(char) -> Option<Code>;
+type Quirk = fn(char) -> Option<ReadFrom>;
 
 const fn page(name: &str, rarity: f32) -> (Encoding, f32, Quirk) {
     (Encoding::named(name), rarity, |_| None)
 }
 
 /// Each decoder with its rarity in nats. Of two that give the same bytes, the first is named.
-const READERS: [(Encoding, f32, Quirk); 32] = [
+const MISREADERS: [(Encoding, f32, Quirk); 32] = [
     page("ISO-8859-1", 0.0),
     page("windows-1252", 0.0),
     (Encoding::GBK, 1.0, gbk),
@@ -65,19 +65,19 @@ const READERS: [(Encoding, f32, Quirk); 32] = [
     (Encoding::UTF_16LE, 18.0, ascii_as_utf16),
 ];
 
-impl Reader {
+impl Misreader {
     pub const WINDOWS_1252: Self = Self(1);
 
     pub fn all() -> impl Iterator<Item = Self> {
-        (0..READERS.len() as u8).map(Self)
+        (0..MISREADERS.len() as u8).map(Self)
     }
 
     pub fn encoding(self) -> Encoding {
-        READERS[usize::from(self.0)].0
+        MISREADERS[usize::from(self.0)].0
     }
 
     pub fn rarity(self) -> f32 {
-        READERS[usize::from(self.0)].1
+        MISREADERS[usize::from(self.0)].1
     }
 
     /// Whether software falls back on it everywhere, whatever the user's language.
@@ -86,13 +86,13 @@ impl Reader {
     }
 
     /// The bytes behind a character that is not ASCII.
-    pub fn code(self, c: char) -> Code {
+    pub fn code(self, c: char) -> ReadFrom {
         const UNKNOWN: u16 = 0;
         const LOST: u16 = 1;
         const FOREIGN: u16 = 2;
         // A search asks every reader about every character, so the answers are kept.
-        static KNOWN: [[AtomicU16; READERS.len()]; 0x1_0000] =
-            [const { [const { AtomicU16::new(UNKNOWN) }; READERS.len()] }; 0x1_0000];
+        static KNOWN: [[AtomicU16; MISREADERS.len()]; 0x1_0000] =
+            [const { [const { AtomicU16::new(UNKNOWN) }; MISREADERS.len()] }; 0x1_0000];
 
         let Some(known) = KNOWN.get(c as usize) else { return self.look_up(c) };
         let known = &known[usize::from(self.0)];
@@ -100,88 +100,90 @@ impl Reader {
             UNKNOWN => {
                 let code = self.look_up(c);
                 let packed = match code {
-                    Code::One(byte) => byte.into(),
-                    Code::Two(bytes) => u16::from_be_bytes(bytes),
-                    Code::Lost => LOST,
-                    Code::Foreign => FOREIGN,
+                    ReadFrom::One(byte) => byte.into(),
+                    ReadFrom::Two(bytes) => u16::from_be_bytes(bytes),
+                    ReadFrom::Lost => LOST,
+                    ReadFrom::Foreign => FOREIGN,
                 };
                 known.store(packed, Relaxed);
                 code
             }
-            LOST => Code::Lost,
-            FOREIGN => Code::Foreign,
-            byte @ ..0x100 => Code::One(byte as u8),
-            bytes => Code::Two(bytes.to_be_bytes()),
+            LOST => ReadFrom::Lost,
+            FOREIGN => ReadFrom::Foreign,
+            byte @ ..0x100 => ReadFrom::One(byte as u8),
+            bytes => ReadFrom::Two(bytes.to_be_bytes()),
         }
     }
 
-    fn look_up(self, c: char) -> Code {
-        let (encoding, _, quirk) = READERS[usize::from(self.0)];
+    fn look_up(self, c: char) -> ReadFrom {
+        let (encoding, _, quirk) = MISREADERS[usize::from(self.0)];
         if c == char::REPLACEMENT_CHARACTER {
-            return Code::Lost;
+            return ReadFrom::Lost;
         }
         quirk(c).or_else(|| standard(encoding, c)).unwrap_or_else(|| match u8::try_from(c) {
             // It gets mixed with ISO-8859-1, so a C1 control may stand for any such byte.
-            Ok(byte @ ..0xA0) if encoding == Encoding::WINDOWS_1252 => Code::One(byte),
+            Ok(byte @ ..0xA0) if encoding == Encoding::WINDOWS_1252 => ReadFrom::One(byte),
             // Lenient decoders pass an unassigned byte through.
-            Ok(byte) if encoding.is_single_byte() && encoding.decode(&[byte]).is_none() => Code::One(byte),
-            _ => Code::Foreign,
+            Ok(byte) if encoding.is_single_byte() && encoding.decode(&[byte]).is_none() => {
+                ReadFrom::One(byte)
+            }
+            _ => ReadFrom::Foreign,
         })
     }
 }
 
-fn standard(encoding: Encoding, c: char) -> Option<Code> {
+fn standard(encoding: Encoding, c: char) -> Option<ReadFrom> {
     code_of(&encoding.encode_char(c)?)
 }
 
-fn code_of(bytes: &[u8]) -> Option<Code> {
+fn code_of(bytes: &[u8]) -> Option<ReadFrom> {
     match *bytes {
-        [byte @ 0x80..=0xFF] => Some(Code::One(byte)),
-        [lead @ 0x80..=0xFF, trail] => Some(Code::Two([lead, trail])),
+        [byte @ 0x80..=0xFF] => Some(ReadFrom::One(byte)),
+        [lead @ 0x80..=0xFF, trail] => Some(ReadFrom::Two([lead, trail])),
         _ => None,
     }
 }
 
-fn gbk(c: char) -> Option<Code> {
+fn gbk(c: char) -> Option<ReadFrom> {
     match c {
-        '\u{E5E5}' => Some(Code::Two([0xA3, 0xA0])),
-        '\u{E7C7}' => Some(Code::Two([0xA8, 0xBC])),
-        '\u{F8F5}' => Some(Code::One(0xFF)),
+        '\u{E5E5}' => Some(ReadFrom::Two([0xA3, 0xA0])),
+        '\u{E7C7}' => Some(ReadFrom::Two([0xA8, 0xBC])),
+        '\u{F8F5}' => Some(ReadFrom::One(0xFF)),
         // Codes that were private use until GB18030-2022. The web's encoder still takes them.
         '\u{E78D}'..='\u{E864}' => code_of(&encoding_rs::GBK.encode(c.encode_utf8(&mut [0; 4])).0),
         _ => None,
     }
 }
 
-fn shift_jis(c: char) -> Option<Code> {
+fn shift_jis(c: char) -> Option<ReadFrom> {
     match c {
-        '\u{F8F0}' => Some(Code::One(0xA0)),
-        '\u{F8F1}'..='\u{F8F3}' => Some(Code::One(0xFD + (c as u32 - 0xF8F1) as u8)),
+        '\u{F8F0}' => Some(ReadFrom::One(0xA0)),
+        '\u{F8F1}'..='\u{F8F3}' => Some(ReadFrom::One(0xFD + (c as u32 - 0xF8F1) as u8)),
         _ => None,
     }
 }
 
 /// IBM's kanji have a second set of codes in NEC's rows, and Windows writes ・ for what it cannot read.
-fn shift_jis_nec(c: char) -> Option<Code> {
+fn shift_jis_nec(c: char) -> Option<ReadFrom> {
     match standard(Encoding::SHIFT_JIS, c) {
-        _ if c == '・' => Some(Code::Lost),
-        Some(Code::Two([0xFA..=0xFC, _])) => itertools::iproduct!(0xED..=0xEE, 0x40..=0xFC)
+        _ if c == '・' => Some(ReadFrom::Lost),
+        Some(ReadFrom::Two([0xFA..=0xFC, _])) => itertools::iproduct!(0xED..=0xEE, 0x40..=0xFC)
             .map(<[u8; 2]>::from)
             .find(|code| Encoding::SHIFT_JIS.units(code).next().and_then(Unit::char) == Some(c))
-            .map(Code::Two),
+            .map(ReadFrom::Two),
         _ => shift_jis(c),
     }
 }
 
 /// The code that lies `index` places after trail byte 40 of the row `lead`.
-fn big5_code(lead: u8, index: u32) -> Code {
+fn big5_code(lead: u8, index: u32) -> ReadFrom {
     const ROW: u32 = 157;
     let cell = (index % ROW) as u8;
-    Code::Two([lead + (index / ROW) as u8, cell + if cell < 63 { 0x40 } else { 0x62 }])
+    ReadFrom::Two([lead + (index / ROW) as u8, cell + if cell < 63 { 0x40 } else { 0x62 }])
 }
 
 /// Windows gives private use for the four user-defined zones.
-fn big5(c: char) -> Option<Code> {
+fn big5(c: char) -> Option<ReadFrom> {
     match c as u32 {
         code @ 0xE000..=0xE310 => Some(big5_code(0xFA, code - 0xE000)),
         code @ 0xE311..=0xEEB7 => Some(big5_code(0x8E, code - 0xE311)),
@@ -192,7 +194,7 @@ fn big5(c: char) -> Option<Code> {
 }
 
 /// Unicode's old BIG5.TXT, which Python and Java follow, has its own order for the codes from C6A1.
-fn big5_with_kana(c: char) -> Option<Code> {
+fn big5_with_kana(c: char) -> Option<ReadFrom> {
     #[rustfmt::skip]
     const ORDER: [(char, char); 13] = [
         ('ヾ', 'ヾ'), ('ゝ', 'ゞ'), ('々', '々'), ('ぁ', 'ん'), ('ァ', 'ヶ'), ('Д', 'Е'), ('Ё', 'Ё'),
@@ -203,18 +205,18 @@ fn big5_with_kana(c: char) -> Option<Code> {
 }
 
 /// Windows gives private use for the two user-defined rows.
-fn euc_kr(c: char) -> Option<Code> {
+fn euc_kr(c: char) -> Option<ReadFrom> {
     match c as u32 {
-        code @ 0xE000..=0xE05D => Some(Code::Two([0xC9, 0xA1 + (code - 0xE000) as u8])),
-        code @ 0xE05E..=0xE0BB => Some(Code::Two([0xFE, 0xA1 + (code - 0xE05E) as u8])),
+        code @ 0xE000..=0xE05D => Some(ReadFrom::Two([0xC9, 0xA1 + (code - 0xE000) as u8])),
+        code @ 0xE05E..=0xE0BB => Some(ReadFrom::Two([0xFE, 0xA1 + (code - 0xE05E) as u8])),
         _ => None,
     }
 }
 
 /// Only ASCII is looked for behind UTF-16: any other bytes would fit any character.
 #[allow(clippy::unnecessary_wraps)]
-fn ascii_as_utf16(c: char) -> Option<Code> {
+fn ascii_as_utf16(c: char) -> Option<ReadFrom> {
     let bytes = u16::try_from(c).map(u16::to_le_bytes).ok();
     let is_text = |byte: &u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
-    Some(bytes.filter(|bytes| bytes.iter().all(is_text)).map_or(Code::Foreign, Code::Two))
+    Some(bytes.filter(|bytes| bytes.iter().all(is_text)).map_or(ReadFrom::Foreign, ReadFrom::Two))
 }
