@@ -1,0 +1,10 @@
+//! The text that samples are cut from: fetching it, keeping it, and telling which lines can be trusted.
+
+mod cache;
+mod corpus;
+mod documents;
+mod packages;
+pub mod soundness;
+
+pub use cache::Cache;
+pub use corpus::{Corpus, PLACES, Part};

@@ -1,0 +1,72 @@
+//! The evaluation's groups, cut from the small text in `eval/quick.txt`, must reach these scores.
+//!
+//! `cargo run -p eval -- --quick --scale 0.1 -v GROUP` lists a group's misses.
+
+use std::path::Path;
+
+use eval::{groups::GROUPS, score, text::Corpus};
+
+const SCALE: f64 = 0.1;
+
+/// The least percentage right and the most samples harmed, for the groups that are not perfect.
+const ALLOWED: &[(&str, f64, usize)] = &[
+    ("cjk-1", 74.0, 9),
+    ("cjk-2", 98.0, 3),
+    ("cjk-2-in-ascii", 97.0, 1),
+    ("kanji-2", 91.0, 4),
+    ("words-1", 96.0, 1),
+    ("words-2", 99.0, 0),
+    ("words-rare", 98.0, 1),
+    ("tiny-files", 90.0, 1),
+    ("english-files", 78.0, 0),
+    ("name-lists", 80.0, 2),
+    ("single-byte-mixup", 80.0, 1),
+    ("latin-mixup", 55.0, 0),
+    ("lost-bytes", 0.0, 2),
+    ("lost-last-byte", 0.0, 8),
+    ("lost-in-cjk", 0.0, 8),
+    ("whole-latin", 10.0, 4),
+    ("whole-other", 85.0, 0),
+    ("rows-latin", 35.0, 0),
+    ("rows-other", 85.0, 0),
+    ("rows-lost", 25.0, 0),
+];
+
+fn reaches_its_scores(table: &str) {
+    let corpus = Corpus::quick();
+    let mut shortfalls = Vec::new();
+    for group in GROUPS.iter().filter(|group| group.task.table() == table) {
+        let samples = group.samples(&corpus, SCALE);
+        assert!(!samples.is_empty(), "{} has no samples", group.name);
+        let score =
+            score::of_mojiscope(Path::new(env!("CARGO_BIN_EXE_mojiscope")), group.task, &samples).unwrap();
+        let allowed = ALLOWED.iter().find(|(name, ..)| *name == group.name);
+        let (least_right, most_harmed) = allowed.map_or((100.0, 0), |&(_, right, harmed)| (right, harmed));
+        let harmed = score.misses().filter(|mark| mark.is_harmful).count();
+        if score.right() < least_right || harmed > most_harmed {
+            shortfalls.push(format!("{}: {:.1}% right and {harmed} harmed", group.name, score.right()));
+            shortfalls.extend(score.misses().take(5).map(|mark| format!("    {}", mark.miss)));
+        }
+    }
+    assert!(shortfalls.is_empty(), "{}", shortfalls.join("\n"));
+}
+
+#[test]
+fn short_strings_and_files_are_detected() {
+    reaches_its_scores("detection");
+}
+
+#[test]
+fn the_small_files_of_a_folder_are_detected() {
+    reaches_its_scores("folders");
+}
+
+#[test]
+fn garbled_strings_are_recovered_and_healthy_ones_are_left() {
+    reaches_its_scores("recovery");
+}
+
+#[test]
+fn garbled_documents_are_mended_and_healthy_ones_are_left() {
+    reaches_its_scores("documents");
+}
