@@ -5,10 +5,14 @@ mod support;
 use std::{fs, path::Path};
 
 use mojiscope::{
+    analysis::Analysis,
     codec::{Encoding, Requested},
     detect::Hints,
+    normalize::Form,
     progress::Progress,
-    rewrite::{Conversion, Form, Request},
+    rewrite::{Conversion, Request},
+    settings::Settings,
+    source::Source,
 };
 use support::Scratch;
 
@@ -20,8 +24,12 @@ fn gbk(text: &str) -> Vec<u8> {
 }
 
 fn convert(bytes: &[u8], from: Encoding, to: Encoding, form: Option<Form>) -> Vec<u8> {
+    let settings =
+        Settings { hints: Hints { encoding: Some(from), ..Hints::default() }, ..Settings::default() };
+    let file =
+        Analysis::new(Source::from_bytes(bytes.to_vec()).into(), None, settings.into(), &Progress::default());
     let request = Request {
-        hints: Hints { encoding: Some(from), ..Hints::default() },
+        output: None,
         to: Requested { encoding: to, implies_bom: false },
         bom: false,
         form,
@@ -29,7 +37,7 @@ fn convert(bytes: &[u8], from: Encoding, to: Encoding, form: Option<Form>) -> Ve
         keep_declaration: true,
     };
     let mut out = Vec::new();
-    let conversion = Conversion::plan(bytes, &[], &request).unwrap();
+    let conversion = Conversion::plan(&file, &request).unwrap();
     conversion
         .write(&mut out, &Progress::default())
         .unwrap_or_else(|stop| panic!("{from} to {to}: {stop:?}"));

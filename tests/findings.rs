@@ -3,19 +3,32 @@
 use std::{ops::ControlFlow, path::Path};
 
 use mojiscope::{
+    analysis::Analysis,
     codec::Encoding,
     detect::Hints,
-    findings::{Code, Finding, Quoting, Severity, Subject},
+    findings::{Code, Finding, Quoting, Severity},
     progress::Progress,
-    scan::{self, Wanted},
+    scan,
+    settings::Settings,
+    source::Source,
     span::Offset,
 };
 
 const CHINESE: &str = "系统找不到指定的文件，请检查路径之后重新尝试。\n";
 
-fn findings_of(subject: &Subject) -> Vec<Finding> {
+fn analyse(name: &str, bytes: &[u8], settings: Settings) -> Analysis {
+    let settings = Settings { codes: Code::all().collect(), listed_per_code: 100, ..settings };
+    Analysis::new(
+        Source::from_bytes(bytes.to_vec()).into(),
+        Some(Path::new(name)),
+        settings.into(),
+        &Progress::default(),
+    )
+}
+
+fn findings_of(file: &Analysis) -> Vec<Finding> {
     let mut found = Vec::new();
-    let _ = scan::findings(subject, &Progress::default(), |finding| {
+    let _ = scan::findings(file, &Progress::default(), |finding| {
         found.push(finding);
         ControlFlow::<()>::Continue(())
     });
@@ -23,7 +36,7 @@ fn findings_of(subject: &Subject) -> Vec<Finding> {
 }
 
 fn findings(name: &str, bytes: impl AsRef<[u8]>) -> Vec<Finding> {
-    findings_of(&Subject::new(bytes.as_ref(), Some(Path::new(name)), &Hints::default()))
+    findings_of(&analyse(name, bytes.as_ref(), Settings::default()))
 }
 
 /// The codes of the errors and warnings, separated by spaces.
@@ -280,7 +293,11 @@ fn declarations_are_held_against_the_bytes_and_each_other() {
         ],
     );
     let hints = Hints { content_type: Some("text/html; charset=gbk".into()), ..Hints::default() };
-    let found = findings_of(&Subject::new(page("utf-8", CHINESE).as_bytes(), None, &hints));
+    let found = findings_of(&analyse(
+        "-",
+        page("utf-8", CHINESE).as_bytes(),
+        Settings { hints, ..Settings::default() },
+    ));
     assert_eq!(faults(&found), mismatch);
     assert!(
         found[0]
@@ -291,7 +308,7 @@ fn declarations_are_held_against_the_bytes_and_each_other() {
 
 #[test]
 fn an_expected_encoding_must_read_the_same() {
-    let (gbk, hints) = (Encoding::GBK.encode(CHINESE).unwrap(), Hints::default());
+    let gbk = Encoding::GBK.encode(CHINESE).unwrap();
     for (bytes, expect, expected) in [
         (gbk.as_slice(), Encoding::UTF_8, "unexpected-encoding"),
         (&gbk, Encoding::BIG5, "unexpected-encoding"),
@@ -301,8 +318,9 @@ fn an_expected_encoding_must_read_the_same() {
         (b"plain\n", Encoding::SHIFT_JIS, ""),
         (b"plain\n", Encoding::UTF_16LE, "unexpected-encoding"),
     ] {
-        let subject = Subject { expect: Some(expect), ..Subject::new(bytes, None, &hints) };
-        assert_eq!(faults(&findings_of(&subject)), expected, "{expect}");
+        let file =
+            analyse("-", bytes, Settings { expect: expect.name().parse().ok(), ..Settings::default() });
+        assert_eq!(faults(&findings_of(&file)), expected, "{expect}");
     }
 }
 
@@ -315,8 +333,7 @@ fn one_cause_gives_one_finding_across_chunks() {
         CHINESE.replace('\n', "\r\n").repeat(50_000).as_bytes(),
     ]
     .concat();
-    let wanted = Wanted { codes: Code::all().collect(), most_per_code: 5, overview: false };
-    let report = scan::report(&Subject::new(&bytes, None, &Hints::default()), &wanted, &Progress::default());
+    let report = scan::report(&analyse("-", &bytes, Settings::default()), &Progress::default());
     let found: Vec<_> =
         report.findings.iter().map(|at| (at.finding.code, at.position.line, at.finding.span.len())).collect();
     assert_eq!(found, [(Code::MixedEncodings, 50_001, stretch.len()), (Code::MixedLineEndings, 150_001, 2)]);
@@ -324,9 +341,9 @@ fn one_cause_gives_one_finding_across_chunks() {
 }
 
 #[test]
-fn a_fault_is_found_wherever_a_block_ends() {
+fn a_fault_is_found_wherever_a_chunk_ends() {
     for shift in 0..14 {
-        let padding = "x".repeat((64 << 10) - shift);
+        let padding = "x".repeat((192 << 10) - shift);
         assert_eq!(
             faults(&findings("a.json", format!("\"{padding}\\ud83d\\ude00{padding}{padding}\""))),
             "",
@@ -354,18 +371,17 @@ fn random_mixtures_give_ordered_findings_inside_the_file() {
         .map(str::as_bytes)
         .chain([&b"\xD6\xD0\xCE\xC4"[..], b"\x94\\", b"\xED\xA0\xBD", b"\xFF\xFE"])
         .collect();
-    let (mut rng, hints) = (fastrand::Rng::with_seed(7), Hints::default());
-    let wanted = Wanted { codes: Code::all().collect(), most_per_code: 100, overview: true };
+    let mut rng = fastrand::Rng::with_seed(7);
     for _ in 0..20_000 {
         let bytes: Vec<u8> =
             (0..rng.usize(..16)).flat_map(|_| pieces[rng.usize(..pieces.len())]).copied().collect();
-        let name = Path::new(rng.choice(names).unwrap());
-        let report = scan::report(&Subject::new(&bytes, Some(name), &hints), &wanted, &Progress::default());
+        let file = analyse(rng.choice(names).unwrap(), &bytes, Settings::default());
+        let report = scan::report_with_overview(&file, &Progress::default());
         assert!(report.findings.is_sorted_by_key(|located| located.finding.span.start), "{bytes:02X?}");
         for scan::Located { finding, .. } in &report.findings {
             assert!(finding.span.end <= Offset::end_of(&bytes), "{bytes:02X?}");
-            let main = report.encoding.unwrap_or(Encoding::UTF_8);
-            let excerpt = scan::Excerpt::new(&bytes, main, finding.span, finding.foreign.unwrap_or(main));
+            let main = file.encoding;
+            let excerpt = scan::Excerpt::new(&bytes, main, finding.span, finding.stretch.unwrap_or(main));
             let shown =
                 [finding.message(Quoting::Allowed), excerpt.before, excerpt.culprit, excerpt.after].concat();
             assert!(!shown.contains(|c: char| c.is_control() || c == '\u{202E}'), "{shown:?}");

@@ -19,8 +19,9 @@ use crate::{
     codec::{Encoding, Requested},
     detect::{self, Hints},
     layout::{Ansi, Grid, Highlight, Line, Reading, RowBlock, Symbols, Tone},
+    parallel,
     progress::Progress,
-    scan::{chunks, search::Direction},
+    scan::search::Direction,
     source::{Input, Source},
     span::{Offset, Span},
     typed::{parse_hex, parse_size},
@@ -144,7 +145,7 @@ fn open(args: &RowArgs, length: Option<usize>) -> anyhow::Result<(String, Source
     let (name, input) = match args.literal() {
         Some((name, input)) => (name.to_owned(), Ok(input)),
         None => match input::path_or_stdin(args.file.as_deref())? {
-            path if input::is_stdin(path) => ("-".to_owned(), Input::stdin()),
+            path if crate::batch::is_stdin(path) => ("-".to_owned(), Input::stdin()),
             path => (visible_path(path), Input::open(path)),
         },
     };
@@ -197,7 +198,7 @@ impl Printer<'_> {
             self.rows(batch, readings, &mut ansi);
             ansi
         };
-        let flow = chunks::map_in_order(batches, print_batch, |mut rows| {
+        let flow = parallel::map_in_order(None, batches, print_batch, |mut rows| {
             let written = out.write_all(rows.bytes());
             rows.clear();
             spares().push(rows);

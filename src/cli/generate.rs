@@ -2,11 +2,10 @@
 
 use std::io::Write;
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use super::{Cli, Status};
+use super::status::Status;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,8 +21,8 @@ enum Product {
     Man,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<Status> {
-    let mut command = Cli::command().disable_help_subcommand(true);
+pub fn run(args: &Args, command: clap::Command) -> anyhow::Result<Status> {
+    let mut command = command.disable_help_subcommand(true);
     // The generators panic on a closed pipe, so they write to memory.
     let mut text = Vec::new();
     match args.product {

@@ -1,6 +1,6 @@
 //! The options that steer a guess at an encoding.
 
-use crate::{codec::Requested, detect::Hints, language::Languages};
+use crate::{codec::Requested, detect::Hints, language::Languages, settings::Settings};
 
 #[derive(clap::Args)]
 pub struct GuessArgs {
@@ -18,12 +18,17 @@ pub struct GuessArgs {
 }
 
 impl GuessArgs {
-    /// The hints for `bytes`, with the encoding that overrides the guess if the user named one.
-    pub fn hints_for(&self, bytes: &[u8], named: Option<Requested>) -> Hints {
-        Hints { encoding: named.map(|named| named.for_reading(bytes)), ..self.hints() }
+    /// The settings that these options and `-e` make.
+    pub fn settings(&self, encoding: Option<Requested>) -> Settings {
+        Settings { hints: self.hints(), encoding, ..Settings::default() }
     }
 
-    pub fn hints(&self) -> Hints {
+    /// The hints for `bytes`, with the encoding that overrides the guess if the user named one.
+    pub fn hints_for(&self, bytes: &[u8], named: Option<Requested>) -> Hints {
+        self.settings(named).hints_for(bytes)
+    }
+
+    fn hints(&self) -> Hints {
         // A name such as utf-16 stands for both byte orders.
         let both_orders = |requested: &Requested| {
             [requested.encoding, requested.for_reading(b"\xFE\xFF"), requested.for_reading(b"\0\0\xFE\xFF")]

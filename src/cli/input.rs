@@ -5,14 +5,6 @@ use std::{
     path::Path,
 };
 
-use anyhow::Context;
-
-use crate::{source::Source, unicode::visible_path};
-
-pub fn is_stdin(path: &Path) -> bool {
-    path.as_os_str() == "-"
-}
-
 /// Whether bytes come on standard input. Hooks and CI often give a command an empty pipe that nobody meant.
 #[cfg(unix)]
 pub fn is_stdin_fed() -> bool {
@@ -45,9 +37,4 @@ pub fn path_or_stdin(path: Option<&Path>) -> anyhow::Result<&Path> {
         }
         None => Ok(Path::new("-")),
     }
-}
-
-/// Opens a file or `-`. The error names it.
-pub fn open(path: &Path) -> anyhow::Result<Source> {
-    if is_stdin(path) { Source::stdin() } else { Source::open(path) }.with_context(|| visible_path(path))
 }

@@ -2,13 +2,12 @@
 
 use std::{env, path::Path};
 
-use clap::{CommandFactory, FromArgMatches, error::ErrorKind, parser::ValueSource};
+use clap::{Parser, error::ErrorKind, parser::ValueSource};
 
-use super::Cli;
 use crate::unicode::visible;
 
 /// The arguments, or the end of the process with status 2 and the reason.
-pub fn parse() -> Cli {
+pub fn parse<Cli: Parser>() -> Cli {
     let mut command = Cli::command();
     if let Some(hint) = mistyped_command(&command) {
         command.error(ErrorKind::InvalidSubcommand, hint).exit();

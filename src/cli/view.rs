@@ -27,7 +27,7 @@ pub struct Args {
 }
 
 pub fn run(Args { rows: args }: &Args) -> anyhow::Result<Status> {
-    let folder = args.file.as_deref().filter(|path| !input::is_stdin(path) && path.is_dir());
+    let folder = args.file.as_deref().filter(|path| !crate::batch::is_stdin(path) && path.is_dir());
     if !io::stdout().is_terminal() {
         if let Some(folder) = folder {
             anyhow::bail!(
@@ -62,7 +62,7 @@ fn open(args: &RowArgs) -> anyhow::Result<Document> {
         return Ok(Document::unnamed(name, input)?);
     }
     match input::path_or_stdin(args.file.as_deref())? {
-        path if !input::is_stdin(path) => Document::open(path).with_context(|| visible_path(path)),
+        path if !crate::batch::is_stdin(path) => Document::open(path).with_context(|| visible_path(path)),
         _ if io::stdin().is_terminal() => {
             anyhow::bail!("standard input is the keyboard; pipe something in, or use --text")
         }

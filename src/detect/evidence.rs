@@ -5,12 +5,12 @@ use itertools::Itertools;
 use super::{
     Candidate, Detection,
     binary::Sign,
-    declarations::{self, Kind},
     pieces::{self, Piece},
     sample::{self, Sample},
     utf8,
     verdict::Basis,
 };
+use crate::readers::declarations::{self, Kind};
 use crate::{
     codec::{Encoding, Unit},
     unicode::visible,

@@ -5,7 +5,6 @@
 
 mod binary;
 mod cut;
-pub mod declarations;
 mod evidence;
 mod judge;
 mod lines;
@@ -25,12 +24,12 @@ mod wide;
 pub use lines::{LineVerdict, lines};
 pub use stretches::{Stretch, as_plain_utf8, stretches};
 
+use crate::readers::declarations::Declaration;
 use crate::{
     codec::Encoding,
     language::{Language, Languages},
     progress::Progress,
 };
-use declarations::Declaration;
 use sample::Reach;
 use verdict::Question;
 

@@ -3,7 +3,6 @@
 use super::{
     Candidate, DOUBTFUL, ESTABLISHED, SURE,
     cut::{self, Leads},
-    declarations::Declaration,
     pieces::{self, Context, Piece},
     priors::{self, Priors},
     rank::rank,
@@ -13,6 +12,7 @@ use super::{
     verdict::{Basis, Question, Verdict},
 };
 use crate::codec::Encoding;
+use crate::readers::declarations::Declaration;
 
 /// Priors for UTF-8 in nats, against about 0 for a common legacy encoding.
 const VALID: f32 = 5.0;

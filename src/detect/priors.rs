@@ -1,6 +1,7 @@
 //! What each encoding has in its favour before any byte is read.
 
-use super::{Hints, declarations::Declaration};
+use super::Hints;
+use crate::readers::declarations::Declaration;
 use crate::{
     codec::Encoding,
     language::{self, Language, Languages},

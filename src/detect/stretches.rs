@@ -5,11 +5,11 @@ use memchr::{memchr, memchr2, memrchr2};
 use super::{
     Detection, Hints, SURE,
     binary::is_control,
-    declarations::Kind,
     judge::LineJudge,
     sample::{ESCAPE, Excerpt, ascii_len, is_shift},
     utf8, wide,
 };
+use crate::readers::declarations::Kind;
 use crate::{
     codec::Encoding,
     span::{Offset, Span},

@@ -5,7 +5,6 @@ use super::{
     Candidate, Detection, Hints, SURE,
     binary::{self, Nature, Sign},
     cut::Leads,
-    declarations::{self, Declaration},
     evidence,
     narrow::{Narrow, is_plainly_utf8, with_first},
     priors::Priors,
@@ -14,6 +13,7 @@ use super::{
     unlike_ascii,
     wide::{self, Texture},
 };
+use crate::readers::declarations::{self, Declaration};
 use crate::{codec::Encoding, span::Offset};
 
 #[derive(Clone, Copy)]

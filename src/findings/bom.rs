@@ -1,18 +1,15 @@
 //! Byte order marks. A leading one is judged by who will read the file.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use memchr::memmem::Finder;
 
-use super::{
-    Certainty, Code, Edit, Finding, Fix, Replacement,
-    examiner::File,
-    invisible,
-    role::{self, Role},
-    stretch::Stretch,
-};
+use super::{Certainty, Code, Edit, Finding, Fix, Substitute, invisible, passage::Passage};
 use crate::{
+    analysis::Analysis,
     codec::Encoding,
+    progress::Progress,
+    readers::{BomNeed, places::is_quoted_alone},
     span::{Offset, Span},
 };
 
@@ -22,8 +19,8 @@ const BOM: &str = "\u{FEFF}";
 const UTF_7: [&[u8]; 4] = [b"+/v8", b"+/v9", b"+/v+", b"+/v/"];
 
 /// What the file's first bytes, or the lack of a BOM there, do to its reader.
-pub fn leading(file: &File) -> Option<Finding> {
-    let bytes = file.subject.bytes;
+pub fn leading(file: &Analysis) -> Option<Finding> {
+    let bytes = file.bytes();
     match Encoding::for_bom(bytes) {
         Some(Encoding::UTF_8) => Some(utf8(file)),
         Some(encoding) => {
@@ -49,56 +46,10 @@ pub fn leading(file: &File) -> Option<Finding> {
     }
 }
 
-/// What a BOM would break in a file of this name and first text, if anything.
-pub fn broken_by_bom(path: &std::path::Path, opening: &str) -> Option<&'static str> {
-    let (code, problem) = effect(Role::of(Some(path), opening), opening);
-    (code != Code::Bom).then_some(problem)
-}
-
-fn effect(role: Role, opening: &str) -> (Code, &'static str) {
-    match role {
-        _ if role::shebang(opening).is_some() => (
-            Code::BomBreaksShebang,
-            "BOM before #!: the kernel answers \"Exec format error\", and a shell runs the file itself instead.",
-        ),
-        Role::Php if role::php_tag_offset(opening).is_some() => (
-            Code::BomBreaksPhp,
-            "BOM before <?php: PHP sends it as output, so header() fails with \"headers already sent\".",
-        ),
-        Role::Php => {
-            (Code::BomBreaksPhp, "BOM in a PHP file: PHP sends it as output, so a later header() fails.")
-        }
-        Role::Json => {
-            (Code::BomBreaksReader, "BOM in JSON: JSON.parse, Python's json and PHP's json_decode reject it.")
-        }
-        Role::Dotenv => (
-            Code::BomBreaksReader,
-            "BOM in a .env file: it joins the first key, which python-dotenv and node --env-file then lose silently.",
-        ),
-        Role::Java => {
-            (Code::BomBreaksReader, "BOM in Java source: javac stops with \"illegal character: '\\ufeff'\".")
-        }
-        Role::Toml => (Code::BomBreaksReader, "BOM in TOML: Python's tomllib rejects it."),
-        Role::Ini => (
-            Code::BomBreaksReader,
-            "BOM in an INI file: Python's configparser misses the first section header.",
-        ),
-        Role::PowerShell => {
-            (Code::Bom, "UTF-8 BOM: Windows PowerShell 5.1 needs it to read the script as UTF-8.")
-        }
-        Role::Table => {
-            (Code::Bom, "UTF-8 BOM: Excel needs it, but Python's csv takes it into the first column's name.")
-        }
-        Role::C => (Code::Bom, "UTF-8 BOM: gcc accepts it, and MSVC needs it unless it is given /utf-8."),
-        Role::Git => (Code::Bom, "UTF-8 BOM: git accepts it."),
-        _ => (Code::Bom, "UTF-8 BOM: most readers accept it; Excel, MSVC and Windows PowerShell need it."),
-    }
-}
-
-fn utf8(file: &File) -> Finding {
+fn utf8(file: &Analysis) -> Finding {
     let span = Span::first(BOM.len());
-    let (code, problem) = effect(file.role, &file.opening);
-    if code == Code::Bom && file.role == Role::PowerShell {
+    let (code, problem) = file.reader.bom(&file.opening);
+    if code == Code::Bom && file.reader.bom_need(&file.opening) == BomNeed::Always {
         Finding::plain(code, span, problem, "Keep it.")
     } else if code == Code::Bom {
         Finding::plain(code, span, problem, "Remove it only if a reader trips on it.")
@@ -108,9 +59,9 @@ fn utf8(file: &File) -> Finding {
     }
 }
 
-fn missing(file: &File) -> Option<Finding> {
-    let bytes = file.subject.bytes;
-    let wants_bom = file.role == Role::PowerShell && role::needs_utf8_bom(file.subject.path?, &file.opening);
+fn missing(file: &Analysis) -> Option<Finding> {
+    let bytes = file.bytes();
+    let wants_bom = file.reader.bom_need(&file.opening) == BomNeed::Always;
     (wants_bom && !bytes.is_ascii() && file.encoding == Encoding::UTF_8 && file.is_sound()).then(|| {
         let problem = "No BOM: Windows PowerShell 5.1 reads this UTF-8 script in the system's code page, \
                        which garbles its text and can end a string early.";
@@ -120,27 +71,17 @@ fn missing(file: &File) -> Option<Finding> {
 }
 
 /// UTF-16 or UTF-32 where the reader wants bytes, as PowerShell's `>` and Notepad's "Unicode" write it.
-pub fn wide_text(file: &File) -> Option<Finding> {
-    let (bytes, encoding) = (file.subject.bytes, file.encoding);
-    let consequence = match file.role {
-        _ if encoding.code_unit_len() == 1 => return None,
-        _ if role::shebang(&file.opening).is_some() => "the kernel does not see the #!",
-        Role::Shell => "the shell takes it for a binary file",
-        Role::Python => "Python stops at its first bytes with a SyntaxError",
-        Role::Php => "PHP does not see the opening tag and sends the source as output",
-        Role::Json => "JSON readers expect UTF-8",
-        Role::Toml => "TOML must be UTF-8",
-        Role::Dotenv => "dotenv readers find no keys in it",
-        Role::Docker => "Docker finds no instructions in it",
-        Role::Make => "make finds no rules in it",
-        Role::Git => "git matches none of its lines",
-        _ => return None,
-    };
+pub fn wide_text(file: &Analysis) -> Option<Finding> {
+    let (bytes, encoding) = (file.bytes(), file.encoding);
+    let consequence = file.reader.wide(&file.opening).filter(|_| encoding.code_unit_len() > 1)?;
     let bom = Span::first(encoding.bom_len(bytes));
-    let is_plain = !bom.is_empty() && !file.declares_other_than_utf8() && file.is_sound() && !file.is_mixed();
+    let is_plain = !bom.is_empty()
+        && !file.declares_other_than_utf8()
+        && file.is_sound()
+        && file.stretch_map(&Progress::default()).count == 1;
     let fix = is_plain.then(|| Fix {
         certainty: Certainty::Certain,
-        edit: Edit { span: Span::all(bytes), replacement: Replacement::Utf8From(encoding) },
+        edit: Edit { span: Span::all(bytes), substitute: Substitute::Utf8From(encoding) },
     });
     let span = if bom.is_empty() { Span::first(encoding.code_unit_len()) } else { bom };
     let problem = format!("The file is {encoding}: {consequence}.");
@@ -150,11 +91,11 @@ pub fn wide_text(file: &File) -> Option<Finding> {
 }
 
 /// U+FEFF anywhere but at the file's start. A run of them is one finding.
-pub fn inside(file: &File, stretch: &Stretch, found: &mut Vec<Finding>) {
+pub fn inside(file: &Analysis, passage: &Passage, quoted: &OnceLock<Vec<Offset>>, found: &mut Vec<Finding>) {
     static SEARCH: LazyLock<Finder> = LazyLock::new(|| Finder::new(BOM));
-    let (bytes, text) = (file.subject.bytes, &*stretch.text);
+    let (bytes, text) = (file.bytes(), &*passage.text);
     let bom_end = Offset(file.encoding.bom_len(bytes));
-    let (mut place, mut covered) = (stretch.placer(), 0);
+    let (mut place, mut covered) = (passage.placer(), 0);
     for at in SEARCH.find_iter(text.as_bytes()) {
         if at < covered {
             continue;
@@ -164,11 +105,10 @@ pub fn inside(file: &File, stretch: &Stretch, found: &mut Vec<Finding>) {
         let span = Span::new(run.start.max(bom_end), run.end);
         let starts_line =
             file.encoding.line_start(bytes, span.start, file.encoding.code_unit_len()) == Some(span.start);
-        let is_quoted = || {
-            file.quoted_boms.get_or_init(|| invisible::quoted_boms(file)).binary_search(&span.start).is_ok()
-        };
+        let is_quoted =
+            || quoted.get_or_init(|| invisible::quoted_boms(file)).binary_search(&span.start).is_ok();
         let (problem, certainty) = if span.is_empty()
-            || invisible::is_quoted_alone(&text[..at], &text[covered..])
+            || is_quoted_alone(&text[..at], &text[covered..])
             || is_quoted()
         {
             continue;

@@ -3,18 +3,19 @@
 use arrayvec::ArrayVec;
 use itertools::Itertools;
 
-use super::{Certainty, Code, Finding, Quoting, examiner::File};
+use super::{Certainty, Code, Finding, Quoting};
 use crate::{
+    analysis::Analysis,
     codec::{self, Boundary, Encoding, Fault, Mode, Unit, UnitKind},
     span::{Offset, Span},
 };
 
 /// A finding for each CESU-8 pair and for each run of other faults.
-pub fn invalid_bytes(file: &File, faults: &[Unit], found: &mut Vec<Finding>) {
+pub fn invalid_bytes(file: &Analysis, faults: &[Unit], found: &mut Vec<Finding>) {
     let is_utf8 = file.encoding == Encoding::UTF_8;
     let pair_at = |units: &[Unit]| {
         let [first, _] = units.first_chunk().filter(|_| is_utf8)?;
-        codec::cesu8_pair(first.span.start.rest(file.subject.bytes))
+        codec::cesu8_pair(first.span.start.rest(file.bytes()))
     };
     let mut rest = faults;
     while let Some(&first) = rest.first() {
@@ -40,9 +41,9 @@ fn cesu8(span: Span, c: char) -> Finding {
         .replaced_by(c.to_string(), Certainty::Guess)
 }
 
-fn run(file: &File, first: Span, fault: Fault, end: Offset) -> Finding {
+fn run(file: &Analysis, first: Span, fault: Fault, end: Offset) -> Finding {
     let (encoding, more) = (file.encoding, end - first.end);
-    let code: ArrayVec<u8, 4> = first.of(file.subject.bytes).iter().copied().take(4).collect();
+    let code: ArrayVec<u8, 4> = first.of(file.bytes()).iter().copied().take(4).collect();
     let problem = move |quoting: Quoting| {
         let discreet = format!("Not {encoding} ({})", fault.label());
         let what =
@@ -70,13 +71,13 @@ fn run(file: &File, first: Span, fault: Fault, end: Offset) -> Finding {
 ///
 /// The faults that follow from a missing return are taken out of `faults`.
 pub fn unfinished_shifts(
-    file: &File,
+    file: &Analysis,
     start: Boundary,
     end: Offset,
     faults: &mut Vec<Unit>,
     found: &mut Vec<Finding>,
 ) {
-    let bytes = file.subject.bytes;
+    let bytes = file.bytes();
     let is_shifted = |mode: Mode| mode.owed_shift().is_some();
     let follows_line_end = start.offset > Offset::START && matches!(bytes[start.offset - 1], b'\r' | b'\n');
     let (mut mode, mut last) = (start.mode, Span::at(start.offset, 0));

@@ -1,9 +1,10 @@
 //! Declared encodings that disagree with the bytes or with each other, or that no reader will find.
 
-use super::{Code, Finding, Quoting, examiner::File};
+use super::{Code, Finding, Quoting};
 use crate::{
+    analysis::Analysis,
     codec::{Encoding, Unit},
-    detect::declarations::{self, Declaration, Kind, PRESCAN_LEN, Ruling},
+    readers::declarations::{self, Declaration, Kind, PRESCAN_LEN, Ruling},
     span::Span,
     unicode::visible,
 };
@@ -11,7 +12,7 @@ use crate::{
 /// Labels that name a vendor's superset, though we read them with the same table as the plain standard.
 const VENDOR_MARKS: [&str; 7] = ["cp", "windows", "ms", "hkscs", "uhc", "5601", "9"];
 
-pub fn all(file: &File) -> Vec<Finding> {
+pub fn all(file: &Analysis) -> Vec<Finding> {
     let declared = &file.detection.declarations;
     let ruling = declarations::obeyed(declared);
     let metas = || declared.iter().filter(|declaration| declaration.kind == Kind::Meta);
@@ -26,7 +27,10 @@ pub fn all(file: &File) -> Vec<Finding> {
         found.extend(metas().next().filter(|meta| meta.late).map(late));
     }
     found.extend(metas().nth(1).map(repeated));
-    if declared.is_empty() && file.subject.notes && declarations::is_html_document(file.subject.bytes) {
+    if declared.is_empty()
+        && file.settings.wants_any(&[Code::DeclarationMissing])
+        && declarations::is_html_document(file.bytes())
+    {
         let problem = "The page declares no encoding: unless the server sends one, browsers guess.";
         let remedy = format!("Put <meta charset=\"{}\"> first in <head>.", file.encoding);
         found.push(Finding::plain(Code::DeclarationMissing, Span::default(), problem, remedy));
@@ -43,7 +47,7 @@ fn says(declaration: &Declaration) -> impl Fn(Quoting) -> String + use<> {
     }
 }
 
-fn unknown(file: &File, declaration: &Declaration) -> Finding {
+fn unknown(file: &Analysis, declaration: &Declaration) -> Finding {
     let says = says(declaration);
     let meant = declaration.label.parse::<Encoding>().map_or_else(|error| error.suggestion, Some);
     let consequence = match declaration.kind {
@@ -68,7 +72,7 @@ fn unknown(file: &File, declaration: &Declaration) -> Finding {
 }
 
 /// The declaration that wins, against the bytes.
-fn contradicted(file: &File, Ruling { declaration, reason }: Ruling) -> Option<Finding> {
+fn contradicted(file: &Analysis, Ruling { declaration, reason }: Ruling) -> Option<Finding> {
     let (actual, obeyed) = (file.encoding, declaration.encoding?);
     let named = declaration.named.unwrap_or(obeyed);
     // A browser reads "utf-16" in a <meta> as UTF-8, which saves the page but is not what it says.
@@ -93,7 +97,7 @@ fn contradicted(file: &File, Ruling { declaration, reason }: Ruling) -> Option<F
 
 /// A declaration that loses to one of another kind, and says something else.
 fn overruled(
-    file: &File,
+    file: &Analysis,
     loser: &Declaration,
     Ruling { declaration: winner, reason }: Ruling,
 ) -> Option<Finding> {
@@ -117,8 +121,8 @@ fn overruled(
 }
 
 /// The first character that the declared standard lacks and its wider relative has, with that relative's name.
-fn first_outside(file: &File, declaration: &Declaration) -> Option<(char, &'static str)> {
-    let (bytes, named) = (file.subject.bytes, declaration.named?);
+fn first_outside(file: &Analysis, declaration: &Declaration) -> Option<(char, &'static str)> {
+    let (bytes, named) = (file.bytes(), declaration.named?);
     let relatives = || std::iter::successors(named.wider(), |narrow| narrow.wider());
     let needed =
         relatives().find(|&wide| wide.first_fault(bytes).is_none() && file.first_misread_by(wide).is_none());
@@ -137,7 +141,7 @@ fn first_outside(file: &File, declaration: &Declaration) -> Option<(char, &'stat
     named.has_vendor_zones().then(|| named.units(bytes).find_map(outside))?
 }
 
-fn too_narrow(file: &File, declaration: &Declaration) -> Option<Finding> {
+fn too_narrow(file: &Analysis, declaration: &Declaration) -> Option<Finding> {
     let (c, needs) = first_outside(file, declaration)?;
     let says = says(declaration);
     let consequence = match declaration.kind {

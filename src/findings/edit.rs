@@ -1,9 +1,6 @@
 //! The change that mends a finding.
 
-use std::{
-    fmt,
-    io::{self, Write},
-};
+use std::fmt;
 
 use crate::{codec::Encoding, span::Span};
 
@@ -36,31 +33,15 @@ impl fmt::Display for Certainty {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edit {
     pub span: Span,
-    pub replacement: Replacement,
+    pub substitute: Substitute,
 }
 
 /// What takes the place of an edit's span. Those that may be as long as the file are described, not held.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Replacement {
+pub enum Substitute {
     Bytes(Vec<u8>),
     /// The same bytes with no CR.
     WithoutReturns,
     /// The same text in UTF-8, less a leading BOM. The span is sound in this encoding.
     Utf8From(Encoding),
-}
-
-impl Edit {
-    /// Writes the replacement. `bytes` is the whole file.
-    pub fn write(&self, bytes: &[u8], out: &mut impl Write) -> io::Result<()> {
-        let old = self.span.of(bytes);
-        match self.replacement {
-            Replacement::Bytes(ref new) => out.write_all(new),
-            Replacement::WithoutReturns => {
-                old.split(|&byte| byte == b'\r').try_for_each(|line| out.write_all(line))
-            }
-            Replacement::Utf8From(encoding) => (encoding.units(&old[encoding.bom_len(old)..]))
-                .flat_map(crate::codec::Unit::chars)
-                .try_for_each(|c| out.write_all(c.encode_utf8(&mut [0; 4]).as_bytes())),
-        }
-    }
 }

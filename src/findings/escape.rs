@@ -2,15 +2,22 @@
 
 use memchr::memmem;
 
-use super::{Code, Finding, Quoting, examiner::File};
+use super::{Code, Finding, Quoting};
 use crate::{
+    analysis::Analysis,
     codec::{Boundary, Unit},
+    readers::Syntax,
     span::{Offset, Span},
 };
 
 /// A character whose second byte is 5C, where a reader of bytes would see an escape: Shift_JIS 能, Big5 功.
-pub fn backslash_trail_bytes(file: &File, within: Span, found: &mut Vec<Finding>) {
-    let (bytes, encoding) = (file.subject.bytes, file.encoding);
+pub fn backslash_trail_bytes(file: &Analysis, within: Span, found: &mut Vec<Finding>) {
+    let (bytes, encoding) = (file.bytes(), file.encoding);
+    // Python decodes a file by its coding comment before it looks for escapes.
+    let is_decoded_first = file.reader.syntax == Syntax::Python && !file.detection.declarations.is_empty();
+    if !encoding.has_ascii_trail_bytes() || !file.reader.has_backslash_escapes || is_decoded_first {
+        return;
+    }
     let mut units = encoding.units_from(within.end.before(bytes), Boundary::at(within.start)).peekable();
     let mut quote = None;
     while let Some(unit) = units.next() {
@@ -48,8 +55,8 @@ pub fn backslash_trail_bytes(file: &File, within: Span, found: &mut Vec<Finding>
 }
 
 /// A JSON `\u` escape that is half of a surrogate pair, as when a string was cut inside an emoji.
-pub fn lone_surrogates(file: &File, within: Span, found: &mut Vec<Finding>) {
-    let (bytes, encoding) = (file.subject.bytes, file.encoding);
+pub fn lone_surrogates(file: &Analysis, within: Span, found: &mut Vec<Finding>) {
+    let (bytes, encoding) = (file.bytes(), file.encoding);
     let width = encoding.code_unit_len();
     let len = r"\uD800".len() * width;
     let chars_at = |at: Offset| encoding.units_from(bytes, Boundary::at(at)).map_while(Unit::char);

@@ -2,15 +2,21 @@
 
 use std::{borrow::Cow, fmt, sync::Arc};
 
-use super::{Certainty, Code, Edit, Fix, Replacement};
-use crate::{codec::Encoding, span::Span, unicode::visible};
+use super::{Certainty, Code, Edit, Fix, Substitute};
+use crate::{
+    codec::Encoding,
+    span::{Offset, Span},
+    unicode::visible,
+};
 
 #[derive(Clone)]
 pub struct Finding {
     pub code: Code,
     pub span: Span,
     /// Set where the span is not in the file's main encoding.
-    pub foreign: Option<Encoding>,
+    pub stretch: Option<Encoding>,
+    /// The findings of a code that have the same series are reported as one, and each keeps its own fix.
+    pub series: Option<Offset>,
     /// What to do, as an order: "Remove the BOM."
     pub remedy: Cow<'static, str>,
     pub fix: Option<Fix>,
@@ -27,7 +33,15 @@ impl Finding {
         problem: impl Fn(Quoting) -> String + Send + Sync + 'static,
         remedy: impl Into<Cow<'static, str>>,
     ) -> Self {
-        Self { code, span, foreign: None, remedy: remedy.into(), fix: None, problem: Arc::new(problem) }
+        Self {
+            code,
+            span,
+            stretch: None,
+            series: None,
+            remedy: remedy.into(),
+            fix: None,
+            problem: Arc::new(problem),
+        }
     }
 
     /// A finding whose words hold nothing from the file.
@@ -40,13 +54,17 @@ impl Finding {
         Self::new(code, span, move |_| problem.to_string(), remedy)
     }
 
+    pub(super) fn in_series(self, series: Offset) -> Self {
+        Self { series: Some(series), ..self }
+    }
+
     pub(super) fn with_fix(self, fix: Option<Fix>) -> Self {
         Self { fix, ..self }
     }
 
     /// Adds the fix that puts `bytes` in place of the finding's own span.
     pub(super) fn replaced_by(self, bytes: impl Into<Vec<u8>>, certainty: Certainty) -> Self {
-        let edit = Edit { span: self.span, replacement: Replacement::Bytes(bytes.into()) };
+        let edit = Edit { span: self.span, substitute: Substitute::Bytes(bytes.into()) };
         self.with_fix(Some(Fix { certainty, edit }))
     }
 

@@ -3,8 +3,12 @@
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 use wide::u8x16;
 
-use super::{Code, Finding, Quoting, examiner::File, stretch::Stretch};
-use crate::{codec::LineEnd, span::Span};
+use super::{Code, Finding, Quoting, passage::Passage};
+use crate::{
+    analysis::Analysis,
+    codec::LineEnd,
+    span::{Offset, Span},
+};
 
 const LANES: usize = 16;
 const BLOCK: usize = 8 * LANES;
@@ -62,9 +66,9 @@ fn find_decomposable(utf8: &[u8]) -> Option<usize> {
 }
 
 /// One finding for each line that is not NFC, at the first character that NFC changes.
-pub fn decomposed(stretch: &Stretch, found: &mut Vec<Finding>) {
-    let text = &*stretch.text;
-    let (mut place, mut from) = (stretch.placer(), 0);
+pub fn decomposed(passage: &Passage, found: &mut Vec<Finding>) {
+    let text = &*passage.text;
+    let (mut place, mut from) = (passage.placer(), 0);
     while let Some(hit) = find_decomposable(&text.as_bytes()[from..]).map(|at| from + at) {
         // The letter that a mark belongs to comes just before it.
         let start = text.floor_char_boundary(text.floor_char_boundary(hit).saturating_sub(1));
@@ -95,14 +99,14 @@ pub fn decomposed(stretch: &Stretch, found: &mut Vec<Finding>) {
     }
 }
 
-pub fn first_line_end(file: &File) -> Option<LineEnd> {
-    let (bytes, encoding) = (file.subject.bytes, file.encoding);
+pub fn first_line_end(file: &Analysis) -> Option<LineEnd> {
+    let (bytes, encoding) = (file.bytes(), file.encoding);
     encoding.line_ends(bytes, Span::all(bytes)).next().map(|end| encoding.line_end_kind(end.of(bytes)))
 }
 
 /// The first line end in `within` that is not of the kind that the file starts with.
-pub fn odd_line_end(file: &File, usual: LineEnd, within: Span) -> Option<Finding> {
-    let bytes = file.subject.bytes;
+pub fn odd_line_end(file: &Analysis, usual: LineEnd, within: Span) -> Option<Finding> {
+    let bytes = file.bytes();
     let skipped = match usual {
         _ if !file.encoding.is_ascii_compatible() => 0,
         LineEnd::Lf => memchr::memchr(b'\r', within.of(bytes))?,
@@ -120,5 +124,8 @@ pub fn odd_line_end(file: &File, usual: LineEnd, within: Span) -> Option<Finding
         odd.name(),
         usual.name()
     );
-    Some(Finding::plain(Code::MixedLineEndings, span, problem, "Save the file with one kind."))
+    Some(
+        Finding::plain(Code::MixedLineEndings, span, problem, "Save the file with one kind.")
+            .in_series(Offset::START),
+    )
 }

@@ -1,53 +1,61 @@
 //! Text that was misread and saved, and text that is gone.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use aho_corasick::AhoCorasick;
 
-use super::{Certainty, Code, Finding, Quoting, examiner::File, stretch::Stretch};
+use super::{Certainty, Code, Finding, Quoting, passage::Passage};
 use crate::{
+    analysis::Analysis,
     recover::{self, Finder, LossCause, Run},
     span::Span,
 };
 
-impl File<'_> {
-    /// Whether the file is code or a manual about failed decoding, where U+FFFD is the example and not a loss.
-    fn discusses_replacement(&self) -> bool {
-        const LARGEST_WRITTEN_FILE: usize = 1 << 20;
-        static TERMS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-            let terms = [
-                "U+FFFD",
-                "uFFFD",
-                "{FFFD}",
-                "0xFFFD",
-                "replacement char",
-                "replacement codepoint",
-                "replacement_char",
-                "utf8_lossy",
-            ];
-            AhoCorasick::builder().ascii_case_insensitive(true).build(terms).expect("a few short patterns")
-        });
-        let bytes = self.subject.bytes;
-        *self.is_about_decoding.get_or_init(|| bytes.len() <= LARGEST_WRITTEN_FILE && TERMS.is_match(bytes))
-    }
+/// Whether the file is code or a manual about failed decoding, where U+FFFD is the example and not a loss.
+fn discusses_replacement(file: &Analysis) -> bool {
+    const LARGEST_WRITTEN_FILE: usize = 1 << 20;
+    static TERMS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+        let terms = [
+            "U+FFFD",
+            "uFFFD",
+            "{FFFD}",
+            "0xFFFD",
+            "replacement char",
+            "replacement codepoint",
+            "replacement_char",
+            "utf8_lossy",
+        ];
+        AhoCorasick::builder().ascii_case_insensitive(true).build(terms).expect("a few short patterns")
+    });
+    file.bytes().len() <= LARGEST_WRITTEN_FILE && TERMS.is_match(file.bytes())
 }
 
-pub fn mojibake_and_losses(file: &File, stretch: &Stretch, finder: &mut Finder, found: &mut Vec<Finding>) {
-    let (mut place_run, mut place_loss) = (stretch.placer(), stretch.placer());
-    for line in recover::suspects(stretch.text.as_bytes()) {
-        let text = &stretch.text[line.clone()];
+/// `is_about_decoding` is worked out when the first U+FFFD of the file is met.
+pub fn mojibake_and_losses(
+    file: &Analysis,
+    passage: &Passage,
+    finder: &mut Finder,
+    is_about_decoding: &OnceLock<bool>,
+    found: &mut Vec<Finding>,
+) {
+    let (mut place_run, mut place_loss) = (passage.placer(), passage.placer());
+    for line in recover::suspects(passage.text.as_bytes()) {
+        let text = &passage.text[line.clone()];
         let runs = finder.garbled_runs(text);
         for loss in recover::lost_text(text) {
             // A hole in a garbled run has the same cause as the run.
             let next_run = runs.get(runs.partition_point(|run| run.span.end < loss.span.start));
             let is_apart = next_run.is_none_or(|run| run.span.start > loss.span.end);
-            if is_apart && !(loss.cause == LossCause::Replaced && file.discusses_replacement()) {
+            if is_apart
+                && !(loss.cause == LossCause::Replaced
+                    && *is_about_decoding.get_or_init(|| discusses_replacement(file)))
+            {
                 let problem = move |_| format!("{}.", loss.cause);
                 let span = place_loss(line.start + loss.span.start..line.start + loss.span.end);
                 found.push(Finding::new(Code::LostText, span, problem, "Restore the text from its source."));
             }
         }
-        let faulty = runs.into_iter().filter(|run| !(file.role.is_program() && is_repair_rule(text, run)));
+        let faulty = runs.into_iter().filter(|run| !(file.reader.is_program && is_repair_rule(text, run)));
         found.extend(faulty.map(|run| {
             mojibake(file, place_run(line.start + run.span.start..line.start + run.span.end), run)
         }));
@@ -64,7 +72,7 @@ fn is_repair_rule(line: &str, run: &Run) -> bool {
             .any(|rest| ['"', '\''].iter().any(|quote| rest.contains(&format!("{quote}{}{quote}", run.text))))
 }
 
-fn mojibake(file: &File, span: Span, Run { text, chain, whole, .. }: Run) -> Finding {
+fn mojibake(file: &Analysis, span: Span, Run { text, chain, whole, .. }: Run) -> Finding {
     // The shift state around a span is not known here, so an encoding with shifts gets no fix.
     let mended = (whole && !file.encoding.has_shifts()).then(|| file.encoding.encode(&text).ok()).flatten();
     let remedy = match (&mended, whole) {

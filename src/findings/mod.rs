@@ -3,8 +3,8 @@
 //! A rule is a function that returns [`Finding`]s. The [`Examiner`] runs the rules about the whole file once, and
 //! the rest on each chunk that it is given.
 
+mod bidi;
 mod bom;
-mod code;
 mod damage;
 mod declaration;
 mod edit;
@@ -15,15 +15,12 @@ mod finding;
 mod form;
 mod garbled;
 mod invisible;
-mod role;
+mod passage;
 mod script;
-mod stretch;
-mod subject;
 
-pub use bom::broken_by_bom;
-pub use code::{Code, Severity};
-pub use edit::{Certainty, Edit, Fix, Replacement};
+pub use edit::{Certainty, Edit, Fix, Substitute};
+pub use encoding::not_text;
 pub use examiner::Examiner;
 pub use finding::{Finding, Quoting};
-pub use role::{is_secret, needs_utf8_bom};
-pub use subject::Subject;
+
+pub use crate::code::{Code, Severity};

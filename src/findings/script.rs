@@ -2,20 +2,18 @@
 
 use memchr::memmem;
 
-use super::{
-    Certainty, Code, Edit, Finding, Fix, Replacement,
-    examiner::File,
-    role::{self, Role},
-};
+use super::{Certainty, Code, Edit, Finding, Fix, Substitute};
 use crate::{
+    analysis::Analysis,
     codec::Encoding,
+    readers::{self, Syntax},
     span::{Offset, Span},
 };
 
 /// `#!/bin/sh` and then CR: the kernel takes everything up to the LF.
-pub fn crlf_shebang(file: &File) -> Option<Finding> {
-    let bytes = file.subject.bytes;
-    let line = role::shebang(&file.opening)
+pub fn crlf_shebang(file: &Analysis) -> Option<Finding> {
+    let bytes = file.bytes();
+    let line = readers::shebang(&file.opening)
         .filter(|line| line.starts_with('/') && file.encoding.is_ascii_compatible())?;
     let at = memchr::memchr2(b'\r', b'\n', bytes).map(Offset).filter(|&at| bytes[at] == b'\r')?;
     let problem = if line.trim_end().contains([' ', '\t']) {
@@ -26,11 +24,10 @@ pub fn crlf_shebang(file: &File) -> Option<Finding> {
     let rest = Span::new(at, Offset::end_of(bytes));
     // A script that carries a payload, or mixes line ends, may need its other CRs.
     let is_all_crlf = || Encoding::UTF_8.line_ends(bytes, rest).all(|end| end.len() == 2);
-    let fix = (file.detection.encoding.is_some() && !bytes.contains(&0) && is_all_crlf() && file.is_sound())
-        .then_some(Fix {
-            certainty: Certainty::Certain,
-            edit: Edit { span: rest, replacement: Replacement::WithoutReturns },
-        });
+    let fix = (file.is_text() && !bytes.contains(&0) && is_all_crlf() && file.is_sound()).then_some(Fix {
+        certainty: Certainty::Certain,
+        edit: Edit { span: rest, substitute: Substitute::WithoutReturns },
+    });
     let remedy = if fix.is_some() {
         "Save the script with LF line ends."
     } else {
@@ -40,11 +37,12 @@ pub fn crlf_shebang(file: &File) -> Option<Finding> {
 }
 
 /// A file with a closing tag is a template, where output is the purpose.
-pub fn space_before_php(file: &File) -> Option<Finding> {
-    let bytes = file.subject.bytes;
-    let len = role::php_tag_offset(&file.opening).filter(|&len| len > 0)?;
-    let is_code =
-        file.role == Role::Php && file.encoding.is_ascii_compatible() && memmem::find(bytes, b"?>").is_none();
+pub fn space_before_php(file: &Analysis) -> Option<Finding> {
+    let bytes = file.bytes();
+    let len = readers::php_tag_offset(&file.opening).filter(|&len| len > 0)?;
+    let is_code = file.reader.syntax == Syntax::Php
+        && file.encoding.is_ascii_compatible()
+        && memmem::find(bytes, b"?>").is_none();
     is_code.then(|| {
         let start = bytes.iter().position(u8::is_ascii_whitespace).unwrap_or_default();
         let problem = "Whitespace before <?php: PHP sends it as output, so header() fails with \"headers already sent\".";

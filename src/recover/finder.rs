@@ -35,8 +35,8 @@ const REPLAYED: f32 = 0.99;
 /// The steps of search that a finder starts with, enough for a few hundred lines, and what a byte of text adds.
 const RATION: isize = 32 << 20;
 /// The chunks of a large file each get a share.
-const SHARED_BY: usize = 2 << 20;
-const LEAST_RATION: isize = 1 << 20;
+const SHARED_BY: usize = 128 << 10;
+const LEAST_RATION: isize = 256 << 10;
 const EARNED_BY_BYTE: isize = 1;
 const EARNED_BY_REPAIRED_BYTE: isize = 16;
 const REPLAY_BY_BYTE: isize = 8;

@@ -5,14 +5,14 @@ mod buffer;
 mod convert;
 pub mod fix;
 mod long_codes;
-mod normalize;
+
 mod relabel;
-mod stretches;
+
 mod table;
 mod transcode;
 
-pub use convert::{Conversion, Outcome, Refusal, Request, Stop};
-pub use normalize::{Form, MAX_CLUSTER};
+pub use convert::{Conversion, Converted, Refusal, Request, Stop};
+
 pub use relabel::Relabel;
-pub use stretches::Stretches;
+
 pub use transcode::{Cause, Loss, Losses, replacement};

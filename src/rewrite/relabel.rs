@@ -1,11 +1,12 @@
 //! What a converted file needs so that its reader still reads it right: new labels, and sometimes a BOM.
 
-use std::{cell::LazyCell, path::Path};
+use std::cell::LazyCell;
 
 use crate::{
+    analysis::Analysis,
     codec::{Encoding, Unit},
-    detect::declarations::{self, Declaration, Kind},
-    findings,
+    readers::declarations::{self, Declaration, Kind},
+    readers::{BomNeed, Reader},
     span::{Offset, Span},
 };
 
@@ -24,16 +25,17 @@ pub struct Relabel {
 }
 
 /// The file's own declarations, without those that are only an accident of another reading.
-pub fn declared(bytes: &[u8], from: Encoding) -> Vec<Declaration> {
-    let mut found = declarations::read(bytes, None);
-    found.retain(|d| d.kind != Kind::Bom && from.decode_lossy(d.label_span.of(bytes)) == d.label);
-    found
+pub fn declared(file: &Analysis) -> Vec<Declaration> {
+    let is_own = |d: &&Declaration| {
+        d.kind > Kind::Header && file.encoding.decode_lossy(d.label_span.of(file.bytes())) == d.label
+    };
+    file.detection.declarations.iter().filter(is_own).cloned().collect()
 }
 
 /// The changes that make `declared` name `to`, in the order of their offsets.
 pub fn relabels(
     bytes: &[u8],
-    names: &[&Path],
+    reader: &Reader,
     declared: &[Declaration],
     from: Encoding,
     to: Encoding,
@@ -61,22 +63,16 @@ pub fn relabels(
         && declared.iter().all(|d| !matches!(d.kind, Kind::Xml | Kind::Coding))
     {
         let label_for = |kind: Kind| exact_label(kind).or_else(|| kind.label_for(to));
-        changes.extend(addition(&Opening::of(bytes, from), names, label_for).filter(|_| !is_ascii()));
+        changes.extend(addition(&Opening::of(bytes, from), reader, label_for).filter(|_| !is_ascii()));
     }
     changes.sort_by_key(|change| change.span);
     changes
 }
 
 /// Whether the converted file's reader could tell its encoding only by a BOM.
-pub fn needs_bom(
-    bytes: &[u8],
-    names: &[&Path],
-    declared: &[Declaration],
-    from: Encoding,
-    to: Encoding,
-) -> bool {
-    let opening = Opening::of(bytes, from).text;
-    let is_powershell = names.iter().any(|name| findings::needs_utf8_bom(name, &opening));
+pub fn needs_bom(file: &Analysis, reader: &Reader, declared: &[Declaration], to: Encoding) -> bool {
+    let (bytes, from, opening) = (file.bytes(), file.encoding, &file.opening);
+    let is_powershell = reader.bom_need(opening) == BomNeed::Always;
     let is_undeclared_page =
         || declared.iter().all(|d| d.kind != Kind::Meta) && declarations::is_html_document(bytes);
     match to {
@@ -88,11 +84,6 @@ pub fn needs_bom(
         }
         _ => false,
     }
-}
-
-/// What a BOM would break in the converted file.
-pub fn broken_by_bom(bytes: &[u8], names: &[&Path], from: Encoding) -> Option<&'static str> {
-    findings::broken_by_bom(names.last()?, &Opening::of(bytes, from).text)
 }
 
 /// The vendor's extension of `to` that the text needs. Browsers include it under the plain name; XML parsers
@@ -113,21 +104,15 @@ fn extension_needed(bytes: &[u8], from: Encoding, to: Encoding) -> Option<&'stat
 
 fn addition(
     opening: &Opening,
-    names: &[&Path],
+    reader: &Reader,
     label_for: impl Fn(Kind) -> Option<String>,
 ) -> Option<Relabel> {
     let text = &opening.text;
-    let has_extension = |wanted: &[&str]| {
-        names
-            .iter()
-            .filter_map(|name| name.extension())
-            .any(|found| wanted.iter().any(|name| found.eq_ignore_ascii_case(name)))
-    };
+
     let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
     let shebang =
         text.split_inclusive('\n').next().filter(|line| line.starts_with("#!") && line.ends_with('\n'));
-    let is_python =
-        has_extension(&["py", "pyw", "pyi"]) || shebang.is_some_and(|line| line.contains("python"));
+    let is_python = reader.declares_by == Some(Kind::Coding);
     let kind = if is_python { Kind::Coding } else { Kind::Xml };
     if !is_python && !text.starts_with('<') {
         return None;
@@ -139,7 +124,7 @@ fn addition(
         // It must come straight after the version, whose closing quote is the declaration's second.
         let (quote, _) = text[..text.find("?>")?].match_indices(['"', '\'']).nth(1)?;
         (quote + 1, format!(" encoding=\"{new}\""))
-    } else if has_extension(&["xml", "svg"]) {
+    } else if reader.declares_by == Some(Kind::Xml) {
         (0, format!("<?xml version=\"1.0\" encoding=\"{new}\"?>{line_end}"))
     } else {
         return None;

@@ -2,13 +2,10 @@
 
 use std::sync::OnceLock;
 
-use super::{
-    buffer::Buffer,
-    normalize::{Form, MAX_CLUSTER},
-    table::CodeTable,
-};
+use super::{buffer::Buffer, table::CodeTable};
 use crate::{
     codec::{Boundary, Encoder, Encoding, Fault, Mode, Unit, UnitKind, Units},
+    normalize::{Form, MAX_CLUSTER, mark_after},
     span::{Offset, Span},
 };
 
@@ -230,12 +227,6 @@ impl<'a> Pass<'a> {
         self.out.extend(&code);
         Ok(())
     }
-}
-
-/// The next character, and the units after it, if it belongs to the cluster before it.
-pub fn mark_after(mut units: Units<'_>, form: Form) -> Option<(Unit, Units<'_>)> {
-    let unit = units.find(|unit| !matches!(unit.kind, UnitKind::Shift(_)))?;
-    (!form.opens_cluster(unit.char()?)).then_some((unit, units))
 }
 
 #[cfg(test)]

@@ -3,7 +3,9 @@
 use std::fmt::Write;
 
 use crate::{
+    analysis::Analysis,
     codec::{Boundary, Encoding, Unit, UnitKind},
+    findings::{Code, Finding},
     span::{Offset, Span},
     unicode::visible,
 };
@@ -21,6 +23,17 @@ pub struct Excerpt {
 }
 
 impl Excerpt {
+    /// The line of a finding. One about the leading BOM has none: that line is often a setting, and shows nothing new.
+    pub fn of(file: &Analysis, finding: &Finding) -> Option<Self> {
+        let (bytes, main) = (file.bytes(), file.encoding);
+        let bom_len = Encoding::for_bom(bytes).map_or(0, |marked| marked.bom_len(bytes));
+        let is_shown = file.is_text()
+            && finding.span.end > Offset(bom_len)
+            && !finding.span.is_empty()
+            && finding.code != Code::Utf16BreaksReader;
+        is_shown.then(|| Self::new(bytes, main, finding.span, finding.stretch.unwrap_or(main)))
+    }
+
     /// `span` is read as `own`, and the rest of its line as `main`.
     pub fn new(bytes: &[u8], main: Encoding, span: Span, own: Encoding) -> Self {
         let reach = CONTEXT * main.code_unit_len();

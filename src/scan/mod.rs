@@ -1,18 +1,12 @@
-//! Whole-file and whole-tree work: chunks, threads, the line index, search and the walk.
+//! Work on a whole file: its findings, their report, and search.
 
-pub mod chunks;
 mod excerpt;
-mod file;
-pub mod lines;
+mod findings;
 mod overview;
-mod privacy;
 mod report;
 pub mod search;
-pub mod tree;
-pub mod walk;
 
 pub use excerpt::Excerpt;
-pub use file::findings;
+pub use findings::findings;
 pub use overview::{Mark, Overview};
-pub use privacy::Privacy;
-pub use report::{Located, Report, Wanted, report};
+pub use report::{Counter, Located, Report, report, report_with_overview};

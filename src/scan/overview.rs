@@ -41,10 +41,12 @@ impl Overview {
             ..(part((span.end.max(span.start + 1) - 1).0) + 1).min(self.marks.len())
     }
 
-    pub(super) fn mark_finding(&mut self, finding: &Finding) {
-        let parts = self.parts(finding.span);
-        for mark in &mut self.marks[parts] {
-            *mark = Mark::Finding(finding.code.severity()).max(*mark);
+    pub(super) fn mark_findings(&mut self, findings: &[Finding]) {
+        for finding in findings {
+            let parts = self.parts(finding.span);
+            for mark in &mut self.marks[parts] {
+                *mark = Mark::Finding(finding.code.severity()).max(*mark);
+            }
         }
     }
 
@@ -56,12 +58,6 @@ impl Overview {
                 _ => encoding.units(part).all(|unit| unit.char().is_some_and(|c| c.is_ascii())),
             };
             *mark = if is_ascii { Mark::Plain } else { Mark::NonAscii };
-        }
-    }
-
-    pub(super) fn merge(&mut self, other: &Self) {
-        for (mark, &theirs) in self.marks.iter_mut().zip(&other.marks) {
-            *mark = theirs.max(*mark);
         }
     }
 }

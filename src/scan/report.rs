@@ -1,24 +1,14 @@
 //! What a person is shown of one file: the first findings of each kind with their places, and the true counts.
 
-use std::{convert::Infallible, ops::ControlFlow};
+use std::{convert::Infallible, ops::ControlFlow::Continue, sync::Mutex};
 
-use super::{Overview, chunks, file::pending, lines::Locator};
+use super::{findings::by_chunk, overview::Overview};
 use crate::{
-    codec::Encoding,
-    detect::{self, Detection},
-    findings::{Code, Examiner, Finding, Severity, Subject},
+    analysis::{Analysis, StretchMap, lines::Locator},
+    findings::{Code, Finding, Severity},
     progress::Progress,
-    span::Position,
+    span::{Offset, Position},
 };
-
-/// What a report keeps.
-#[derive(Clone, Debug)]
-pub struct Wanted {
-    pub codes: Vec<Code>,
-    /// Later findings of a code are only counted.
-    pub most_per_code: usize,
-    pub overview: bool,
-}
 
 #[derive(Clone, Debug)]
 pub struct Located {
@@ -28,12 +18,11 @@ pub struct Located {
 
 #[derive(Clone, Debug)]
 pub struct Report {
-    /// What [`Detection::reading`] gives, or `None` for binary data.
-    pub encoding: Option<Encoding>,
     /// In the order of their offsets.
     pub findings: Vec<Located>,
     counts: [usize; Code::COUNT],
-    /// Empty unless it was wanted.
+    pub stretches: StretchMap,
+    /// Empty unless it was asked for.
     pub overview: Overview,
 }
 
@@ -49,100 +38,79 @@ impl Report {
     }
 }
 
-/// Reads every byte of the subject.
-pub fn report(subject: &Subject, wanted: &Wanted, progress: &Progress) -> Report {
-    let detection = detect::identify(subject.bytes, subject.hints, &Progress::default());
-    let examiner = Examiner::new(*subject, &detection);
-    let mut all = Tally::new(subject, wanted);
-    let ControlFlow::Continue(()) = chunks::map_in_order(
-        pending(&examiner, subject.bytes, detection.encoding, progress),
-        |found| Tally::of(subject, wanted, found),
-        |part| {
-            all.append(part);
-            ControlFlow::<Infallible>::Continue(())
-        },
-    );
-    all.finish(subject, &detection)
+/// Reads every byte of the file.
+pub fn report(file: &Analysis, progress: &Progress) -> Report {
+    report_seeing(file, progress, |_| ())
 }
 
-/// A report of findings that are already at hand.
-pub(super) fn report_of(
-    subject: &Subject,
-    detection: &Detection,
-    wanted: &Wanted,
-    found: impl Iterator<Item = Finding>,
-) -> Report {
-    Tally::of(subject, wanted, found).finish(subject, detection)
+pub fn report_with_overview(file: &Analysis, progress: &Progress) -> Report {
+    const SOUND: &str = "marking does not panic";
+    let overview = Mutex::new(Overview::new(if file.is_text() { file.bytes().len() } else { 0 }));
+    let report = report_seeing(file, progress, |found| overview.lock().expect(SOUND).mark_findings(found));
+    let mut overview = overview.into_inner().expect(SOUND);
+    overview.mark_non_ascii(file.bytes(), file.encoding);
+    Report { overview, ..report }
 }
 
-struct Tally<'a> {
-    wanted: &'a Wanted,
+/// `see` is shown every finding, listed or not, from any thread.
+fn report_seeing(file: &Analysis, progress: &Progress, see: impl Fn(&[Finding]) + Sync) -> Report {
+    let sift = |found: &mut Vec<Finding>| {
+        see(found);
+        let mut counts = [0; Code::COUNT];
+        found.retain(|finding| {
+            counts[finding.code as usize] += usize::from(finding.series.is_none());
+            finding.series.is_some() || counts[finding.code as usize] <= file.settings.listed_per_code
+        });
+        counts.map(|count| count.saturating_sub(file.settings.listed_per_code))
+    };
+    let mut counter = Counter::new(file);
+    let Continue(stretches) = by_chunk::<_, Infallible>(file, progress, sift, |found, dropped| {
+        found.into_iter().for_each(|finding| _ = counter.add(finding));
+        counter.counts.iter_mut().zip(dropped).for_each(|(count, dropped)| *count += dropped);
+        Continue(())
+    });
+    Report { stretches, ..counter.finish() }
+}
+
+/// Counts findings that come in order, each series as one, and keeps the first few of each code.
+pub struct Counter<'a> {
+    file: &'a Analysis,
     kept: Vec<Finding>,
     counts: [usize; Code::COUNT],
-    /// The latest stretch in another encoding, kept or not: the next block may continue it.
-    stretch: Option<Finding>,
-    overview: Overview,
+    /// The latest series of each code, and its place in `kept`.
+    series: [Option<(Offset, Option<usize>)>; Code::COUNT],
 }
 
-impl<'a> Tally<'a> {
-    fn new(subject: &Subject, wanted: &'a Wanted) -> Self {
-        let overview = if wanted.overview { Overview::new(subject.bytes.len()) } else { Overview::default() };
-        Self { wanted, kept: Vec::new(), counts: [0; Code::COUNT], stretch: None, overview }
+impl<'a> Counter<'a> {
+    pub fn new(file: &'a Analysis) -> Self {
+        Self { file, kept: Vec::new(), counts: [0; Code::COUNT], series: [None; Code::COUNT] }
     }
 
-    fn of(subject: &Subject, wanted: &'a Wanted, found: impl Iterator<Item = Finding>) -> Self {
-        let mut tally = Self::new(subject, wanted);
-        for finding in found.filter(|finding| wanted.codes.contains(&finding.code)) {
-            tally.overview.mark_finding(&finding);
-            tally.take(finding);
-        }
-        tally
-    }
-
-    fn take(&mut self, finding: Finding) {
-        if finding.foreign.is_some() {
-            let previous = self.stretch.replace(finding.clone());
-            if previous.is_some_and(|previous| {
-                previous.foreign == finding.foreign && previous.span.end == finding.span.start
-            }) {
-                if let Some(start) = self.kept.last_mut().filter(|last| last.span.end == finding.span.start) {
-                    start.span.end = finding.span.end;
-                }
-                return;
+    /// Says whether the finding counted, which it does not if it continues a series.
+    pub fn add(&mut self, finding: Finding) -> bool {
+        let code = finding.code as usize;
+        if let Some((_, place)) = self.series[code].filter(|(series, _)| Some(*series) == finding.series) {
+            if let Some(place) = place.filter(|_| finding.stretch.is_some()) {
+                self.kept[place].span.end = finding.span.end;
             }
+            return false;
         }
-        let count = &mut self.counts[finding.code as usize];
-        if finding.code == Code::MixedLineEndings && *count > 0 {
-            return;
-        }
-        *count += 1;
-        if *count <= self.wanted.most_per_code {
-            self.kept.push(finding);
-        }
+        self.counts[code] += 1;
+        let place = (self.counts[code] <= self.file.settings.listed_per_code).then_some(self.kept.len());
+        self.series[code] = finding.series.map(|series| (series, place)).or(self.series[code]);
+        self.kept.extend(place.map(|_| finding));
+        true
     }
 
-    fn append(&mut self, mut later: Self) {
-        for finding in later.kept {
-            later.counts[finding.code as usize] -= 1;
-            self.take(finding);
-        }
-        for (count, unlisted) in self.counts.iter_mut().zip(later.counts) {
-            *count += unlisted;
-        }
-        self.stretch = later.stretch;
-        self.overview.merge(&later.overview);
-    }
-
-    fn finish(mut self, subject: &Subject, detection: &Detection) -> Report {
-        let encoding = detection.reading();
-        let mut locator = Locator::new(subject.bytes, encoding);
+    pub fn finish(self) -> Report {
+        let mut locator = Locator::new(self.file.bytes(), self.file.encoding);
         let locate = |finding: Finding| Located { position: locator.position(finding.span.start), finding };
-        self.overview.mark_non_ascii(subject.bytes, encoding);
+        let findings = self.kept.into_iter().map(locate).collect();
         Report {
-            encoding: detection.encoding.and(Some(encoding)),
-            findings: self.kept.into_iter().map(locate).collect(),
+            findings,
             counts: self.counts,
-            overview: self.overview,
+            stretches: StretchMap::default(),
+            overview: Overview::default(),
         }
     }
 }

@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use crate::{
+    batch::Checked,
     findings::{Code, Finding, Quoting},
-    scan::{Excerpt, tree::Checked},
+    scan::Excerpt,
     span::Position,
     typed::{counted, grouped},
 };

@@ -16,18 +16,16 @@ use anyhow::Context;
 use itertools::Itertools;
 
 use super::{
-    Status,
     guess::{EncodingArg, GuessArgs},
     output,
+    status::Status,
 };
 use crate::{
-    codec::Encoding,
+    batch::{Batch, Inspected},
+    codec::Requested,
     findings::{Code, Severity},
-    scan::{
-        Wanted,
-        tree::{self, Outcome, Settings, Visit},
-        walk::Excludes,
-    },
+    parallel::{into_result, until_error},
+    settings::Settings,
     unicode::visible_path,
 };
 use listing::Listed;
@@ -52,7 +50,7 @@ pub struct Args {
 
     /// Fail on files that do not read as this encoding
     #[arg(long, value_name = "ENC")]
-    expect: Option<Encoding>,
+    expect: Option<Requested>,
 
     /// Leave out what matches this .gitignore-style pattern; may be repeated
     #[arg(long, value_name = "GLOB")]
@@ -67,8 +65,8 @@ pub struct Args {
     show: Option<u32>,
 
     /// How to print the findings
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = CheckFormat::Text)]
+    format: CheckFormat,
 
     #[command(flatten)]
     encoding: EncodingArg,
@@ -78,7 +76,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
+enum CheckFormat {
     /// With the line, and the culprit made visible
     Text,
     /// path:line:column: message
@@ -90,26 +88,27 @@ enum Format {
 }
 
 impl Args {
-    fn settings(&self) -> anyhow::Result<Settings> {
+    fn settings(&self) -> Settings {
         let is_selected = |code: &Code| match self.select.as_slice() {
             [] => self.notes || code.severity() > Severity::Note,
             selected => selected.contains(code),
         };
         let codes = Code::all().filter(|code| is_selected(code) && !self.ignore.contains(code)).collect();
-        let most_per_code = self.show.unwrap_or(if self.format == Format::Text { 3 } else { 100 }) as usize;
-        Ok(Settings {
-            hints: self.guess.hints(),
-            forced: self.encoding.encoding,
+        let listed_per_code =
+            self.show.unwrap_or(if self.format == CheckFormat::Text { 3 } else { 100 }) as usize;
+        Settings {
             expect: self.expect,
-            wanted: Wanted { codes, most_per_code, overview: false },
-            excludes: Excludes::new(&self.exclude).context("--exclude")?,
+            codes,
+            listed_per_code,
+            excludes: self.exclude.clone(),
             no_ignore: self.no_ignore,
-        })
+            ..self.guess.settings(self.encoding.encoding)
+        }
     }
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
-    let settings = args.settings()?;
+    let batch = Batch::new(args.settings()).context("--exclude")?;
     let default_path = [PathBuf::from(if super::input::is_stdin_fed() { "-" } else { "." })];
     let paths = if args.paths.is_empty() { &default_path } else { args.paths.as_slice() };
     let only_file = paths
@@ -122,50 +121,40 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     let is_watched = io::stdout().is_terminal();
     let mut summary = Summary::default();
     let flow = output::with_progress(only_file.map(|file| file.len() as usize), |progress, bar| {
-        tree::check(paths, &settings, progress, |visit| {
-            summary.add(&visit.outcome);
-            if !has_news(&visit.outcome) {
-                return ControlFlow::Continue(());
-            }
-            let printed = bar.suspend(|| {
-                print(&mut out, visit, args.format)?;
-                if is_watched { out.flush() } else { Ok(()) }
-            });
-            printed.map_or_else(ControlFlow::Break, ControlFlow::Continue)
-        })
+        batch.each(
+            paths,
+            progress,
+            |entry| batch.check(entry, progress),
+            |path, inspected| {
+                summary.add(inspected.as_ref().ok());
+                let (checked, is_ignored) = match inspected {
+                    Ok(Inspected::Wholly(checked)) if !checked.report.findings.is_empty() => (checked, false),
+                    Ok(Inspected::Ignored(Some(checked))) => (checked, true),
+                    Ok(_) => return ControlFlow::Continue(()),
+                    Err(error) => {
+                        bar.suspend(|| {
+                            Status::report(&anyhow::Error::new(error).context(visible_path(&path)))
+                        });
+                        return ControlFlow::Continue(());
+                    }
+                };
+                until_error(bar.suspend(|| {
+                    Listed::all(&path, &checked, is_ignored).try_for_each(|listed| match args.format {
+                        CheckFormat::Text => text::snippet(&mut out, &listed),
+                        CheckFormat::Concise => text::concise(&mut out, &listed),
+                        CheckFormat::Json => json::write(&mut out, &listed),
+                        CheckFormat::Github => github::write(&mut out, &listed),
+                    })?;
+                    if is_watched { out.flush() } else { Ok(()) }
+                }))
+            },
+        )
     });
-    let finished = flow.break_value().map_or(Ok(()), Err).and_then(|()| {
-        if args.format != Format::Json {
+    let finished = into_result(flow).and_then(|()| {
+        if args.format != CheckFormat::Json {
             summary.write(&mut out)?;
         }
         out.flush()
     });
     summary.status().unless_failed(finished)
-}
-
-fn has_news(outcome: &Outcome) -> bool {
-    match outcome {
-        Outcome::Checked(checked) => !checked.report.findings.is_empty(),
-        Outcome::Ignored(found) => found.is_some(),
-        Outcome::Skipped => false,
-        Outcome::Failed(_) => true,
-    }
-}
-
-fn print(out: &mut impl Write, Visit { path, outcome }: Visit, format: Format) -> io::Result<()> {
-    let (checked, is_ignored) = match outcome {
-        Outcome::Checked(checked) => (checked, false),
-        Outcome::Ignored(Some(checked)) => (checked, true),
-        Outcome::Ignored(None) | Outcome::Skipped => return Ok(()),
-        Outcome::Failed(error) => {
-            Status::report(&anyhow::Error::new(error).context(visible_path(&path)));
-            return Ok(());
-        }
-    };
-    Listed::all(&path, &checked, is_ignored).try_for_each(|listed| match format {
-        Format::Text => text::snippet(out, &listed),
-        Format::Concise => text::concise(out, &listed),
-        Format::Json => json::write(out, &listed),
-        Format::Github => github::write(out, &listed),
-    })
 }

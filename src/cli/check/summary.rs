@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 
 use crate::{
-    cli::Status,
+    batch::Inspected,
+    cli::status::Status,
     findings::Severity,
-    scan::tree::Outcome,
     typed::{counted, counted_list},
 };
 
@@ -24,27 +24,25 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub fn add(&mut self, outcome: &Outcome) {
-        match outcome {
-            Outcome::Checked(checked) if checked.report.findings.is_empty() => {
-                match checked.report.encoding {
-                    Some(_) => self.checked += 1,
-                    None => self.binary += 1,
-                }
+    /// `None` is a file that could not be read.
+    pub fn add(&mut self, inspected: Option<&Inspected>) {
+        match inspected {
+            Some(Inspected::Wholly(checked)) if checked.report.findings.is_empty() => {
+                *(if checked.is_text { &mut self.checked } else { &mut self.binary }) += 1;
             }
-            Outcome::Checked(checked) => {
+            Some(Inspected::Wholly(checked)) => {
                 self.checked += 1;
                 self.with_findings += 1;
                 self.errors += checked.report.total(Severity::Error);
                 self.warnings += checked.report.total(Severity::Warning);
                 self.notes += checked.report.total(Severity::Note);
             }
-            Outcome::Ignored(found) => {
+            Some(Inspected::Ignored(found)) => {
                 self.ignored += 1;
                 self.ignored_with_errors += usize::from(found.is_some());
             }
-            Outcome::Skipped => self.special += 1,
-            Outcome::Failed(_) => self.failed += 1,
+            Some(Inspected::Skipped) => self.special += 1,
+            None => self.failed += 1,
         }
     }
 

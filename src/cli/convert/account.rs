@@ -5,14 +5,13 @@ use std::path::Path;
 use itertools::Itertools;
 
 use crate::{
+    analysis::{Analysis, StretchMap, lines::Locator},
     codec::{Encoding, Fault},
-    detect,
+    detect::{self, Stretch},
     layout::{self, Line, Symbols, Tone},
+    normalize::MAX_CLUSTER,
     progress::Progress,
-    rewrite::{
-        Cause, Conversion, Loss, Losses, MAX_CLUSTER, Outcome, Refusal, Request, Stretches, replacement,
-    },
-    scan::lines::Locator,
+    rewrite::{Cause, Conversion, Converted, Loss, Losses, Refusal, replacement},
     span::{Offset, Span},
     typed::counted,
     unicode::{visible, visible_path},
@@ -20,28 +19,33 @@ use crate::{
 
 pub struct Account<'a> {
     pub path: &'a Path,
-    pub bytes: &'a [u8],
-    pub request: &'a Request,
+    pub file: &'a Analysis,
+    pub to: Encoding,
 }
 
 impl Account<'_> {
-    pub fn of_success(&self, conversion: &Conversion, outcome: &Outcome, backup: Option<&Path>) -> String {
-        let (name, from, to) = (visible_path(self.path), conversion.source(), self.request.to.encoding);
+    pub fn of_success(
+        &self,
+        conversion: &Conversion,
+        converted: &Converted,
+        backup: Option<&Path>,
+    ) -> String {
+        let (name, from, to) = (visible_path(self.path), self.file.encoding, self.to);
         let mut lines = Vec::new();
-        if outcome.stretches.total() > 1 {
-            lines.extend(self.stretches(&outcome.stretches, from));
-        } else if self.request.hints.encoding.is_none() {
+        if converted.stretches.count > 1 {
+            lines.extend(self.stretches(&converted.stretches));
+        } else if self.file.hints.encoding.is_none() {
             if from != Encoding::UTF_8 {
                 lines.push(format!("{name}: read as {from}"));
             }
         } else if from != Encoding::UTF_8
-            && Encoding::UTF_8.first_fault(self.bytes).is_none()
-            && !self.bytes.is_ascii()
+            && Encoding::UTF_8.first_fault(self.file.bytes()).is_none()
+            && !self.file.bytes().is_ascii()
         {
             lines.push(format!("{name}: warning: read as {from} as asked, but it is valid UTF-8 already"));
         }
-        let mut locator = Locator::new(self.bytes, from);
-        for change in conversion.relabels() {
+        let mut locator = Locator::new(self.file.bytes(), from);
+        for change in &conversion.relabels {
             let (place, kind, new) = (locator.position(change.span.start), change.kind, &change.new);
             lines.push(match &change.old {
                 _ if !change.is_readable => {
@@ -53,8 +57,8 @@ impl Account<'_> {
                 None => format!("{name}:{place}: the {kind} that {to} needs was added"),
             });
         }
-        lines.extend(conversion.bom_harm().map(|harm| format!("{name}: warning: {harm}")));
-        lines.extend(self.losses(outcome.losses, from));
+        lines.extend(conversion.bom_harm.map(|harm| format!("{name}: warning: {harm}")));
+        lines.extend(self.losses(converted.losses));
         lines.extend(backup.map(|copy| format!("{name}: the old content is in {}", visible_path(copy))));
         lines.into_iter().map(|line| line + "\n").collect()
     }
@@ -65,19 +69,23 @@ impl Account<'_> {
                 "{}: this looks like binary data, not text; if it is text, name its encoding with -f\n",
                 visible_path(self.path)
             ),
-            Refusal::Ambiguous { span, main } => self.ambiguity(span, main),
-            Refusal::Loss { loss, main } => {
-                format!("{} {}\n", self.place(loss.span.start, main), self.loss(loss))
+            Refusal::Ambiguous(span) => self.ambiguity(span),
+            Refusal::Loss(loss) => {
+                format!("{} {}\n", self.place(loss.span.start), self.loss(loss))
             }
         }
     }
 
-    fn place(&self, offset: Offset, main: Encoding) -> String {
-        format!("{}:{}:", visible_path(self.path), Locator::new(self.bytes, main).position(offset))
+    fn place(&self, offset: Offset) -> String {
+        format!(
+            "{}:{}:",
+            visible_path(self.path),
+            Locator::new(self.file.bytes(), self.file.encoding).position(offset)
+        )
     }
 
     fn loss(&self, Loss { span, from, cause }: Loss) -> String {
-        let to = self.request.to.encoding;
+        let to = self.to;
         match cause {
             Cause::Unmappable(c) => format!("{} has no {to} form; --lossy writes ? instead", named(c)),
             Cause::Invalid(Fault::Outside { reading, needs }) => {
@@ -85,7 +93,7 @@ impl Account<'_> {
             }
             Cause::Invalid(fault) => format!(
                 "{} is not {from} ({fault}); -f names another encoding, and --lossy writes {} instead",
-                layout::hex(span.of(self.bytes)),
+                layout::hex(span.of(self.file.bytes())),
                 replacement(to)
             ),
             Cause::EndlessCluster => {
@@ -96,9 +104,9 @@ impl Account<'_> {
         }
     }
 
-    fn losses(&self, losses: Losses, main: Encoding) -> Option<String> {
-        let to = self.request.to.encoding;
-        let place = self.place(losses.first?.span.start, main);
+    fn losses(&self, losses: Losses) -> Option<String> {
+        let to = self.to;
+        let place = self.place(losses.first?.span.start);
         let kinds = [
             (losses.invalid, "invalid sequence", format!("became {}", replacement(to))),
             (losses.unmappable, "character", format!("with no {to} form became ?")),
@@ -110,27 +118,31 @@ impl Account<'_> {
         Some(format!("{place} {}; the first is here", counts.join(" and ")))
     }
 
-    fn stretches(&self, stretches: &Stretches, main: Encoding) -> Vec<String> {
-        let counts =
-            stretches.counts.iter().map(|(encoding, count)| format!("{count} in {encoding}")).join(", ");
+    fn stretches(&self, stretches: &StretchMap) -> Vec<String> {
+        let counts = stretches
+            .shares
+            .iter()
+            .sorted_by_key(|share| share.encoding)
+            .map(|share| format!("{} in {}", share.stretches, share.encoding))
+            .join(", ");
         let mut lines =
-            vec![format!("{}: read as {} stretches: {counts}", visible_path(self.path), stretches.total())];
-        let mut locator = Locator::new(self.bytes, main);
-        for (span, encoding) in &stretches.listed {
+            vec![format!("{}: read as {} stretches: {counts}", visible_path(self.path), stretches.count)];
+        let mut locator = Locator::new(self.file.bytes(), self.file.encoding);
+        for Stretch { span, encoding, .. } in &stretches.listed {
             let line = locator.position(span.start).line;
             lines.push(format!("  from line {line}, {} bytes: {encoding}", span.len()));
         }
-        let unlisted = stretches.total() - stretches.listed.len();
+        let unlisted = stretches.count - stretches.listed.len();
         lines.extend((unlisted > 0).then(|| format!("  and {unlisted} more")));
         lines
     }
 
-    fn ambiguity(&self, span: Span, main: Encoding) -> String {
+    fn ambiguity(&self, span: Span) -> String {
         const READINGS: usize = 4;
         const WIDTH: usize = 50;
-        let bytes = span.of(self.bytes);
-        let is_whole = span.len() == self.bytes.len();
-        let candidates = detect::detect(bytes, &self.request.hints, &Progress::default()).candidates;
+        let (bytes, main) = (span.of(self.file.bytes()), self.file.encoding);
+        let is_whole = span.len() == self.file.bytes().len();
+        let candidates = detect::detect(bytes, &self.file.hints, &Progress::default()).candidates;
         let first = crate::codec::ascii_len(bytes) % bytes.len().max(1);
         let shown = main.line_around(bytes, Offset(first), WIDTH / 3).start;
         let best = candidates.first().map_or(main, |best| best.encoding);
@@ -144,7 +156,7 @@ impl Account<'_> {
         };
         // The figures are for these bytes alone, and would mislead where the doubt comes from elsewhere.
         let has_figures = candidates.first().is_some_and(|best| best.confidence < detect::SURE);
-        let mut text = format!("{} {doubt}:\n", self.place(span.start + first, main)).into_bytes();
+        let mut text = format!("{} {doubt}:\n", self.place(span.start + first)).into_bytes();
         for candidate in candidates.iter().take(READINGS) {
             let reading = layout::preview(bytes, &candidate.encoding.into(), shown, WIDTH);
             let percent = if has_figures {

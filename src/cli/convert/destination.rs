@@ -8,18 +8,18 @@ use std::{
 
 use crate::{
     codec::Encoding,
-    source::replace::{Backups, ReplaceError, Replacement},
+    source::replace::{Backups, Draft, ReplaceError},
     unicode::visible,
 };
 
 pub enum Destination {
     /// Gets its content only on commit.
-    Named(Replacement),
+    Named(Draft),
     /// Standard output, redirected to an empty file.
     Redirected(Provisional),
     /// A pipe, a device, or a file that is being added to.
     Stream(File),
-    Terminal(Screen),
+    Terminal(SafeTerminal),
 }
 
 impl Destination {
@@ -27,12 +27,12 @@ impl Destination {
         let file = match output {
             None => stdout()?,
             Some(path) if is_stream(path) => File::options().append(true).open(path)?,
-            Some(path) => return Ok(Self::Named(Replacement::begin(path)?)),
+            Some(path) => return Ok(Self::Named(Draft::begin(path)?)),
         };
         if file.is_terminal() {
             let is_shown = [Encoding::UTF_8, Encoding::US_ASCII].contains(&to);
             anyhow::ensure!(is_shown, "{to} would garble the terminal; give -o FILE, or redirect it");
-            return Ok(Self::Terminal(Screen(file)));
+            return Ok(Self::Terminal(SafeTerminal(file)));
         }
         let is_empty_file = file.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() == 0);
         Ok(if is_empty_file {
@@ -56,7 +56,7 @@ impl Destination {
             Self::Named(replacement) => replacement.file(),
             Self::Redirected(Provisional { file, .. })
             | Self::Stream(file)
-            | Self::Terminal(Screen(file)) => file,
+            | Self::Terminal(SafeTerminal(file)) => file,
         }
     }
 
@@ -87,9 +87,9 @@ impl Drop for Provisional {
 }
 
 /// A terminal, which is shown the control characters that it would otherwise obey. It takes whole characters.
-pub struct Screen(File);
+pub struct SafeTerminal(File);
 
-impl Write for Screen {
+impl Write for SafeTerminal {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let mut shown = String::with_capacity(bytes.len());
         for c in String::from_utf8_lossy(bytes).replace("\r\n", "\n").chars() {

@@ -10,11 +10,15 @@ use std::{
 
 use anyhow::Context;
 
-use super::{Status, guess::GuessArgs, input, output::with_progress};
+use super::{guess::GuessArgs, input, output::with_progress, status::Status};
 use crate::{
+    analysis::Analysis,
+    batch::{Batch, Entry, is_stdin},
     codec::Requested,
-    rewrite::{Conversion, Form, Request, Stop},
-    source::replace::{Backups, ReplaceError, Stamp},
+    normalize::Form,
+    rewrite::{Conversion, Request, Stop},
+    settings::Settings,
+    source::replace::{ReplaceError, Stamp},
     unicode::visible_path,
 };
 use account::Account;
@@ -85,12 +89,15 @@ fn convert(args: &Args, path: &Path, output: Option<&Path>) -> anyhow::Result<St
     let mut destination = Destination::open(output, args.to.encoding).with_context(cannot_write)?;
     // What comes through a pipe may well have come from the output file.
     let overwrites_input = output.is_some_and(|output| {
-        input::is_stdin(path) || !path.is_file() || Stamp::of(path).ok() == Stamp::of(output).ok()
+        is_stdin(path) || !path.is_file() || Stamp::of(path).ok() == Stamp::of(output).ok()
     });
-    let source = input::open(path)?;
-    let bytes = source.bytes();
+    let batch = Batch::new(Settings {
+        backups: overwrites_input && !args.no_backup,
+        ..args.guess.settings(args.from)
+    })?;
+    let file: Analysis = batch.open(&Entry::named(path)).with_context(|| visible_path(path))?;
     let request = Request {
-        hints: args.guess.hints_for(bytes, args.from),
+        output: output.map(Path::to_owned),
         to: args.to,
         bom: args.bom,
         form: args.normalize,
@@ -99,25 +106,23 @@ fn convert(args: &Args, path: &Path, output: Option<&Path>) -> anyhow::Result<St
     };
 
     let rehearses = destination.needs_rehearsal();
-    let result = with_progress(Some(bytes.len() * (1 + usize::from(rehearses))), |progress, bar| {
-        let conversion = Conversion::plan(bytes, &[path, output.unwrap_or(path)], &request)?;
+    let result = with_progress(Some(file.bytes().len() * (1 + usize::from(rehearses))), |progress, bar| {
+        let conversion = Conversion::plan(&file, &request)?;
         if rehearses {
             conversion.write(&mut io::sink(), progress)?;
         }
-        let outcome = match &mut destination {
+        let converted = match &mut destination {
             Destination::Terminal(screen) => bar.suspend(|| conversion.write(screen, progress)),
             other => conversion.write(&mut other.writer(), progress),
         }?;
-        Ok((conversion, outcome))
+        Ok((conversion, converted))
     });
-    source.verify().with_context(|| visible_path(path))?;
-    let account = Account { path, bytes, request: &request };
+    file.source.verify().with_context(|| visible_path(path))?;
+    let account = Account { path, file: &file, to: args.to.encoding };
     match result {
-        Ok((conversion, outcome)) => {
-            let backups = Backups::default();
-            let backups = Some(&backups).filter(|_| overwrites_input && !args.no_backup);
-            let backup = destination.commit(backups).with_context(cannot_write)?;
-            anstream::eprint!("{}", account.of_success(&conversion, &outcome, backup.as_deref()));
+        Ok((conversion, converted)) => {
+            let backup = destination.commit(batch.backups()).with_context(cannot_write)?;
+            anstream::eprint!("{}", account.of_success(&conversion, &converted, backup.as_deref()));
             Ok(Status::Fine)
         }
         Err(Stop::Io(error)) => Err(error).with_context(cannot_write),

@@ -7,12 +7,12 @@ use std::{
 
 use serde::Serialize;
 
-use super::Outcome;
+use super::description::{Description, MOST_DECLARATIONS};
 use crate::{
     cli::output::{json_line, rounded},
     codec::Encoding,
-    detect::declarations::{self, Kind, Ruling},
     language::Language,
+    readers::declarations::{self, Kind, Ruling},
     span::Offset,
 };
 
@@ -27,16 +27,16 @@ struct Record<'a> {
     confidence: f64,
     ambiguous: bool,
     language: Option<&'static str>,
-    candidates: Vec<Candidate<'a>>,
+    candidates: Vec<CandidateRecord<'a>>,
     evidence: &'a [String],
     faults: usize,
     segment_count: usize,
-    segments: Vec<Segment>,
-    declarations: Vec<Declaration<'a>>,
+    segments: Vec<StretchRecord>,
+    declarations: Vec<DeclarationRecord<'a>>,
 }
 
 #[derive(Serialize)]
-struct Candidate<'a> {
+struct CandidateRecord<'a> {
     encoding: Encoding,
     confidence: f64,
     alike: &'a [Encoding],
@@ -45,7 +45,7 @@ struct Candidate<'a> {
 }
 
 #[derive(Serialize)]
-struct Segment {
+struct StretchRecord {
     offset: Offset,
     length: usize,
     encoding: Encoding,
@@ -53,7 +53,7 @@ struct Segment {
 }
 
 #[derive(Serialize)]
-struct Declaration<'a> {
+struct DeclarationRecord<'a> {
     kind: Kind,
     /// Null for the HTTP header, which is not in the file.
     offset: Option<usize>,
@@ -65,32 +65,32 @@ struct Declaration<'a> {
     obeyed_by_html4: Option<&'static str>,
 }
 
-pub fn write(out: &mut impl Write, outcome: &Outcome<'_>, all: bool) -> io::Result<()> {
-    let Outcome { path, detection, survey, .. } = outcome;
+pub fn write(out: &mut impl Write, file: &Description<'_>, all: bool) -> io::Result<()> {
+    let Description { path, detection, stretches, .. } = file;
     let preview = |encoding: Encoding| {
-        let units = encoding.units(outcome.telling_line(encoding));
+        let units = encoding.units(file.telling_line(encoding));
         units
             .flat_map(|unit| unit.chars().chain(unit.fault().map(|_| '\u{FFFD}')))
             .take(PREVIEW_CHARS)
             .collect()
     };
     let candidates =
-        detection.candidates.iter().take(if all { usize::MAX } else { LISTED }).map(|one| Candidate {
+        detection.candidates.iter().take(if all { usize::MAX } else { LISTED }).map(|one| CandidateRecord {
             encoding: one.encoding,
             confidence: rounded(one.confidence),
             alike: &one.alike,
             preview: all.then(|| preview(one.encoding)),
         });
-    let segments = survey.segments.iter().map(|segment| Segment {
-        offset: segment.span.start,
-        length: segment.span.len(),
-        encoding: segment.encoding,
-        ambiguous: segment.ambiguous,
+    let segments = stretches.listed.iter().map(|stretch| StretchRecord {
+        offset: stretch.span.start,
+        length: stretch.span.len(),
+        encoding: stretch.encoding,
+        ambiguous: stretch.ambiguous,
     });
     let declarations = detection.declarations.iter().map(|one| {
         let reason =
             |ruling: Option<Ruling<'_>>| ruling.filter(|it| it.declaration == one).map(|it| it.reason);
-        Declaration {
+        DeclarationRecord {
             kind: one.kind,
             offset: (one.kind != Kind::Header).then_some(one.span.start.0),
             label: &one.label,
@@ -107,10 +107,10 @@ pub fn write(out: &mut impl Write, outcome: &Outcome<'_>, all: bool) -> io::Resu
         language: detection.language.map(Language::tag),
         candidates: candidates.collect(),
         evidence: &detection.evidence,
-        faults: survey.faults,
-        segment_count: survey.segment_count,
+        faults: file.faults,
+        segment_count: stretches.count,
         segments: segments.collect(),
-        declarations: declarations.take(super::MOST_DECLARATIONS).collect(),
+        declarations: declarations.take(MOST_DECLARATIONS).collect(),
     };
     json_line(out, &record)
 }

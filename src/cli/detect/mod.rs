@@ -1,37 +1,31 @@
 //! `mojiscope detect`.
 
+mod description;
 mod json;
 mod lines;
-mod survey;
 mod text;
 
 use std::{
     io::{self, IsTerminal, Write},
-    ops::ControlFlow,
     path::{Path, PathBuf},
 };
 
-use anyhow::Context;
-
 use super::{
-    Status,
     guess::{EncodingArg, GuessArgs},
     input,
     options::{Format, FormatArg},
     output,
+    status::Status,
 };
 use crate::{
-    codec::Encoding,
-    detect::{self, Detection, Hints},
+    analysis::Analysis,
+    batch::{Batch, Entry},
+    parallel::{into_result, until_error},
     progress::Progress,
-    scan::chunks::map_batches_in_order,
-    span::{Offset, Span},
+    settings::Settings,
     unicode::visible_path,
 };
-use survey::Survey;
-
-/// A page that is nothing but `<meta>` tags has no more than this many listed.
-const MOST_DECLARATIONS: usize = 20;
+use description::Description;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -57,79 +51,58 @@ pub struct Args {
     format: FormatArg,
 }
 
-/// All that is known about one file.
-struct Outcome<'a> {
-    path: &'a Path,
-    bytes: &'a [u8],
-    detection: Detection,
-    survey: Survey,
-}
-
-impl Outcome<'_> {
-    /// The first line on which the readings differ, from just before its first non-ASCII byte.
-    fn telling_line(&self, encoding: Encoding) -> &[u8] {
-        const LEAD_IN: usize = 12;
-        let hit = self.detection.first_non_ascii.unwrap_or(Offset::START);
-        let line = encoding.line_around(self.bytes, hit, 256);
-        let start = Offset(hit.back(LEAD_IN).0.next_multiple_of(encoding.code_unit_len()));
-        Span::new(start.clamp(line.start, line.end), line.end).of(self.bytes)
-    }
-}
-
 pub fn run(args: &Args) -> anyhow::Result<Status> {
-    let paths = match args.files.as_slice() {
-        [] => vec![input::path_or_stdin(None)?],
-        files => files.iter().map(PathBuf::as_path).collect(),
-    };
-    let mut out = output::stdout();
-    let mut status = Status::Fine;
+    let stdin = || input::path_or_stdin(None).map(|path| vec![path.to_owned()]);
+    let paths = if args.files.is_empty() { stdin()? } else { args.files.clone() };
+    let is_alone = matches!(&paths[..], [path] if !path.is_dir());
+    let usual = args.guess.settings(args.encoding.encoding);
+    let batch = Batch::new(Settings { evidence: !args.lines, listed_stretches: 1000, ..usual })?;
+    let (mut out, mut status) = (output::stdout(), Status::Fine);
+    let mut report =
+        |path: &Path, error| status = Status::report(&anyhow::Error::new(error).context(visible_path(path)));
     if args.lines {
-        for &path in &paths {
-            match input::open(path) {
-                Ok(source) => lines::print(&mut out, args, path, &source, paths.len() > 1)?,
-                Err(error) => status = Status::report(&error),
+        for path in &paths {
+            match batch.read(&Entry::named(path), |file| {
+                lines::print(&mut out, args.format.format, path, file, !is_alone)
+            }) {
+                Ok(printed) => printed?,
+                Err(error) => report(path, error),
             }
         }
     } else {
         let is_watched = io::stdout().is_terminal();
-        let flow = output::with_progress(None, |progress, bar| {
-            let work = |path: &&Path| args.describe(path, paths.len() == 1, progress);
-            map_batches_in_order(paths.iter(), work, |description| {
-                let written = bar.suspend(|| match description {
+        into_result(output::with_progress(None, |progress, bar| {
+            let visit = |entry: &Entry| match entry.is_wanted() {
+                true => batch.read(entry, |file| args.describe(&entry.path, file, is_alone, progress))?,
+                false => Ok(Vec::new()),
+            };
+            batch.each(&paths, progress, visit, |path, description| {
+                until_error(bar.suspend(|| match description {
                     Ok(description) if is_watched => out.write_all(&description).and_then(|()| out.flush()),
                     Ok(description) => out.write_all(&description),
-                    Err(error) => out.flush().map(|()| status = Status::report(&error)),
-                });
-                written.map_or_else(ControlFlow::Break, ControlFlow::Continue)
+                    Err(error) => out.flush().map(|()| report(&path, error)),
+                }))
             })
-        });
-        if let ControlFlow::Break(error) = flow {
-            return Err(error.into());
-        }
+        }))?;
     }
     out.flush()?;
     Ok(status)
 }
 
 impl Args {
-    fn hints(&self, bytes: &[u8]) -> Hints {
-        self.guess.hints_for(bytes, self.encoding.encoding)
-    }
-
     /// What to print for one file.
-    fn describe(&self, path: &Path, is_alone: bool, progress: &Progress) -> anyhow::Result<Vec<u8>> {
-        let source = input::open(path)?;
-        let bytes = source.bytes();
-        let hints = self.hints(bytes);
-        let detection = detect::detect(bytes, &hints, &Progress::default());
-        let survey = Survey::of(bytes, &detection, &hints, progress);
-        let outcome = Outcome { path, bytes, detection, survey };
-        let mut description = Vec::new();
+    fn describe(
+        &self,
+        path: &Path,
+        file: &Analysis,
+        is_alone: bool,
+        progress: &Progress,
+    ) -> io::Result<Vec<u8>> {
+        let (description, mut out) = (Description::of(path, file, progress), Vec::new());
         match self.format.format {
-            Format::Json => json::write(&mut description, &outcome, self.all)?,
-            Format::Text => text::write(&mut description, &outcome, is_alone || self.all, self.all)?,
+            Format::Json => json::write(&mut out, &description, self.all),
+            Format::Text => text::write(&mut out, &description, is_alone || self.all, self.all),
         }
-        source.verify().with_context(|| visible_path(path))?;
-        Ok(description)
+        .map(|()| out)
     }
 }

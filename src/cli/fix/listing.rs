@@ -7,10 +7,11 @@ use std::{
 
 use anstyle::{AnsiColor, Style};
 
-use super::{Outcome, Status};
 use crate::{
+    batch::Fixed,
+    cli::status::Status,
     findings::Quoting,
-    rewrite::fix::{Fate, Item, Plan},
+    rewrite::fix::{Fate, FixError, Item, Plan},
     typed::counted,
     unicode::visible_path,
 };
@@ -43,11 +44,17 @@ impl Listing {
         self.files += 1;
     }
 
-    pub fn add(&mut self, out: &mut impl Write, path: &Path, outcome: &Outcome) -> io::Result<()> {
+    pub fn add(
+        &mut self,
+        out: &mut impl Write,
+        path: &Path,
+        fixed: &Result<Fixed, FixError>,
+    ) -> io::Result<()> {
         let name = visible_path(path);
         self.files += 1;
-        match outcome {
-            Outcome::LeftAlone(fixes, what) => {
+        match fixed {
+            Ok(Fixed::Sound) => Ok(()),
+            Ok(Fixed::LeftAlone(fixes, what)) => {
                 self.left_alone += 1;
                 let findings = counted(*fixes, "finding");
                 writeln!(
@@ -55,20 +62,20 @@ impl Listing {
                     "{BOLD}{name}{BOLD:#}: left alone, as it is {what}; name it to fix its {findings}"
                 )
             }
-            Outcome::Unread => {
+            Ok(Fixed::Unread) => {
                 self.unread += 1;
                 Ok(())
             }
-            Outcome::Failed(error) if error.is_refusal() => {
+            Err(error) if error.is_refusal() => {
                 self.refused += 1;
                 writeln!(out, "{BOLD}{name}{BOLD:#}: {OLD}not written{OLD:#}: {error}")
             }
-            Outcome::Failed(error) => {
+            Err(error) => {
                 self.failed += 1;
                 Status::report(&anyhow::anyhow!("{name}: {error}"));
                 Ok(())
             }
-            Outcome::Planned { plan, quoting, backup } => {
+            Ok(Fixed::Planned { plan, quoting, backup }) => {
                 self.count(plan);
                 plan.items.iter().try_for_each(|item| self.item(out, &name, item, *quoting))?;
                 if plan.unlisted() > 0 {

@@ -1,42 +1,42 @@
-//! Which fixes are wanted, and the account of what becomes of each finding.
+//! The account of what becomes of each finding.
 
-use super::FixError;
+use std::io;
+
 use crate::{
+    analysis::Analysis,
     codec::Encoding,
-    detect,
-    findings::{Certainty, Code, Edit, Finding, Replacement, Severity, Subject},
-    progress::Progress,
-    scan::{Excerpt, lines::Locator},
-    span::{Offset, Position, Span},
+    findings::{Certainty, Edit, Finding, Substitute},
+    scan::{Excerpt, Located, Report},
+    settings::Settings,
+    source::replace::ReplaceError,
+    span::{Position, Span},
 };
 
-/// Which fixes to apply.
-#[derive(Clone, Debug)]
-pub struct Choice {
-    /// Whether to apply those that rest on the model or on intent.
-    pub guesses: bool,
-    /// The codes that were named; if none, all but the notes.
-    pub codes: Vec<Code>,
-    /// Later findings of a code are only counted.
-    pub most_listed: usize,
+/// Real files settle in two or three.
+pub const MAX_ROUNDS: usize = 8;
+
+#[derive(Debug, thiserror::Error)]
+pub enum FixError {
+    #[error("it is signed, and any edit would break the signature")]
+    Signed,
+    #[error("its fixes still uncover others after {MAX_ROUNDS} rounds; --select applies one kind at a time")]
+    Unsettled,
+    #[error("cancelled")]
+    Cancelled,
+    #[error(transparent)]
+    Replace(#[from] ReplaceError),
 }
 
-impl Choice {
-    pub(super) fn wants_notes(&self) -> bool {
-        self.codes.iter().any(|code| code.severity() == Severity::Note)
+impl FixError {
+    /// Whether we chose not to write, as opposed to trying and failing.
+    pub const fn is_refusal(&self) -> bool {
+        if let Self::Replace(error) = self { error.is_refusal() } else { true }
     }
+}
 
-    /// `None` for a finding that is of no concern.
-    pub(super) fn fate(&self, finding: &Finding) -> Option<Fate> {
-        let is_named = self.codes.contains(&finding.code);
-        let is_wanted = is_named || (self.codes.is_empty() && finding.code.severity() > Severity::Note);
-        is_wanted.then(|| match finding.fix.as_ref().map(|fix| fix.certainty) {
-            Some(Certainty::Certain) => Fate::Mended,
-            Some(Certainty::OnRequest) if is_named => Fate::Mended,
-            Some(Certainty::Guess) if self.guesses => Fate::Mended,
-            Some(Certainty::Guess) => Fate::NeedsGuesses,
-            Some(Certainty::OnRequest) | None => Fate::NoFix,
-        })
+impl From<io::Error> for FixError {
+    fn from(error: io::Error) -> Self {
+        Self::Replace(error.into())
     }
 }
 
@@ -45,6 +45,17 @@ pub enum Fate {
     Mended,
     NeedsGuesses,
     NoFix,
+}
+
+impl Fate {
+    /// A fix that is only given on request belongs to a note, which is not looked for unless it was selected.
+    pub(super) fn of(finding: &Finding, settings: &Settings) -> Self {
+        match finding.fix.as_ref().map(|fix| fix.certainty) {
+            Some(Certainty::Guess) if !settings.guesses => Self::NeedsGuesses,
+            Some(_) => Self::Mended,
+            None => Self::NoFix,
+        }
+    }
 }
 
 /// One finding, as a preview shows it.
@@ -78,77 +89,35 @@ impl Plan {
     pub fn unlisted(&self) -> usize {
         self.counts.iter().sum::<usize>() - self.items.len()
     }
-}
 
-/// Adds one round's findings to a plan.
-pub(super) struct Round<'a> {
-    plan: &'a mut Plan,
-    most_listed: usize,
-    listed: Vec<(Finding, Fate)>,
-    listed_by_code: [usize; Code::COUNT],
-    /// The end and the encoding of the latest foreign stretch, which the next finding may continue.
-    stretch: Option<(Offset, Encoding, Fate)>,
-}
-
-impl<'a> Round<'a> {
-    /// What the last round left, this one will find again.
-    pub fn new(choice: &Choice, plan: &'a mut Plan) -> Self {
-        plan.items.retain(|item| item.fate == Fate::Mended);
-        plan.counts = [plan.count(Fate::Mended), 0, 0];
-        Self {
-            plan,
-            most_listed: choice.most_listed,
-            listed: Vec::new(),
-            listed_by_code: [0; Code::COUNT],
-            stretch: None,
-        }
-    }
-
-    pub fn add(&mut self, finding: Finding, fate: Fate) {
-        if let Some(encoding) = finding.foreign
-            && self.stretch.replace((finding.span.end, encoding, fate))
-                == Some((finding.span.start, encoding, fate))
-        {
-            return;
-        }
-        self.plan.counts[fate as usize] += 1;
-        let listed = &mut self.listed_by_code[finding.code as usize];
-        if *listed < self.most_listed {
-            *listed += 1;
-            self.listed.push((finding, fate));
-        }
-    }
-
-    pub fn finish(self, subject: &Subject) {
-        if self.listed.is_empty() {
-            return;
-        }
-        let bytes = subject.bytes;
-        let main = detect::identify(bytes, subject.hints, &Progress::default()).reading();
-        let mut locator = Locator::new(bytes, main);
-        self.plan.items.extend(self.listed.into_iter().map(|(finding, fate)| Item {
-            position: locator.position(finding.span.start),
-            change: change(bytes, main, &finding),
+    /// What the last round left, this one has found again.
+    pub(super) fn add_round(&mut self, file: &Analysis, report: Report, mut counts: [usize; 3]) {
+        counts[Fate::Mended as usize] += self.count(Fate::Mended);
+        self.counts = counts;
+        self.items.retain(|item| item.fate == Fate::Mended);
+        self.items.extend(report.findings.into_iter().map(|Located { finding, position }| Item {
+            fate: Fate::of(&finding, &file.settings),
+            change: change(file, &finding),
             finding,
-            fate,
+            position,
         }));
     }
 }
 
-/// A finding about the leading BOM quotes no line: the first line is often a setting, and shows nothing new.
-fn change(bytes: &[u8], main: Encoding, finding: &Finding) -> Option<(Excerpt, String)> {
+fn change(file: &Analysis, finding: &Finding) -> Option<(Excerpt, String)> {
     /// More than an excerpt shows, and a whole number of any code unit.
     const SAMPLE_LEN: usize = 256;
-    let Edit { span, replacement } =
-        &finding.fix.as_ref().filter(|_| finding.span.end > Offset(main.bom_len(bytes)))?.edit;
-    let new = match replacement {
-        Replacement::Bytes(new) => new.clone(),
-        Replacement::WithoutReturns => Vec::new(),
-        Replacement::Utf8From(encoding) if finding.foreign.is_some() => {
+    let (bytes, main, Edit { span, substitute }) = (file.bytes(), file.encoding, &finding.fix.as_ref()?.edit);
+    // Only to learn whether the line is one to show.
+    Excerpt::of(file, finding)?;
+    let new = match substitute {
+        Substitute::Bytes(new) => new.clone(),
+        Substitute::WithoutReturns => Vec::new(),
+        Substitute::Utf8From(encoding) if finding.stretch.is_some() => {
             let sample = &span.of(bytes)[..span.len().min(SAMPLE_LEN)];
             encoding.decode_lossy(&sample[encoding.bom_len(sample)..]).into_bytes()
         }
-        Replacement::Utf8From(_) => return None,
+        Substitute::Utf8From(_) => return None,
     };
     // Shifts are no text, so what adds one shows only as plain bytes.
     let read_as = if main.has_shifts() { Encoding::US_ASCII } else { main };

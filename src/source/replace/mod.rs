@@ -66,14 +66,14 @@ impl Stamp {
 
 /// The next content of a file. Until [`Self::commit`] the file is untouched, and dropping this leaves it so.
 #[derive(Debug)]
-pub struct Replacement {
+pub struct Draft {
     draft: AtomicWriteFile,
     target: PathBuf,
     /// Absent when the file is new.
     old: Option<Stamp>,
 }
 
-impl Replacement {
+impl Draft {
     /// From now on, any other change to the file makes the commit fail.
     pub fn begin(path: &Path) -> Result<Self, ReplaceError> {
         let target = through_links(path)?;
@@ -149,7 +149,7 @@ impl Replacement {
     }
 }
 
-impl io::Write for Replacement {
+impl io::Write for Draft {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.draft.write(bytes)
     }
@@ -224,8 +224,8 @@ mod tests {
         (folder, path)
     }
 
-    fn draft(path: &Path) -> Result<Replacement, ReplaceError> {
-        let replacement = Replacement::begin(path)?;
+    fn draft(path: &Path) -> Result<Draft, ReplaceError> {
+        let replacement = Draft::begin(path)?;
         replacement.file().write_all(b"new")?;
         Ok(replacement)
     }
@@ -264,7 +264,7 @@ mod tests {
         let (stamp, replacement) = (Stamp::of(&path).unwrap(), draft(&path).unwrap());
         fs::write(&path, "edited").unwrap();
         assert!(matches!(replacement.commit(None), Err(ReplaceError::Changed)));
-        assert!(matches!(Replacement::resume(&path, stamp), Err(ReplaceError::Changed)));
+        assert!(matches!(Draft::resume(&path, stamp), Err(ReplaceError::Changed)));
         assert_eq!(fs::read(&path).unwrap(), b"edited");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1, "no draft is left behind");
     }

@@ -11,12 +11,14 @@ use itertools::Itertools;
 
 use super::{context::Context, document::Document, sizes::Sizes};
 use crate::{
+    analysis::{Analysis, lines::LineIndex},
     codec::Encoding,
     detect::{self, Candidate, Detection, Hints},
-    findings::{Code, Finding, Subject},
+    findings::{Code, Finding},
     layout::Reading,
     progress::Progress,
-    scan::{self, Located, Report, Wanted, lines::LineIndex, search::Direction},
+    scan::{self, Located, Report, search::Direction},
+    settings::Settings,
     span::{Offset, Span},
     tui::job::{Job, Outbox},
 };
@@ -89,7 +91,7 @@ impl Knowledge {
             (self.len == 0 && source.bytes().len() <= WHOLLY_GLANCED).then(|| self.detection.clone());
         (self.len, self.progress_base, self.sizes) = (source.bytes().len(), None, None);
         self.job = Some(Job::spawn(&context.waker, move |progress, outbox| {
-            run(&Subject::new(source.bytes(), path.as_deref(), &hints), glanced, progress, outbox)
+            run(&analyse(source, path.as_deref(), hints), glanced, progress, outbox)
                 .unwrap_or(News::Cancelled)
         }));
     }
@@ -198,13 +200,23 @@ fn main_reading(detection: &Detection, forced: Option<Encoding>) -> Reading {
     forced.unwrap_or(detection.reading()).into()
 }
 
+pub fn analyse(source: Arc<crate::source::Source>, path: Option<&Path>, hints: Hints) -> Analysis {
+    let settings = Settings {
+        hints,
+        codes: Code::all().collect(),
+        listed_per_code: LISTED_PER_CODE,
+        ..Settings::default()
+    };
+    Analysis::new(source, path, settings.into(), &Progress::default())
+}
+
 fn run(
-    subject: &Subject,
+    subject: &Analysis,
     glanced: Option<Detection>,
     progress: &Progress,
     outbox: &Outbox<News>,
 ) -> Option<News> {
-    let Subject { bytes, hints, .. } = *subject;
+    let (bytes, hints) = (subject.bytes(), &subject.hints);
     let go_on = || (!progress.is_cancelled()).then_some(());
     let detection = glanced
         .unwrap_or_else(|| detect::detect(bytes, &Hints { encoding: None, ..hints.clone() }, progress));
@@ -219,8 +231,7 @@ fn run(
     go_on()?;
     outbox.send(News::Indexed(lines, progress.done()));
 
-    let wanted = Wanted { codes: Code::all().collect(), most_per_code: LISTED_PER_CODE, overview: is_text };
-    let report = scan::report(subject, &wanted, progress);
+    let report = scan::report_with_overview(subject, progress);
     let is_mixed = report.count(Code::MixedEncodings) > 0 && hints.encoding.is_none();
     let best =
         if is_mixed { Reading::by_stretch(bytes, &detection, hints, progress) } else { encoding.into() };
@@ -229,7 +240,7 @@ fn run(
 
 /// The finding that `direction` meets first in `within`, listed or not.
 pub fn nearest_finding(
-    subject: &Subject,
+    subject: &Analysis,
     within: Span,
     direction: Direction,
     progress: &Progress,

@@ -3,14 +3,13 @@
 use std::ops::ControlFlow;
 
 use crate::{
+    analysis::grid,
     codec::{Boundary, Encoding},
     layout::{Reading, Stretch},
+    parallel,
     progress::Progress,
-    scan::chunks::{self, Chunk},
     span::{Offset, Span},
 };
-
-const CHUNK: usize = 1 << 20;
 
 /// A leading BOM is not counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,8 +28,10 @@ impl Sizes {
             let text = span.of(bytes);
             let from =
                 Boundary::at(Offset(if span.start == Offset::START { encoding.bom_len(text) } else { 0 }));
-            let chunks = chunks::split(text, encoding, from, CHUNK).take_while(|_| !progress.is_cancelled());
-            let _ = chunks::map_in_order(
+            let chunks =
+                grid::cuts(text, encoding, from, grid::CHUNK_LEN).take_while(|_| !progress.is_cancelled());
+            let _ = parallel::map_in_order(
+                None,
                 chunks,
                 |chunk| Self::of(text, encoding, chunk),
                 |part| {
@@ -45,8 +46,8 @@ impl Sizes {
         total
     }
 
-    fn of(bytes: &[u8], encoding: Encoding, chunk: Chunk) -> Self {
-        let raw = chunk.span.of(bytes);
+    fn of(bytes: &[u8], encoding: Encoding, (start, end): (Boundary, Offset)) -> Self {
+        let raw = Span::new(start.offset, end).of(bytes);
         if (encoding == Encoding::UTF_8 || (encoding.is_ascii_compatible() && raw.is_ascii()))
             && let Ok(text) = simdutf8::basic::from_utf8(raw)
         {
@@ -58,7 +59,7 @@ impl Sizes {
             return Self { characters, faults: 0, utf8_bytes: raw.len(), utf16_units: characters + pairs };
         }
         let mut sizes = Self::default();
-        for unit in encoding.units_from(chunk.span.end.before(bytes), chunk.start) {
+        for unit in encoding.units_from(end.before(bytes), start) {
             sizes.faults += usize::from(unit.fault().is_some());
             unit.chars().for_each(|c| {
                 sizes.characters += 1;

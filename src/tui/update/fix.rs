@@ -1,8 +1,9 @@
 //! `F`: preview the fix, and write it only on a yes.
 
 use crate::{
-    findings::Subject,
-    rewrite::fix::{self, Choice, Fate},
+    analysis::Analysis,
+    rewrite::fix::{self, Fate},
+    settings::Settings,
     source::replace::Backups,
     tui::state::{Inspector, Offer, TaskResult, Topic},
     typed::counted,
@@ -11,8 +12,10 @@ use crate::{
 
 const LISTED_PER_CODE: usize = 50;
 
-fn choice(guesses: bool) -> Choice {
-    Choice { guesses, codes: Vec::new(), most_listed: LISTED_PER_CODE }
+fn chosen(file: &Analysis, guesses: bool) -> Analysis {
+    file.with_settings(|it| {
+        (it.guesses, it.codes, it.listed_per_code) = (guesses, Settings::default().codes, LISTED_PER_CODE)
+    })
 }
 
 impl Inspector {
@@ -23,9 +26,10 @@ impl Inspector {
             return self.say("Only a file can be fixed in place. Save this input first.");
         };
         let hints = self.context.options.hints.clone();
-        self.start_task("Planning the fix", move |bytes, progress| {
-            let plan_with =
-                |guesses| fix::plan(&Subject::new(bytes, Some(&path), &hints), &choice(guesses), progress);
+        let source = self.document.source.clone();
+        self.start_task("Planning the fix", move |_, progress| {
+            let file = crate::tui::state::analyse(source, Some(&path), hints);
+            let plan_with = |guesses| fix::plan(&chosen(&file, guesses), progress);
             let mut takes_guesses = guesses.unwrap_or(false);
             let mut plan = plan_with(takes_guesses);
             if guesses.is_none() && plan.count(Fate::Mended) == 0 && plan.count(Fate::NeedsGuesses) > 0 {
@@ -47,15 +51,11 @@ impl Inspector {
     pub(super) fn write_fix(&mut self, offer: Offer) {
         let Some((path, stamp)) = offer.target else { return };
         let (hints, backups) = (self.context.options.hints.clone(), self.context.backups.clone());
-        self.start_task("Writing", move |bytes, progress| {
-            let subject = Subject::new(bytes, Some(&path), &hints);
-            match fix::apply(
-                &subject,
-                (&path, stamp),
-                &choice(offer.takes_guesses),
-                Some(&Backups::default()),
-                progress,
-            ) {
+        let source = self.document.source.clone();
+        self.start_task("Writing", move |_, progress| {
+            let file = crate::tui::state::analyse(source, Some(&path), hints);
+            match fix::apply(&chosen(&file, offer.takes_guesses), stamp, Some(&Backups::default()), progress)
+            {
                 Ok((plan, backup)) => {
                     let kept = backup.map(|backup| {
                         format!("{} as it was: {}", visible_path(&path), visible_path(&backup))

@@ -7,13 +7,10 @@ use std::{
 };
 
 use crate::{
-    findings::{Code, Severity},
+    batch::{Batch, Inspected},
+    findings::Severity,
     layout::{Line, Tone},
-    scan::{
-        Wanted,
-        tree::{self, Outcome, Visit},
-        walk::Excludes,
-    },
+    settings::Settings,
     tui::{
         job::Job,
         keymap::{Action, Intent, Motion},
@@ -44,27 +41,29 @@ impl Folder {
     }
 
     fn walk(&mut self) {
-        let codes = Code::all().filter(|code| code.severity() > Severity::Note).collect();
-        let settings = tree::Settings {
-            forced: None,
+        let settings = Settings {
             hints: self.context.options.hints.clone(),
-            expect: None,
-            wanted: Wanted { codes, most_per_code: LISTED_PER_CODE, overview: false },
-            excludes: Excludes::default(),
-            no_ignore: false,
+            listed_per_code: LISTED_PER_CODE,
+            ..Settings::default()
         };
+        let files = Batch::new(settings).expect("there are no patterns to be wrong");
         let roots = [self.root.clone()];
         self.walked = Walked::default();
         self.job = Some(Job::spawn(&self.context.waker, move |progress, outbox| {
             let (mut batch, mut sent) = (Walked::default(), Instant::now());
-            let _ = tree::check(&roots, &settings, progress, |visit| {
-                batch.add(visit);
-                if sent.elapsed() > BATCH_TIME {
-                    outbox.send(std::mem::take(&mut batch));
-                    sent = Instant::now();
-                }
-                ControlFlow::<()>::Continue(())
-            });
+            let _ = files.each(
+                &roots,
+                progress,
+                |entry| files.check(entry, progress),
+                |path, inspected| {
+                    batch.add(path, inspected);
+                    if sent.elapsed() > BATCH_TIME {
+                        outbox.send(std::mem::take(&mut batch));
+                        sent = Instant::now();
+                    }
+                    ControlFlow::<()>::Continue(())
+                },
+            );
             batch
         }));
         self.poll(Instant::now() + PATIENCE);
@@ -116,12 +115,12 @@ impl Folder {
 }
 
 impl Walked {
-    fn add(&mut self, Visit { path, outcome }: Visit) {
-        let (checked, is_ignored) = match outcome {
-            Outcome::Checked(checked) => (Some(checked), false),
-            Outcome::Ignored(checked) => (checked, true),
-            Outcome::Skipped => (None, false),
-            Outcome::Failed(error) => {
+    fn add(&mut self, path: PathBuf, inspected: std::io::Result<Inspected>) {
+        let (checked, is_ignored) = match inspected {
+            Ok(Inspected::Wholly(checked)) => (Some(checked), false),
+            Ok(Inspected::Ignored(checked)) => (checked, true),
+            Ok(Inspected::Skipped) => (None, false),
+            Err(error) => {
                 return self.rows.push(FolderRow {
                     path,
                     is_ignored: false,
@@ -129,8 +128,7 @@ impl Walked {
                 });
             }
         };
-        let is_checked =
-            !is_ignored && checked.as_ref().is_some_and(|checked| checked.report.encoding.is_some());
+        let is_checked = !is_ignored && checked.as_ref().is_some_and(|checked| checked.is_text);
         *(if is_checked { &mut self.checked } else { &mut self.skipped }) += 1;
         let Some(checked) = checked else { return };
         self.errors += checked.report.total(Severity::Error);

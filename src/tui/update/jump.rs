@@ -1,11 +1,9 @@
 //! Moves that may go anywhere in the file, and the way back from them.
 
 use crate::{
-    findings::{Finding, Subject},
-    scan::{
-        lines::LineIndex,
-        search::{Direction, Pattern, Query},
-    },
+    analysis::lines::LineIndex,
+    findings::Finding,
+    scan::search::{Direction, Pattern, Query},
     span::{Offset, Span},
     tui::state::{
         Inspector, TaskResult, nearest_finding,
@@ -90,9 +88,10 @@ impl Inspector {
             return self.finish(result(listed.cloned()));
         }
         let (path, hints) = (self.document.path().map(ToOwned::to_owned), self.context.options.hints.clone());
-        self.start_task("Looking", move |bytes, progress| {
+        let source = self.document.source.clone();
+        self.start_task("Looking", move |_, progress| {
             result(nearest_finding(
-                &Subject::new(bytes, path.as_deref(), &hints),
+                &crate::tui::state::analyse(source, path.as_deref(), hints),
                 within,
                 direction,
                 progress,

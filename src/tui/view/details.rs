@@ -2,8 +2,8 @@
 
 use super::{findings, page::rule};
 use crate::{
+    analysis::lines::count_columns,
     layout::{Details, Line, Tone},
-    scan::lines::count_columns,
     span::{Offset, Span},
     tui::state::{GLANCE, Inspector, Regions},
     typed::{counted, grouped},

@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use super::{picker::ranked, sheet::Sheet, title};
 use crate::{
-    detect::declarations::{self, Declaration, Kind, Ruling},
     detect::percent,
     language::Language,
     layout::{Line, Reading, Tone, preview},
+    readers::declarations::{self, Declaration, Kind, Ruling},
     tui::state::{Inspector, Knowledge},
     typed::{counted, grouped},
 };

@@ -5,6 +5,8 @@ use unicode_normalization::{
     is_nfkd_quick,
 };
 
+use crate::codec::{Unit, UnitKind, Units};
+
 /// The most characters in a cluster that is normalized. Unicode's stream-safe format allows 31.
 pub const MAX_CLUSTER: usize = 1024;
 
@@ -18,7 +20,7 @@ pub enum Form {
 
 impl Form {
     /// Whether nothing before `c` can combine or change places with it, so that text may be cut there.
-    pub(super) fn opens_cluster(self, c: char) -> bool {
+    pub fn opens_cluster(self, c: char) -> bool {
         let mut first = None;
         let note = |part| _ = first.get_or_insert(part);
         match self {
@@ -31,7 +33,7 @@ impl Form {
     }
 
     /// Whether a cluster that is only `c` stays as it is.
-    pub(super) fn keeps(self, c: char) -> bool {
+    pub fn keeps(self, c: char) -> bool {
         let alone = [c].into_iter();
         let verdict = match self {
             Self::Nfc => is_nfc_quick(alone),
@@ -42,7 +44,7 @@ impl Form {
         verdict == IsNormalized::Yes && self.opens_cluster(c)
     }
 
-    pub(super) fn apply(self, cluster: &[char], normal: &mut Vec<char>) {
+    pub fn apply(self, cluster: &[char], normal: &mut Vec<char>) {
         let cluster = cluster.iter().copied();
         match self {
             Self::Nfc => normal.extend(cluster.nfc()),
@@ -51,4 +53,10 @@ impl Form {
             Self::Nfkd => normal.extend(cluster.nfkd()),
         }
     }
+}
+
+/// The next character, and the units after it, if it belongs to the cluster before it.
+pub fn mark_after(mut units: Units<'_>, form: Form) -> Option<(Unit, Units<'_>)> {
+    let unit = units.find(|unit| !matches!(unit.kind, UnitKind::Shift(_)))?;
+    (!form.opens_cluster(unit.char()?)).then_some((unit, units))
 }

@@ -1,4 +1,4 @@
-//! A sound piece of a file as text, with the way back from places in the text to places in the file.
+//! A sound part of a file as text, with the way back from places in the text to places in the file.
 
 use std::{borrow::Cow, ops::Range};
 
@@ -7,14 +7,14 @@ use crate::{
     span::{Offset, Span},
 };
 
-pub struct Stretch<'a> {
+pub struct Passage<'a> {
     pub text: Cow<'a, str>,
     /// The units, where the text is not the bytes themselves.
     units: Option<Units<'a>>,
     start: Offset,
 }
 
-impl<'a> Stretch<'a> {
+impl<'a> Passage<'a> {
     /// The text from `start` to the end of `bytes`, with U+FFFD for any fault.
     pub fn new(bytes: &'a [u8], encoding: Encoding, start: Boundary) -> Self {
         let own = start.offset.rest(bytes);

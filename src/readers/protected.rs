@@ -1,4 +1,4 @@
-//! Files whose bytes somebody relies on, faults and all.
+//! Files that hold secrets, or whose bytes somebody relies on, faults and all.
 
 use std::path::Path;
 
@@ -9,7 +9,7 @@ use crate::codec::Encoding;
 const FIXTURE_FOLDERS: [&str; 6] = ["testdata", "fixtures", "fixture", "testfixtures", "snapshots", "golden"];
 
 /// Whether `path`, counted from the folder that the user named, is test data.
-pub fn is_fixture(path: &Path) -> bool {
+pub fn is_test_data(path: &Path) -> bool {
     let is_fixture_folder = |folder: &std::ffi::OsStr| {
         let name = folder.to_string_lossy().to_ascii_lowercase().replace(['-', '_'], "");
         FIXTURE_FOLDERS.contains(&name.as_str())
@@ -31,4 +31,13 @@ pub fn is_signed(bytes: &[u8]) -> bool {
     };
     [Encoding::UTF_8, Encoding::UTF_16LE, Encoding::UTF_16BE].into_iter().any(has_block)
         || bytes[Encoding::UTF_8.bom_len(bytes)..].starts_with(b"-----BEGIN PGP SIGNED MESSAGE-----")
+}
+
+/// Whether a file's name, or that of the file it links to, says that it holds secrets.
+pub fn is_secret(path: &Path) -> bool {
+    let is_dotenv = |path: &Path| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        name.starts_with(".env") || name.rsplit('.').next() == Some("env")
+    };
+    is_dotenv(path) || path.canonicalize().is_ok_and(|target| is_dotenv(&target))
 }

@@ -9,17 +9,40 @@ use ignore::{
     IncrementalIgnore, WalkBuilder,
     gitignore::{Gitignore, GitignoreBuilder},
 };
-use itertools::Either;
+use itertools::{Either, Itertools};
+
+use crate::readers;
 
 const VERSION_CONTROL: [&str; 4] = [".git", ".hg", ".svn", ".jj"];
 
-#[derive(Debug)]
 pub struct Entry {
     pub path: PathBuf,
     pub origin: Origin,
+    /// How many of the path's last parts lie inside the folder that was named.
+    depth: usize,
 }
 
-#[derive(Debug)]
+impl Entry {
+    pub fn named(path: &Path) -> Self {
+        Self { path: path.to_owned(), origin: Origin::Named, depth: 0 }
+    }
+
+    /// Whether it is neither ignored nor a special file in a tree.
+    pub fn is_wanted(&self) -> bool {
+        matches!(self.origin, Origin::Named | Origin::Found)
+    }
+
+    pub fn is_test_data(&self) -> bool {
+        let above = self.path.iter().count().saturating_sub(self.depth);
+        readers::is_test_data(&self.path.iter().skip(above).collect::<PathBuf>())
+    }
+}
+
+pub fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
     /// Given by the user, so it may be anything that can be opened.
     Named,
@@ -29,7 +52,7 @@ pub enum Origin {
     Ignored,
     /// A symbolic link, a FIFO, a socket or a device in a tree. It must not be opened.
     Special,
-    Unreadable(io::Error),
+    Unreadable(io::ErrorKind),
 }
 
 /// Patterns, as in `.gitignore`, for what a walk leaves out altogether.
@@ -54,19 +77,13 @@ impl Excludes {
     }
 }
 
-impl Default for Excludes {
-    fn default() -> Self {
-        Self(Gitignore::empty())
-    }
-}
-
 /// Dotfiles are included, version control folders are not, and links inside a tree are not followed.
 pub fn walk<'a>(paths: &'a [PathBuf], excludes: &'a Excludes) -> impl Iterator<Item = Entry> + Send + 'a {
-    paths.iter().flat_map(|path| {
-        if path.is_dir() && path.as_os_str() != "-" {
+    paths.iter().unique().flat_map(|path| {
+        if path.is_dir() && !is_stdin(path) {
             Either::Left(tree(path, excludes))
         } else {
-            Either::Right(std::iter::once(Entry { path: path.clone(), origin: Origin::Named }))
+            Either::Right(std::iter::once(Entry::named(path)))
         }
     })
 }
@@ -109,8 +126,9 @@ fn tree(root: &Path, excludes: &Excludes) -> impl Iterator<Item = Entry> + Send 
             true => Origin::Found,
             false => Origin::Special,
         };
+        let depth = entry.depth();
         let path = if root.as_os_str() == "." { inside.to_owned() } else { entry.into_path() };
-        Some(Entry { path, origin })
+        Some(Entry { path, origin, depth })
     })
 }
 
@@ -118,5 +136,5 @@ fn unreadable(root: &Path, error: ignore::Error) -> Entry {
     let path = if let ignore::Error::WithPath { path, .. } = &error { path.clone() } else { root.to_owned() };
     // The library's own message repeats the path, and not in a safe form.
     let kind = error.into_io_error().map_or(io::ErrorKind::Other, |error| error.kind());
-    Entry { path, origin: Origin::Unreadable(kind.into()) }
+    Entry { path, origin: Origin::Unreadable(kind), depth: 0 }
 }

@@ -3,42 +3,24 @@
 //! Prose, emoji and scripts such as Persian need them, so one counts only where both the syntax and its ASCII
 //! neighbours say that a program will read it.
 
-mod bidi;
-mod code;
-mod settings;
-
 use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 
-use super::{Certainty, Code, Finding, examiner::File, role::Role, stretch::Stretch};
+use super::{Certainty, Code, Finding, bidi, passage::Passage};
 use crate::{
+    analysis::Analysis,
     codec::Boundary,
+    readers::{
+        Syntax,
+        places::{CLOSERS, FALSE_SPACES, OPENERS, Place, ZERO_WIDTH, is_invisible, places},
+    },
     span::{Offset, Span},
     unicode::Facts,
 };
 
 /// A larger file was generated, not typed, and following its syntax would hold up the rest.
 const LARGEST_SOURCE: usize = 8 << 20;
-
-const FALSE_SPACES: &str = "\u{A0}\u{2002}\u{2003}\u{2007}\u{2008}\u{2009}\u{200A}\u{202F}\u{205F}\u{3000}";
-const ZERO_WIDTH: &str = "\u{AD}\u{200B}\u{200C}\u{200D}\u{200E}\u{200F}\u{2060}\u{3164}";
-
-fn is_invisible(c: char) -> bool {
-    !c.is_ascii()
-        && [FALSE_SPACES, ZERO_WIDTH, bidi::OPENERS, bidi::CLOSERS].iter().any(|set| set.contains(c))
-}
-
-/// What the syntax makes of a place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Place {
-    /// Names, keywords, indentation and separators.
-    Code,
-    /// A value with no spaces, such as a URL or a key, where a pasted zero-width character does harm.
-    Token,
-    /// Strings, comments and sentences.
-    Prose,
-}
 
 /// One harmful character. Kept small, since a file can hold millions.
 #[derive(Clone, Copy)]
@@ -51,25 +33,22 @@ pub struct Hit {
 }
 
 /// The harmful characters of the whole file, in order.
-pub fn find(file: &File) -> Vec<Hit> {
+pub fn find(file: &Analysis) -> Vec<Hit> {
     static SEARCH: LazyLock<AhoCorasick> = LazyLock::new(|| {
-        let all = [FALSE_SPACES, ZERO_WIDTH, bidi::OPENERS, bidi::CLOSERS].concat();
+        let all = [FALSE_SPACES, ZERO_WIDTH, OPENERS, CLOSERS].concat();
         let mut builder = AhoCorasick::builder();
         let builder = builder.match_kind(aho_corasick::MatchKind::LeftmostFirst);
         builder.build(all.chars().map(String::from)).expect("a few short patterns")
     });
-    let bytes = file.subject.bytes;
-    let is_prose = matches!(file.role, Role::Other | Role::Table);
+    let bytes = file.bytes();
+    let is_prose = file.reader.syntax == Syntax::None;
     if is_prose || bytes.len() > LARGEST_SOURCE || (file.encoding.is_ascii_compatible() && bytes.is_ascii()) {
         return Vec::new();
     }
-    let stretch = Stretch::new(bytes, file.encoding, Boundary::START);
-    let text = &*stretch.text;
-    let mut place_at: Box<dyn FnMut(usize) -> Place> = match code::Lexer::new(text, file.role) {
-        Some(mut lexer) => Box::new(move |at| lexer.place_at(at)),
-        None => Box::new(settings::places(text, file.role)),
-    };
-    let mut in_file = stretch.placer();
+    let passage = Passage::new(bytes, file.encoding, Boundary::START);
+    let text = &*passage.text;
+    let mut place_at = places(text, file.reader.syntax);
+    let mut in_file = passage.placer();
     let mut reorders_at = bidi::reorderings(text);
     let mut run = (0, false);
     let hits = SEARCH.find_iter(text).filter_map(|found| {
@@ -81,7 +60,7 @@ pub fn find(file: &File) -> Vec<Hit> {
         let reorders = reorders_at(found.start(), character);
         let is_space = FALSE_SPACES.contains(character);
         let harms = match place_at(found.start()) {
-            Place::Code if is_space => run.1 && !allows_false_spaces(file),
+            Place::Code if is_space => run.1 && file.reader.false_space.is_some(),
             Place::Code => run.1,
             Place::Token => run.1 && !is_space && character != '\u{AD}',
             Place::Prose => false,
@@ -95,26 +74,16 @@ pub fn find(file: &File) -> Vec<Hit> {
 }
 
 /// The offsets of the BOMs that a program holds in its strings and comments.
-pub fn quoted_boms(file: &File) -> Vec<Offset> {
-    let bytes = file.subject.bytes;
-    if !file.role.is_program() || file.role == Role::Php || bytes.len() > LARGEST_SOURCE {
+pub fn quoted_boms(file: &Analysis) -> Vec<Offset> {
+    let bytes = file.bytes();
+    if !file.reader.is_program || file.reader.syntax == Syntax::Php || bytes.len() > LARGEST_SOURCE {
         return Vec::new();
     }
-    let stretch = Stretch::new(bytes, file.encoding, Boundary::START);
-    let Some(mut lexer) = code::Lexer::new(&stretch.text, file.role) else { return Vec::new() };
-    let mut in_file = stretch.placer();
-    let quoted = stretch.text.match_indices('\u{FEFF}').filter(|&(at, _)| lexer.place_at(at) == Place::Prose);
+    let passage = Passage::new(bytes, file.encoding, Boundary::START);
+    let mut place_at = places(&passage.text, file.reader.syntax);
+    let mut in_file = passage.placer();
+    let quoted = passage.text.match_indices('\u{FEFF}').filter(|&(at, _)| place_at(at) == Place::Prose);
     quoted.map(|(at, bom)| in_file(at..at + bom.len()).start).collect()
-}
-
-/// Whether a character stands alone in quotes, as it does in text that speaks of it.
-pub fn is_quoted_alone(before: &str, after: &str) -> bool {
-    ['"', '\'', '`'].into_iter().any(|quote| before.ends_with(quote) && after.starts_with(quote))
-}
-
-/// These languages take any Unicode space for a space.
-fn allows_false_spaces(file: &File) -> bool {
-    matches!(file.role, Role::JavaScript | Role::PowerShell)
 }
 
 /// Whether the neighbours are ASCII, and do not make a pattern for the character, as in `s/ /_/`.
@@ -125,18 +94,14 @@ fn is_among_ascii(before: &str, after: &str) -> bool {
 }
 
 /// One finding for each run of the same character.
-pub fn findings<'a>(file: &'a File, hits: &'a [Hit]) -> impl Iterator<Item = Finding> + 'a {
+pub fn findings<'a>(file: &'a Analysis, hits: &'a [Hit]) -> impl Iterator<Item = Finding> + 'a {
     let adjacent = |a: &Hit, b: &Hit| a.character == b.character && a.offset + u32::from(a.len) == b.offset;
     hits.chunk_by(adjacent).map(|run| {
         let Hit { offset, len, character, reorders } = run[0];
         let is_space = FALSE_SPACES.contains(character);
-        let consequence = match file.role {
+        let consequence = match file.reader.false_space {
             _ if reorders => "it reorders the line on screen, so what people read is not what runs",
-            Role::Yaml if is_space => "YAML takes it for part of the key or value, not for a space",
-            Role::Shell | Role::Docker | Role::Make if is_space => {
-                "the shell takes it for part of a word, not for a space"
-            }
-            _ if is_space => "it looks like a space, but the file's reader does not take it for one",
+            Some(harm) if is_space => harm,
             _ => "it cannot be seen, but makes this a different name or value",
         };
         let problem = move |_| {

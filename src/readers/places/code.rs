@@ -4,12 +4,12 @@
 
 use memchr::memmem;
 
-use super::Place;
-use crate::findings::role::Role;
+use super::place::Place;
+use crate::readers::reader::Syntax;
 
 pub struct Lexer<'a> {
     text: &'a [u8],
-    role: Role,
+    syntax: Syntax,
     /// Everything before this has been read.
     next: usize,
     /// What the latest token was.
@@ -17,14 +17,12 @@ pub struct Lexer<'a> {
 }
 
 impl<'a> Lexer<'a> {
-    /// `None` for the roles that are lines of settings.
-    pub fn new(text: &'a str, role: Role) -> Option<Self> {
-        use Role::{Dotenv, Git, Ini, Settings, Yaml};
-        let mut lexer = Self { text: text.as_bytes(), role, next: 0, place: Place::Prose };
-        if role == Role::Php {
+    pub fn new(text: &'a [u8], syntax: Syntax) -> Self {
+        let mut lexer = Self { text, syntax, next: 0, place: Place::Prose };
+        if syntax == Syntax::Php {
             lexer.next = lexer.past(0, b"<?");
         }
-        (!matches!(role, Yaml | Ini | Dotenv | Settings | Git)).then_some(lexer)
+        lexer
     }
 
     /// Offsets must come in rising order.
@@ -34,8 +32,8 @@ impl<'a> Lexer<'a> {
                 self.prose_end(self.next).map_or((self.next + 1, Place::Code), |end| (end, Place::Prose));
         }
         // Their quoting has too many forms to follow, so only indentation is trusted.
-        let is_untrusted = self.role == Role::OtherScript && !self.is_indentation(offset);
-        if is_untrusted || (self.role == Role::JavaScript && self.is_between_tags(offset)) {
+        let is_untrusted = self.syntax == Syntax::OtherScript && !self.is_indentation(offset);
+        if is_untrusted || (self.syntax == Syntax::JavaScript && self.is_between_tags(offset)) {
             Place::Prose
         } else {
             self.place
@@ -59,12 +57,12 @@ impl<'a> Lexer<'a> {
 
     /// The end of the string or comment that starts at `at`, if one does.
     fn prose_end(&self, at: usize) -> Option<usize> {
-        use Role::{
+        use Syntax::{
             Braces, C, Css, Docker, Java, JavaScript, Json, Make, OtherScript, Php, PowerShell, Python, Rust,
             Shell, Sql, Toml,
         };
         let starts_word = || at == 0 || self.text[at - 1].is_ascii_whitespace();
-        Some(match (self.role, &self.text[at..]) {
+        Some(match (self.syntax, &self.text[at..]) {
             // An address in `url(...)`.
             (Css, [b':' | b'(', b'/', b'/', ..]) => self.past(at, b")"),
             (C | Java | JavaScript | Rust | Css | Braces | Php | Json, [b'/', b'/', ..])
@@ -97,7 +95,7 @@ impl<'a> Lexer<'a> {
             (Braces, [b'`', ..]) => self.past(at + 1, b"`"),
             (JavaScript, [b'`', ..]) => self.quoted_end(at, b"`", true),
             (_, [b'"' | b'\'', ..]) => {
-                let spans_lines = matches!(self.role, Rust | Php | Shell | OtherScript | PowerShell | Sql);
+                let spans_lines = matches!(self.syntax, Rust | Php | Shell | OtherScript | PowerShell | Sql);
                 self.quoted_end(at, &self.text[at..=at], spans_lines)
             }
             _ => return None,

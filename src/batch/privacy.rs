@@ -9,7 +9,7 @@ use std::{
 use ignore::IncrementalIgnore;
 
 use super::walk::{ignore_rules, repository_of};
-use crate::findings::{self, Quoting};
+use crate::{findings::Quoting, readers};
 
 /// Remembers the ignore files that it has read.
 #[derive(Default)]
@@ -19,7 +19,7 @@ pub struct Privacy {
 
 impl Privacy {
     pub fn quoting(&self, path: &Path) -> Quoting {
-        if findings::is_secret(path) || self.is_ignored(path) { Quoting::Withheld } else { Quoting::Allowed }
+        if readers::is_secret(path) || self.is_ignored(path) { Quoting::Withheld } else { Quoting::Allowed }
     }
 
     /// Whether an ignore file in any folder above the file, or above its link's target, excludes it.

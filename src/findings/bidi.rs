@@ -2,8 +2,7 @@
 
 use icu_properties::props::{BidiClass, EnumeratedProperty};
 
-pub const OPENERS: &str = "\u{202A}\u{202B}\u{202D}\u{202E}\u{2066}\u{2067}\u{2068}";
-pub const CLOSERS: &str = "\u{202C}\u{2069}";
+use crate::readers::places::{CLOSERS, OPENERS, is_quoted_alone};
 
 /// Says whether the character at an offset reorders code. Offsets must come in rising order.
 pub fn reorderings(text: &str) -> impl FnMut(usize, char) -> bool {
@@ -28,7 +27,7 @@ fn left_open(line: &str) -> Vec<usize> {
         if matches!(BidiClass::for_char(c), BidiClass::RightToLeft | BidiClass::ArabicLetter) {
             return Vec::new();
         }
-        let stands_alone = super::is_quoted_alone(&line[..at], &line[at + c.len_utf8()..]);
+        let stands_alone = is_quoted_alone(&line[..at], &line[at + c.len_utf8()..]);
         if OPENERS.contains(c) && !stands_alone {
             open.push(at);
         } else if CLOSERS.contains(c) {

@@ -1,0 +1,48 @@
+//! Whether a file bears out what is claimed of its encoding.
+
+use super::file::Analysis;
+use crate::{
+    codec::{Boundary, Encoding, Unit},
+    detect::Candidate,
+    readers::declarations::Kind,
+    span::{Offset, Span},
+};
+
+/// A reading that detection gives this much is not ruled out by the bytes, so a claim of it stands.
+const CREDIBLE: f32 = 0.005;
+
+/// The first unit that ASCII would not read the same way.
+pub fn first_beyond_ascii(bytes: &[u8], encoding: Encoding) -> Option<Unit> {
+    encoding.units_from(bytes, Boundary::at(Offset(encoding.ascii_len(bytes)))).next()
+}
+
+impl Analysis {
+    /// The first bytes that `claimed` would get wrong, unless the file may well be in that encoding.
+    pub fn first_misread_by(&self, claimed: Encoding) -> Option<Span> {
+        let bytes = self.bytes();
+        let is_rival = |candidate: &Candidate| {
+            candidate.confidence >= CREDIBLE
+                && (candidate.encoding == claimed || candidate.alike.contains(&claimed))
+        };
+        let is_credible = self.detection.candidates.iter().any(is_rival)
+            || (claimed == Encoding::UTF_8 && self.encoding.is_ascii_compatible());
+        if claimed == self.encoding || (is_credible && claimed.first_fault(bytes).is_none()) {
+            return None;
+        }
+        let same_start = [claimed, self.encoding]
+            .map(|encoding| first_beyond_ascii(bytes, encoding).map(|unit| unit.span.start));
+        let start = Boundary::at(same_start.into_iter().flatten().min()?);
+        let mut pairs = self.encoding.units_from(bytes, start).zip(claimed.units_from(bytes, start));
+        // Where both fail the file is damaged, which has its own finding.
+        let differ =
+            |(own, theirs): &(Unit, Unit)| own.span != theirs.span || !own.chars().eq(theirs.chars());
+        pairs.find(differ).map(|(own, _)| own.span)
+    }
+
+    /// Whether text that is turned into UTF-8 would belie a label in the file. Only `convert` rewrites labels.
+    pub fn declares_other_than_utf8(&self) -> bool {
+        let mut labels =
+            self.detection.declarations.iter().filter(|declaration| declaration.kind > Kind::Header);
+        labels.any(|declaration| declaration.named != Some(Encoding::UTF_8))
+    }
+}

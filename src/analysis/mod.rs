@@ -1,0 +1,15 @@
+//! One analysed file: made once, and used by every command and the inspector.
+//!
+//! Detection, the grid of chunks and the joining of stretches across it all happen here, so no two commands can
+//! disagree about what is in which encoding.
+
+mod claims;
+mod file;
+pub mod grid;
+pub mod lines;
+mod stretch_map;
+
+pub use claims::first_beyond_ascii;
+pub use file::Analysis;
+pub use grid::Chunk;
+pub use stretch_map::StretchMap;

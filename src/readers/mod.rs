@@ -1,0 +1,13 @@
+//! What is known about the programs that read a file: one table, and the syntax that its rows name.
+
+pub mod declarations;
+mod opening;
+pub mod places;
+mod protected;
+mod reader;
+mod table;
+
+pub use opening::{opening, php_tag_offset, shebang};
+pub use protected::{is_secret, is_signed, is_test_data};
+pub use reader::{BomNeed, Reader, Syntax};
+pub use table::reader_of;

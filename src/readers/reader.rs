@@ -1,0 +1,97 @@
+//! One row of the table: a kind of file, and how the program that reads it behaves.
+
+use super::{
+    declarations::Kind,
+    opening::{php_tag_offset, shebang},
+};
+use crate::code::Code;
+
+/// Each sentence says what that does to the reader. Where there is none, it is not known to do harm.
+pub struct Reader {
+    /// Endings, or whole names, in lower case and separated by spaces.
+    pub(super) names: &'static str,
+    /// What a `#!` line calls the reader.
+    pub(super) programs: &'static str,
+    /// Recognises a file that no name does, from its name in lower case and its first text.
+    pub(super) is_known_by: fn(&str, &str) -> bool,
+    pub syntax: Syntax,
+    /// Whether the file is code, as opposed to data, settings or prose.
+    pub is_program: bool,
+    pub has_backslash_escapes: bool,
+    /// A leading UTF-8 BOM, and the finding that it gets.
+    pub(super) bom: (Code, &'static str),
+    pub(super) bom_need: BomNeed,
+    /// UTF-16 or UTF-32.
+    pub(super) wide: Option<&'static str>,
+    /// Lines of UTF-16 in a narrow file.
+    pub appended_wide: &'static str,
+    /// A legacy encoding that the file does not declare.
+    pub legacy: Option<&'static str>,
+    /// The declaration without which the reader assumes UTF-8.
+    pub declares_by: Option<Kind>,
+    /// A space other than U+0020 between tokens.
+    pub false_space: Option<&'static str>,
+}
+
+/// The rules for strings and comments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    C,
+    Java,
+    JavaScript,
+    Rust,
+    Css,
+    /// Other languages with C's comments and strings.
+    Braces,
+    Php,
+    Python,
+    Shell,
+    /// Languages with `#` comments whose quoting takes a full parser, such as Perl and Ruby.
+    OtherScript,
+    PowerShell,
+    Sql,
+    Make,
+    Docker,
+    Json,
+    Toml,
+    Yaml,
+    /// Lines of `key=value`.
+    Keys,
+    /// A pattern on each line, as in `.gitignore`.
+    Patterns,
+    /// Prose, markup, data, and whatever is unknown.
+    None,
+}
+
+/// When UTF-8 needs a BOM, lest the reader take it for the system's code page.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum BomNeed {
+    Never,
+    Always,
+}
+
+/// With a `#!` line the kernel reads the file first, so some of these take the file's `opening`.
+impl Reader {
+    pub fn is_known(&self) -> bool {
+        !self.names.is_empty()
+    }
+
+    pub fn bom(&self, opening: &str) -> (Code, &'static str) {
+        let kernel = "BOM before #!: the kernel answers \"Exec format error\", and a shell runs the file itself instead.";
+        let php =
+            "BOM before <?php: PHP sends it as output, so header() fails with \"headers already sent\".";
+        match self.bom {
+            _ if shebang(opening).is_some() => (Code::BomBreaksShebang, kernel),
+            (Code::BomBreaksPhp, _) if php_tag_offset(opening).is_some() => (Code::BomBreaksPhp, php),
+            own => own,
+        }
+    }
+
+    pub fn bom_need(&self, opening: &str) -> BomNeed {
+        shebang(opening).map_or(self.bom_need, |_| BomNeed::Never)
+    }
+
+    pub fn wide(&self, opening: &str) -> Option<&'static str> {
+        shebang(opening).map_or(self.wide, |_| Some("the kernel does not see the #!"))
+    }
+}
