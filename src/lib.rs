@@ -1,43 +1,69 @@
 //! What a file's bytes are, how they read under any encoding, and what is wrong with them.
-//!
-//! Each module uses only those listed above it. Only [`tui`] and [`cli`] know of terminals.
 
-pub mod code;
-pub mod parallel;
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+// Each module uses only those listed above it.
+
+mod code;
 pub mod progress;
 pub mod span;
-pub mod typed;
+mod typed;
 
-pub mod source;
-
-pub mod unicode;
+mod unicode;
 
 pub mod codec;
 
-pub mod normalize;
-
 pub mod language;
 
-pub mod readers;
+mod readers;
 
 pub mod detect;
 
 pub mod recover;
 
-pub mod settings;
+#[cfg(feature = "cli")]
+mod normalize;
+#[cfg(feature = "cli")]
+mod parallel;
+#[cfg(feature = "cli")]
+mod settings;
+#[cfg(feature = "cli")]
+mod source;
 
-pub mod analysis;
+#[cfg(feature = "cli")]
+mod analysis;
 
-pub mod findings;
+#[cfg(feature = "cli")]
+mod findings;
 
-pub mod scan;
+#[cfg(feature = "cli")]
+mod scan;
 
-pub mod rewrite;
+#[cfg(feature = "cli")]
+mod rewrite;
 
-pub mod batch;
+#[cfg(feature = "cli")]
+mod batch;
 
-pub mod layout;
+#[cfg(feature = "cli")]
+mod layout;
 
-pub mod tui;
+#[cfg(feature = "cli")]
+mod tui;
 
-pub mod cli;
+#[cfg(feature = "cli")]
+mod cli;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::run;
+pub use readers::declarations;
+
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals {
+    macro_rules! open {
+        ($($name:ident)*) => { $(pub mod $name { pub use crate::$name::*; })* };
+    }
+    open!(unicode readers normalize settings source analysis findings scan rewrite batch layout tui);
+}

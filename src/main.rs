@@ -1,5 +1,5 @@
 //! The `mojiscope` binary.
 
 fn main() -> std::process::ExitCode {
-    mojiscope::cli::run()
+    mojiscope::run()
 }

@@ -21,7 +21,8 @@ pub fn parse_hex(text: &str) -> Result<Vec<u8>, String> {
 
 /// `1,234`.
 pub fn grouped(number: usize) -> String {
-    indicatif::HumanCount(number as u64).to_string()
+    let digits = number.to_string();
+    digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect::<Vec<_>>().join(",")
 }
 
 /// `1 file`, `12 files`.

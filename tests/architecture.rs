@@ -89,7 +89,13 @@ static MODULES: LazyLock<BTreeMap<Segments, Module>> = LazyLock::new(|| {
     let files = ignore::Walk::new(&source).flatten().map(ignore::DirEntry::into_path);
     let read = |file: std::path::PathBuf| {
         let whole = fs::read_to_string(&file).unwrap();
-        let text = whole.split("#[cfg(test)]\nmod tests {").next().unwrap();
+        let text = whole
+            .split("#[cfg(test)]\nmod tests {")
+            .next()
+            .unwrap()
+            .split("pub mod internals")
+            .next()
+            .unwrap();
         let mut module = Module { text: text.to_owned(), ..Module::default() };
         module.read(text.parse().unwrap(), false);
         let name = file.strip_prefix(&source).unwrap().with_extension("");

@@ -5,14 +5,16 @@ mod support;
 use std::{fs, path::Path};
 
 use mojiscope::{
-    analysis::Analysis,
     codec::{Encoding, Requested},
     detect::Hints,
-    normalize::Form,
+    internals::{
+        analysis::Analysis,
+        normalize::Form,
+        rewrite::{Conversion, Request},
+        settings::Settings,
+        source::Source,
+    },
     progress::Progress,
-    rewrite::{Conversion, Request},
-    settings::Settings,
-    source::Source,
 };
 use support::Scratch;
 

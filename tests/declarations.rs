@@ -2,7 +2,7 @@
 
 use mojiscope::{
     codec::Encoding,
-    readers::declarations::{Declaration, Kind, is_html_document, obeyed, obeyed_by_html4, read},
+    internals::readers::declarations::{Declaration, Kind, is_html_document, obeyed, obeyed_by_html4, read},
     span::Offset,
 };
 

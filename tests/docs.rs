@@ -2,7 +2,7 @@
 
 mod support;
 
-use mojiscope::findings::Code;
+use mojiscope::internals::findings::Code;
 use support::Scratch;
 
 #[test]

@@ -3,14 +3,16 @@
 use std::{ops::ControlFlow, path::Path};
 
 use mojiscope::{
-    analysis::Analysis,
     codec::Encoding,
     detect::Hints,
-    findings::{Code, Finding, Quoting, Severity},
+    internals::{
+        analysis::Analysis,
+        findings::{Code, Finding, Quoting, Severity},
+        scan,
+        settings::Settings,
+        source::Source,
+    },
     progress::Progress,
-    scan,
-    settings::Settings,
-    source::Source,
     span::Offset,
 };
 

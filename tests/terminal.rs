@@ -12,8 +12,10 @@ use std::{
 
 use mojiscope::{
     detect::Hints,
-    layout::{Symbols, Theme},
-    tui,
+    internals::{
+        layout::{Symbols, Theme},
+        tui,
+    },
 };
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize};
 use rustix::process::{Pid, Signal, kill_process};

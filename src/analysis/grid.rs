@@ -1,6 +1,6 @@
 //! Cutting a file into chunks that can be worked on apart.
 
-use memchr::{memchr, memmem};
+use memchr::{memchr, memchr2, memmem};
 
 use crate::{
     codec::{Boundary, Encoding},
@@ -52,24 +52,29 @@ fn cut(bytes: &[u8], encoding: Encoding, known: Boundary, from: Offset) -> Bound
     let ahead = Span::new(from, from.ahead(LONGEST_WHOLE, bytes));
     let is_last = ahead.end == Offset::end_of(bytes);
     let boundary = |offset| encoding.boundary_from(bytes, known, offset);
-    let is_clear_of_nuls = |after: &Offset| {
-        let near = Span::new(after.back(NEAR_NUL), after.ahead(NEAR_NUL, bytes));
-        encoding.code_unit_len() > 1 || memchr(0, near.of(bytes)).is_none()
-    };
     let line_starts = || encoding.line_ends(bytes, ahead).map(|line_end| line_end.end);
-    if let Some(after) = line_starts().find(is_clear_of_nuls) {
+    let is_clear_of_nuls = |after: &Offset| {
+        memchr(0, Span::new(after.back(NEAR_NUL), after.ahead(NEAR_NUL, bytes)).of(bytes)).is_none()
+    };
+    // Narrow text and UTF-16 are told apart by what came before, so a cut keeps away from where they may meet.
+    let (width, is_little) = (encoding.code_unit_len(), encoding.is_little_endian());
+    let (feed, len): (&[u8], _) =
+        if width == 1 { (b"\n\0", 2) } else { (b"\0\n\0", 2 + usize::from(is_little)) };
+    let stays_wide = |after: &Offset| {
+        let next = Span::new(*after, after.ahead(NEAR_NUL, bytes)).of(bytes);
+        memchr2(0, b'\n', next).is_some_and(|at| next[at] == 0 || next.get(at + 1) == Some(&0))
+    };
+    let clear = line_starts().take_while(|_| width != 2).find(|after| width == 4 || is_clear_of_nuls(after));
+    if let Some(after) = clear {
         return boundary(after);
     }
     if is_last {
         return Boundary::at(ahead.end);
     }
-    // UTF-16 that follows narrow text may lie at an odd offset, and its line feed is two bytes long.
-    let (feed, len): (&[u8], _) = match encoding.code_unit_len() {
-        1 => (b"\n\0", 2),
-        _ => (b"\0\n\0", 2 + usize::from(encoding.is_little_endian())),
-    };
-    if let Some(at) = memmem::find(ahead.of(bytes), feed).filter(|_| encoding.code_unit_len() < 4) {
-        return Boundary::at(from + at + len);
+    // UTF-16 that follows narrow text may lie at an odd offset.
+    let mut wide_line_starts = memmem::find_iter(ahead.of(bytes), feed).map(|at| from + at + len);
+    if let Some(after) = wide_line_starts.find(stays_wide).filter(|_| width < 4) {
+        return Boundary::at(after);
     }
     if let Some(after) = line_starts().next() {
         return boundary(after);

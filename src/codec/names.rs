@@ -109,6 +109,12 @@ impl Requested {
     }
 }
 
+impl From<Encoding> for Requested {
+    fn from(encoding: Encoding) -> Self {
+        Self { encoding, implies_bom: false }
+    }
+}
+
 impl FromStr for Requested {
     type Err = UnknownEncoding;
 

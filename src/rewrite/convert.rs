@@ -35,6 +35,12 @@ pub struct Request {
     pub keep_declaration: bool,
 }
 
+impl Request {
+    pub const fn to(to: Requested) -> Self {
+        Self { output: None, to, bom: false, form: None, lossy: false, keep_declaration: false }
+    }
+}
+
 /// Why there is no result.
 #[derive(Debug)]
 pub enum Stop {

@@ -13,6 +13,4 @@ mod transcode;
 
 pub use convert::{Conversion, Converted, Refusal, Request, Stop};
 
-pub use relabel::Relabel;
-
 pub use transcode::{Cause, Loss, Losses, replacement};

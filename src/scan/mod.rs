@@ -8,5 +8,5 @@ pub mod search;
 
 pub use excerpt::Excerpt;
 pub use findings::findings;
-pub use overview::{Mark, Overview};
+pub use overview::Mark;
 pub use report::{Counter, Located, Report, report, report_with_overview};

@@ -5,9 +5,11 @@ use std::{fmt::Write, path::Path, sync::Arc, thread, time::Duration};
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseEvent, MouseEventKind};
 use mojiscope::{
     detect::Hints,
-    layout::{Symbols, Theme},
-    source::{Input, Source},
-    tui::{App, Document, Effect, Target, ViewOptions},
+    internals::{
+        layout::{Symbols, Theme},
+        source::{Input, Source},
+        tui::{App, Document, Effect, Target, ViewOptions},
+    },
 };
 use ratatui::{
     buffer::{Buffer, Cell, CellWidth},

@@ -1,6 +1,6 @@
 //! Snapshots of each pane and mode, with their colours.
 
-use mojiscope::{
+use mojiscope::internals::{
     layout::{Symbols, Theme},
     tui::{Target, ViewOptions},
 };

@@ -4,7 +4,7 @@ use crossterm::event::{MouseButton::Left, MouseEventKind};
 use mojiscope::{
     codec::Encoding,
     detect::Hints,
-    tui::{Effect, Target, ViewOptions},
+    internals::tui::{Effect, Target, ViewOptions},
 };
 
 use crate::{

@@ -4,9 +4,11 @@ use crossterm::event::{Event, KeyModifiers, MouseButton::Left, MouseEvent, Mouse
 use fastrand::Rng;
 use mojiscope::{
     codec::Encoding,
-    layout::Symbols,
-    tui::{Target, ViewOptions},
-    unicode::Look,
+    internals::{
+        layout::Symbols,
+        tui::{Target, ViewOptions},
+        unicode::Look,
+    },
 };
 
 use crate::{

@@ -98,11 +98,11 @@ fn convert(args: &Args, path: &Path, output: Option<&Path>) -> anyhow::Result<St
     let file: Analysis = batch.open(&Entry::named(path)).with_context(|| visible_path(path))?;
     let request = Request {
         output: output.map(Path::to_owned),
-        to: args.to,
         bom: args.bom,
         form: args.normalize,
         lossy: args.lossy,
         keep_declaration: args.keep_declaration,
+        ..Request::to(args.to)
     };
 
     let rehearses = destination.needs_rehearsal();

@@ -29,8 +29,8 @@ use description::Description;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The files; - or none is standard input
-    #[arg(value_name = "FILE")]
+    /// Files and folders; - or none is standard input
+    #[arg(value_name = "PATH")]
     files: Vec<PathBuf>,
 
     /// Show the whole ranking with a preview of each reading, and the evidence for every file
