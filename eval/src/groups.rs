@@ -61,7 +61,10 @@ impl Group {
         let count = (self.count as f64 * scale).ceil() as usize;
         let mut cutter = Cutter::new(corpus, self.name);
         let drawn = (0..count * 30).filter_map(|_| (self.cut)(&mut cutter));
-        drawn.unique_by(|sample| sample.input.clone()).take(count).collect()
+        // A small language gives the same file again and again, from another first line.
+        let lines =
+            |sample: &Sample| sample.input.split(|&byte| byte == b'\n').sorted().collect_vec().join(&b'\n');
+        drawn.unique_by(lines).take(count).collect()
     }
 }
 

@@ -31,7 +31,7 @@ pub fn is_prose(line: &str, language: &str) -> bool {
         && is_sound(line, language)
 }
 
-/// `Ã©`, `Ð¿` or `â€`: the commonest lead bytes of UTF-8 and a continuation, read as a Latin page.
+/// `Ã©`, `Ð¿`, `â€` or `√©`: the commonest lead bytes of UTF-8 and a continuation, read as a Latin page.
 fn has_misread_utf8(line: &str) -> bool {
     line.chars().tuple_windows().any(|(lead, next)| {
         let is_continuation =
@@ -39,6 +39,8 @@ fn has_misread_utf8(line: &str) -> bool {
         match lead {
             'Â' | 'Ã' | 'Ä' | 'Å' | 'Ð' | 'Ñ' | 'Ă' | 'Ĺ' => is_continuation("windows-1252"),
             'â' => next == '€',
+            '√' => is_continuation("macintosh"),
+            '‚' => matches!(next, 'Ä' | 'Ü'),
             _ => false,
         }
     })
@@ -64,7 +66,7 @@ mod tests {
     #[test]
     fn mojibake_is_kept_out() {
         for (line, language) in
-            [("cafÃ©", "fr"), ("itâ€™s", "yo"), ("adý", "tr"), ("elõtt", "hu"), ("ìîé", "ru")]
+            [("cafÃ©", "fr"), ("itâ€™s", "yo"), ("‚Üê", "kbp"), ("adý", "tr"), ("elõtt", "hu"), ("ìîé", "ru")]
         {
             assert!(!is_sound(line, language), "{line}");
         }
