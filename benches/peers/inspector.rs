@@ -52,8 +52,10 @@ pub fn first_frame(inputs: &Inputs) {
     let sized = [(UTF_8, KIB), (GBK, KIB), (UTF_8, LARGE), (GBK, LARGE), (MIXED, LARGE)];
     let sized = sized
         .map(|(content, len)| (format!("{}, {}", content.name, table::size(len)), inputs.file(content, len)));
+    let mut slowest = Duration::ZERO;
     for (name, path) in sized.into_iter().chain([("sparse, 64 GiB".into(), inputs.sparse())]) {
         let ours = first_frame_of("mojiscope", &path, &["0000", FRAME_END]);
+        slowest = slowest.max(ours);
         // The mode line, with the offset, is the last that hexedit draws.
         let peer = job::is_installed("hexedit").then(|| first_frame_of("hexedit", &path, &["--0x"]));
         let ratio = peer.map(|peer| ours.div_duration_f64(peer));
@@ -64,6 +66,7 @@ pub fn first_frame(inputs: &Inputs) {
             ratio.map(|ratio| table::judged(format!("{ratio:.1}"), ratio <= 5.0)).unwrap_or_default(),
         ]);
     }
+    table::quote("slowest first frame", table::time(slowest));
     let mut folder = open(&inputs.tree(&[ASCII, ASCII, ASCII, UTF_8], 10_000));
     let (first, whole) = (folder.until(&["quit", FRAME_END]).unwrap(), folder.until_rest().unwrap());
     table::row(&["a folder of 10,000 files", &timing(first, whole), "", ""]);

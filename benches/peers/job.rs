@@ -6,11 +6,14 @@ use std::{
     io,
     path::{Path, PathBuf},
     process::{Child, Command, ExitStatus, Stdio},
+    sync::LazyLock,
     thread,
     time::{Duration, Instant},
 };
 
-pub const MOJISCOPE: &str = env!("CARGO_BIN_EXE_mojiscope");
+/// The program under test: this build, unless `$MOJISCOPE` names another to compare it with.
+pub static MOJISCOPE: LazyLock<String> =
+    LazyLock::new(|| std::env::var("MOJISCOPE").unwrap_or_else(|_| env!("CARGO_BIN_EXE_mojiscope").into()));
 
 /// Where a command's standard output goes.
 #[derive(Clone)]
@@ -58,11 +61,16 @@ impl Job {
         is_installed(&self.program)
     }
 
-    /// Runs once. Any status but 0 or 1 means that nothing worth timing was done.
-    pub fn time(&self) -> Duration {
+    /// Runs once. A conversion that is refused has done nothing worth timing; a search may find what it likes.
+    fn time(&self) -> Result<Duration, String> {
         let (time, status) = self.run(|_| ());
-        assert!(matches!(status.code(), Some(0 | 1)), "{} {:?}: {status}", self.program, self.args);
-        time
+        let is_search =
+            self.program == "rg" || self.args.first().is_some_and(|word| word == "check" || word == "fix");
+        match status.code() {
+            Some(0) => Ok(time),
+            Some(1) if is_search => Ok(time),
+            _ => Err(format!("{}: {status}", self.program)),
+        }
     }
 
     /// Runs once, and gives the largest heap seen as well.
@@ -125,19 +133,19 @@ impl Job {
 }
 
 /// The best time of each job. They take turns, so that a busy spell slows all alike.
-pub fn race(jobs: &[Job]) -> Vec<Duration> {
+pub fn race(jobs: &[Job]) -> Result<Vec<Duration>, String> {
     let mut best = vec![Duration::MAX; jobs.len()];
     let mut spent = vec![Duration::ZERO; jobs.len()];
     for round in 0..20 {
         for (index, job) in jobs.iter().enumerate() {
             if round < 2 || spent[index] < Duration::from_millis(600) {
-                let time = job.time();
+                let time = job.time()?;
                 best[index] = best[index].min(time);
                 spent[index] += time;
             }
         }
     }
-    best
+    Ok(best)
 }
 
 /// A shell script that limits the heap and then becomes the command in its arguments.
@@ -146,7 +154,7 @@ pub fn cap_script(bytes: usize) -> String {
 }
 
 pub fn executable(program: &str) -> &str {
-    if program == "mojiscope" { MOJISCOPE } else { program }
+    if program == "mojiscope" { &MOJISCOPE } else { program }
 }
 
 pub fn is_installed(program: &str) -> bool {

@@ -15,13 +15,16 @@ pub const PATIENCE: Duration = Duration::from_secs(5);
 pub fn scaling(inputs: &Inputs) {
     let contents = [UTF_8, GBK, MIXED, GARBLED];
     let columns = [vec!["Command"], contents.map(|content| content.name).to_vec()].concat();
-    table::heading("Time for 40 MB over time for 4 MB", &columns);
+    table::heading("Time for the text ten times over, divided by the time for it once", &columns);
     for command in ["dump", "detect", "check", "convert", "fix --guesses"] {
         let cells = contents.map(|content| {
             let on = |len| Job::new(&format!("mojiscope {command}")).on(inputs.file(content, len));
-            let times = job::race(&[on(4 * MB), on(40 * MB)]);
-            let growth = times[1].div_duration_f64(times[0]);
-            table::judged(format!("{growth:.1}"), growth <= 10.0)
+            let len = inputs.unrepeated(content);
+            let growth = job::race(&[on(len), on(10 * len)]).map(|times| times[1].div_duration_f64(times[0]));
+            growth.map_or_else(
+                |failure| table::judged(failure, false),
+                |growth| table::judged(format!("{growth:.1}"), growth <= 10.0),
+            )
         });
         table::row(&[&[format!("`{command}`")][..], &cells].concat());
     }

@@ -1,6 +1,7 @@
 //! Times every command and inspector action beside its peers, and prints Markdown tables.
 //!
 //! `cargo bench` runs every part; `cargo bench -- convert keys` runs the parts so named.
+//! With `--write`, the figures go into the docs too.
 
 mod commands;
 mod inputs;
@@ -9,7 +10,6 @@ mod job;
 mod limits;
 mod table;
 mod terminal;
-mod text;
 
 use inputs::Inputs;
 
@@ -28,6 +28,8 @@ const PARTS: [Part; 10] = [
     ("hard", limits::hard),
 ];
 
+const PAGES: [&str; 2] = ["README.md", "docs/performance.md"];
+
 fn main() -> anyhow::Result<()> {
     let (flags, wanted): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|word| word.starts_with('-'));
     // `cargo test --all-targets` runs this too, without the flag and on a slow build.
@@ -38,11 +40,16 @@ fn main() -> anyhow::Result<()> {
     if let Some(unknown) = wanted.iter().find(|word| !names.contains(&word.as_str())) {
         anyhow::bail!("no part is named {unknown}; there are {}", names.join(", "));
     }
-    println!("{}", hardware());
-    let inputs = Inputs::new();
+    let machine = hardware();
+    println!("{machine}");
+    let inputs = Inputs::new()?;
     for (name, part) in PARTS {
         if wanted.is_empty() || wanted.iter().any(|word| word == name) {
             part(&inputs);
+            let figures = [table::take(name), vec![("hardware".into(), machine.clone())]].concat();
+            if flags.iter().any(|flag| flag == "--write") {
+                PAGES.iter().try_for_each(|page| eval::docs::refresh(page, &figures))?;
+            }
         }
     }
     Ok(())
@@ -54,5 +61,9 @@ fn hardware() -> String {
         .lines()
         .find_map(|line| line.strip_prefix("model name")?.split_once(": ").map(|(_, name)| name));
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    format!("{}, {cores} cores, {}.", model.unwrap_or(std::env::consts::ARCH), std::env::consts::OS)
+    // Figures from a busy machine must say so.
+    let loads = std::fs::read_to_string("/proc/loadavg").unwrap_or_default();
+    let load = loads.split_once(' ').map(|(load, _)| format!(", with a load average of {load} at the start"));
+    let (model, system) = (model.unwrap_or(std::env::consts::ARCH), std::env::consts::OS);
+    format!("{model}, {cores} cores, {system}{}.", load.unwrap_or_default())
 }
