@@ -75,7 +75,6 @@ fn converted(file: &Analysis) -> Option<(Vec<Stretch>, Vec<u8>)> {
 }
 
 #[test]
-#[ignore = "a line's ruling still depends on the lines before it"]
 fn check_convert_fix_and_the_inspector_agree_on_any_grid() {
     let (mut rng, progress) = (fastrand::Rng::with_seed(10), Progress::default());
     let (mut mixed, mut conversions) = (0, 0);

@@ -315,7 +315,7 @@ fn a_cut_character_is_damage_and_a_last_letter_is_not() {
 }
 
 #[test]
-fn two_single_byte_pages_are_split_or_refused() {
+fn two_single_byte_pages_are_split() {
     let german = "Die Größe der Datei ist ungültig\nBitte wählen Sie einen Namen für das Gerät\n";
     for (page, text) in [
         ("IBM850", "Aktualisierungen für Müller\n"),
@@ -326,7 +326,8 @@ fn two_single_byte_pages_are_split_or_refused() {
         assert_eq!(converted("a.txt", &bytes, "UTF-8", &[]), format!("{german}{text}"));
     }
     let bytes = b"Erreur syst\xE8me inconnue\nm\xE9moire \xE9puis\xE9e\nnie mo\xBFna zmieni\xE6 nazwy\n";
-    assert!(refusal(bytes, &[]).contains("more than one way"));
+    let text = "Erreur système inconnue\nmémoire épuisée\nnie można zmienić nazwy\n";
+    assert_eq!(converted("a.txt", bytes, "UTF-8", &[]), text);
 }
 
 #[test]
@@ -347,7 +348,7 @@ fn a_refusal_says_where_the_doubt_comes_from() {
         "{said}"
     );
     let said = refusal(b"CAF\xC9\x92s\n", &[]);
-    assert!(said.contains("valid UTF-8 too") && !said.contains('%'), "{said}");
+    assert!(said.contains("valid UTF-8 too") && !said.contains("99%"), "{said}");
     let said = refusal("中文".as_bytes(), &["--only", "gbk"]);
     assert!(said.contains("too little like text in GBK"), "{said}");
 }

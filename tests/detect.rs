@@ -311,3 +311,51 @@ fn text_in_no_known_encoding_gets_no_confidence() {
     assert!(detection.ambiguous && detection.confidence < 0.01);
     assert_says(&detection, "No reading is much like any language");
 }
+
+#[test]
+fn one_detection_gives_the_named_encoding_and_the_guess() {
+    let bytes = encoded(TEXTS[0].1, "GBK");
+    let detection = with(&bytes, &Hints { encoding: Some(Encoding::BIG5), ..Hints::default() });
+    assert_eq!((detection.encoding, detection.guessed()), (Some(Encoding::BIG5), &detected(&bytes)));
+}
+
+#[test]
+fn an_ambiguous_answer_is_never_shown_as_sure() {
+    let detection = detected(&encoded("图纸", "GBK"));
+    assert!(detection.ambiguous && detection.confidence < detect::SURE);
+    assert!(detection.candidates.is_sorted_by(|a, b| a.confidence >= b.confidence));
+}
+
+#[test]
+fn keys_and_escapes_are_in_no_language() {
+    for text in ["title=Caf\\u00e9 cr\\u00e8me\nsave=\\u4fdd\\u5b58\n", "db.pwd=dd\nwd=y\n", "dd"] {
+        assert_eq!(detected(text.as_bytes()).language, None, "{text}");
+    }
+}
+
+#[test]
+fn a_stray_byte_does_not_hide_a_shifted_encoding() {
+    for text in ["会議", &"明日の会議は午前十時から行います。".repeat(20)] {
+        let sound = encoded(text, "ISO-2022-JP");
+        for place in [0, 5, sound.len() - 3, sound.len()] {
+            assert_eq!(name(&[&sound[..place], b"\xFF", &sound[place..]].concat()), "ISO-2022-JP", "{place}");
+        }
+    }
+}
+
+#[test]
+fn a_known_format_is_named() {
+    let kind = |bytes: &[u8]| detected(bytes).binary_kind.map(|kind| kind.to_string());
+    let gzip = b"\x1F\x8B\x08\0\0\0\0\0\0\x03\xCB\xC8\xE4\x02\0\x7A\x7A\x6F\xED\x03\0\0\0";
+    for (bytes, wanted) in [
+        (b"\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0\0\x10\0\0\0\x10".as_slice(), "PNG image"),
+        (b"PK\x03\x04\x0A\0\0\0\0\0\x21\x58\x21\x58\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\0\0a", "ZIP file"),
+        (b"ID3\x03\0\0\0\0\0\x0FTIT2\0\0\0\x05\0\0\0Song", "MP3 audio"),
+        (b"%PDF-1.4\n1 0 obj\n", "PDF file"),
+        (gzip, "gzip file"),
+    ] {
+        assert_eq!(kind(bytes).as_deref(), Some(wanted));
+    }
+    assert_says(&detected(gzip), "gzip -dc FILE | mojiscope detect");
+    assert_eq!((kind(b"BMW and MZ are makes\n"), kind(b"ID3 is a kind of tag\n")), (None, None));
+}

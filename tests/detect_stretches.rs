@@ -1,17 +1,35 @@
 //! Mapping mixed files into stretches.
 
+use itertools::Itertools;
 use mojiscope::{
     codec::Encoding,
     detect::{self, Hints, Stretch},
     progress::Progress,
-    span::Span,
+    span::{Offset, Span},
 };
 
 type Part = (&'static str, &'static str);
 
-fn segments(bytes: &[u8], hints: &Hints) -> Vec<Stretch> {
+/// With only ASCII between them, two like stretches are one.
+fn joined(bytes: &[u8], hints: &Hints) -> Vec<Stretch> {
     let detection = detect::identify(bytes, hints, &Progress::default());
-    detect::stretches(bytes, Span::all(bytes), &detection, hints).collect()
+    let mut joined: Vec<Stretch> = Vec::new();
+    for next in detect::stretches(bytes, Span::all(bytes), &detection, hints) {
+        match &mut joined[..] {
+            [.., like, gap]
+                if like.encoding == next.encoding
+                    && Some(gap.encoding) == detection.encoding
+                    && gap.span.of(bytes).is_ascii()
+                    && next.encoding.code_unit_len() == 1
+                    && gap.encoding.code_unit_len() == 1 =>
+            {
+                like.span.end = next.span.end;
+                joined.pop();
+            }
+            _ => joined.push(next),
+        }
+    }
+    joined
 }
 
 /// Joins stretches, each in its own encoding, and checks that they come apart again.
@@ -19,7 +37,7 @@ fn segments(bytes: &[u8], hints: &Hints) -> Vec<Stretch> {
 fn assert_found(stretches: &[Part]) {
     let encode = |(name, text): &Part| name.parse::<Encoding>().unwrap().encode(text).unwrap();
     let bytes: Vec<u8> = stretches.iter().flat_map(encode).collect();
-    let found = segments(&bytes, &Hints::default());
+    let found = joined(&bytes, &Hints::default());
     let read: Vec<_> = found
         .iter()
         .map(|one| (one.encoding.name(), one.encoding.decode_lossy(one.span.of(&bytes))))
@@ -119,24 +137,24 @@ fn damage_stays_in_the_main_encoding() {
     let bytes =
         ["第一行文字\n".as_bytes(), &"第二行文字".as_bytes()[..14], b"\ncaf\xC3\nna\xC3\xAFve \xE9t\xE9\n"]
             .concat();
-    assert_eq!(segments(&bytes, &Hints::default()).len(), 1);
+    assert_eq!(joined(&bytes, &Hints::default()).len(), 1);
 }
 
 #[test]
-fn a_stray_character_leans_on_its_company_and_stays_in_doubt() {
+fn a_stray_character_leans_on_the_language_of_its_file_and_stays_in_doubt() {
     let bytes = ["服务已经启动，等待连接\n".as_bytes(), b"x \xB2\xE8\n"].concat();
-    let stray = segments(&bytes, &Hints::default())[1];
+    let stray = joined(&bytes, &Hints::default())[1];
     assert_eq!((stray.encoding, stray.ambiguous), (Encoding::GBK, true));
 }
 
 #[test]
 fn a_named_encoding_covers_everything() {
     let hints = Hints { encoding: Some(Encoding::UTF_8), ..Hints::default() };
-    assert_eq!(segments(b"Zo\xC3\xAB\nJos\xE9\n", &hints).len(), 1);
+    assert_eq!(joined(b"Zo\xC3\xAB\nJos\xE9\n", &hints).len(), 1);
 }
 
 #[test]
-fn segments_and_lines_tile_any_bytes() {
+fn stretches_and_lines_tile_any_bytes() {
     const FRAGMENTS: &[&[u8]] = &[
         b"\n",
         b"\r\n",
@@ -175,13 +193,99 @@ fn segments_and_lines_tile_any_bytes() {
         assert!((0.0..=1.0).contains(&detection.confidence) && !detection.evidence.is_empty(), "{bytes:x?}");
 
         let mut end = 0;
-        for segment in detect::stretches(&bytes, Span::all(&bytes), &detection, &hints) {
-            assert!(segment.span.start.0 == end && !segment.span.is_empty(), "{bytes:x?}");
-            end = segment.span.end.0;
+        for stretch in detect::stretches(&bytes, Span::all(&bytes), &detection, &hints) {
+            assert!(stretch.span.start.0 == end && !stretch.span.is_empty(), "{bytes:x?}");
+            end = stretch.span.end.0;
         }
         assert_eq!(end, if detection.encoding.is_some() { bytes.len() } else { 0 });
         assert!(
             detect::lines(&bytes, Span::all(&bytes), &detection, &hints).map(|line| line.span).is_sorted()
         );
+    }
+}
+
+/// Lines of a few kinds: sound, cut short, or too short to tell.
+fn mixed_and_damaged(random: &mut fastrand::Rng, count: usize) -> Vec<u8> {
+    const LINES: &[Part] = &[
+        ("UTF-8", "服务已经启动，等待连接"),
+        ("UTF-8", "déjà réglé à côté"),
+        ("UTF-8", "plain"),
+        ("GBK", "系统找不到指定的文件"),
+        ("GBK", "图纸"),
+        ("Big5", "系統找不到指定的檔案"),
+        ("Shift_JIS", "ファイルが見つかりません"),
+        ("ISO-2022-JP", "本日の受付は終了しました"),
+        ("windows-1251", "Не удаётся найти указанный файл"),
+        ("windows-1252", "crème brûlée au café"),
+        ("windows-1250", "Schůzka začne zítra ráno"),
+        ("UTF-16LE", "上午的会议 has ended"),
+        ("UTF-16BE", "started"),
+    ];
+    let kinds = random.choose_multiple(LINES, 3);
+    let end = *random.choice(&["\n", "\r\n", "\r"]).unwrap();
+    let mut bytes = Vec::new();
+    for _ in 0..count {
+        let (name, text) = **random.choice(&kinds).unwrap();
+        let encode = |text: &str| name.parse::<Encoding>().unwrap().encode(text).unwrap();
+        let start = bytes.len();
+        bytes.extend(encode(&text.chars().skip(random.usize(..8)).collect::<String>()));
+        match random.u8(..12) {
+            0 => bytes.truncate(random.usize(start..=bytes.len())),
+            1 => bytes.push(random.u8(0x80..)),
+            2 if count > 1000 && random.u8(..) == 0 => bytes.extend(encode(&format!("{text},").repeat(4000))),
+            _ => {}
+        }
+        bytes.extend(encode(end));
+    }
+    bytes
+}
+
+#[test]
+fn a_file_has_the_same_stretches_however_it_is_cut() {
+    let mut random = fastrand::Rng::with_seed(11);
+    let (hints, mut mixed_files) = (Hints::default(), 0);
+    for round in 0..300 {
+        let is_large = round % 25 == 0;
+        let bytes = mixed_and_damaged(&mut random, if is_large { 9000 } else { 30 });
+        let detection = detect::identify(&bytes, &hints, &Progress::default());
+        let found = |cuts: Vec<Offset>| {
+            let edges = [Offset::START].into_iter().chain(cuts).chain([Offset::end_of(&bytes)]);
+            let parts = edges.tuple_windows().flat_map(|(start, end)| {
+                let span = Span::new(start, end);
+                let found = detect::stretches(&bytes, span, &detection, &hints).collect_vec();
+                let is_plain = detect::as_plain_utf8(&bytes, span, &detection).is_some();
+                assert!(!is_plain || found.iter().all(|one| Some(one.encoding) == detection.encoding));
+                found
+            });
+            // Which side ASCII falls on is for whoever joins the stretches to say.
+            let telling = |one: Stretch| one.span.range().map(move |at| (at, one.encoding, one.ambiguous));
+            parts.flat_map(telling).filter(|&(at, ..)| matches!(bytes[at], 0 | 0x1B | 0x80..)).collect_vec()
+        };
+        let whole = found(Vec::new());
+        let line_ends = detection.reading().line_ends(&bytes, Span::all(&bytes)).map(|end| end.end);
+        assert!(found(line_ends.step_by(if is_large { 701 } else { 1 }).collect()) == whole, "round {round}");
+        let anywhere = (0..4).map(|_| Offset(random.usize(..bytes.len()))).sorted();
+        let is_inside_crlf = |cut: &Offset| cut.before(&bytes).ends_with(b"\r");
+        assert!(found(anywhere.filter(|cut| !is_inside_crlf(cut)).collect()) == whole, "round {round}");
+        mixed_files += usize::from(!whole.iter().map(|one| one.1).all_equal());
+    }
+    assert!(mixed_files > 150, "{mixed_files}");
+}
+
+#[test]
+fn only_the_named_encodings_are_used() {
+    let lines = [
+        ("GBK", "系统找不到指定的文件\n"),
+        ("UTF-8", "服务已经启动\nplain\n"),
+        ("ISO-2022-JP", "本日\n"),
+        ("UTF-16LE", "stopped\r\n"),
+    ];
+    let bytes = lines.map(|(name, text)| name.parse::<Encoding>().unwrap().encode(text).unwrap()).concat();
+    for only in [vec![Encoding::GBK], vec![Encoding::GBK, Encoding::BIG5], vec![Encoding::UTF_8]] {
+        let hints = Hints { only, ..Hints::default() };
+        let detection = detect::detect(&bytes, &hints, &Progress::default());
+        let of_lines = detect::lines(&bytes, Span::all(&bytes), &detection, &hints).map(|line| line.encoding);
+        let used = joined(&bytes, &hints).into_iter().map(|one| one.encoding).chain(of_lines).collect_vec();
+        assert!(used.len() > 5 && used.iter().all(|one| hints.only.contains(one)), "{used:?}");
     }
 }

@@ -2,10 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use mojiscope::language::{
-    table::{Gram, PLANE, suffix},
-    words::BOUNDARY,
-};
+use mojiscope::language::table::{BOUNDARY, Gram, PLANE, suffix};
 
 use crate::corpus::Corpus;
 

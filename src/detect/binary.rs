@@ -1,9 +1,11 @@
 //! Telling data from text.
 
+use std::fmt;
+
 use memchr::memchr;
 
 use super::{
-    utf8,
+    fragment::Fragment,
     wide::{self, Texture},
 };
 use crate::codec::Encoding;
@@ -14,7 +16,36 @@ const OPENING: usize = 512;
 const WINDOW: usize = 1 << 10;
 
 /// Formats that can pass for text for a long way, though changing a byte breaks them.
-const SIGNATURES: &[(&[u8], &str)] = &[(b"%PDF-", "a PDF document"), (b"!<arch>\n", "an ar archive")];
+const SIGNATURES: [&[u8]; 2] = [b"%PDF-", b"!<arch>\n"];
+
+/// A binary format that is known by its first bytes. It prints as `PNG image` or `gzip file`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BinaryKind(infer::Type);
+
+impl BinaryKind {
+    pub(super) fn of(data: &[u8]) -> Option<Self> {
+        infer::get(&data[..data.len().min(HEAD)])
+            .filter(|kind| kind.matcher_type() != infer::MatcherType::Text)
+            .map(Self)
+    }
+
+    /// The program whose `-dc` unpacks it, if it is one compressed file.
+    pub fn decompressor(self) -> Option<&'static str> {
+        let programs = [("gz", "gzip"), ("bz2", "bzip2"), ("xz", "xz"), ("zst", "zstd")];
+        programs
+            .into_iter()
+            .find(|&(extension, _)| extension == self.0.extension())
+            .map(|(_, program)| program)
+    }
+}
+
+impl fmt::Display for BinaryKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = self.decompressor().map_or_else(|| self.0.extension().to_uppercase(), str::to_owned);
+        let noun = ["image", "audio", "video"].into_iter().find(|noun| self.0.mime_type().starts_with(noun));
+        write!(f, "{name} {}", noun.unwrap_or("file"))
+    }
+}
 
 pub enum Nature {
     /// Text with one byte for each ASCII character, and perhaps stretches of UTF-16.
@@ -24,9 +55,9 @@ pub enum Nature {
     Binary(Sign),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Sign {
-    Signature(&'static str),
+    Signature,
     /// Control bytes, the first of them here.
     Controls(usize),
     /// Almost nothing but FF.
@@ -35,8 +66,8 @@ pub enum Sign {
 
 /// What bytes are that are not UTF-16, UTF-32 or EBCDIC throughout.
 pub fn nature(bytes: &[u8]) -> Nature {
-    if let Some((_, format)) = SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature)) {
-        return Nature::Binary(Sign::Signature(format));
+    if SIGNATURES.iter().any(|signature| bytes.starts_with(signature)) {
+        return Nature::Binary(Sign::Signature);
     }
     let head = &bytes[..bytes.len().min(HEAD)];
     if head.len() >= 16 && 8 * memchr::memchr_iter(0xFF, head).count() > 7 * head.len() {
@@ -46,8 +77,8 @@ pub fn nature(bytes: &[u8]) -> Nature {
     let mut narrow = Vec::new();
     while let Some(nul) = memchr(0, &head[at..]).map(|nul| at + nul) {
         let Some((stretch, encoding)) = wide::stretch_around(head, at, nul, nul) else { break };
-        narrow.extend(&head[at..stretch.start.0]);
-        (appended, at) = (Some(encoding), stretch.end.0);
+        narrow.extend(&head[at..stretch.start]);
+        (appended, at) = (Some(encoding), stretch.end);
     }
     let narrow = if appended.is_some() {
         // The head may end in the first bytes of a stretch.
@@ -86,17 +117,17 @@ fn is_data(bytes: &[u8]) -> bool {
     if bytes.iter().fold(0, |any, &byte| any | u8::from(is_control(byte))) == 0 {
         return false;
     }
+    let is_utf8 = || Fragment { bytes, is_cut: true }.is_utf8();
     let controls = bytes.iter().filter(|&&byte| is_control(byte)).count();
     let nuls = memchr::memchr_iter(0, bytes).count();
     if nuls == 0 {
         // Some text formats separate their fields with controls.
-
-        return controls > 1 && controls * if utf8::is_sound_so_far(bytes) { 3 } else { 25 } > bytes.len();
+        return controls > 1 && controls * if is_utf8() { 3 } else { 25 } > bytes.len();
     }
     let runs = bytes.chunk_by(|a, b| (*a == 0) == (*b == 0)).filter(|run| run[0] == 0).count();
     let others = controls - nuls;
     // One stray NUL, as after a field that C wrote, does not make valid UTF-8 data.
-    let runs = runs - usize::from(others == 0 && nuls == 1 && utf8::is_sound_so_far(bytes));
+    let runs = runs - usize::from(others == 0 && nuls == 1 && is_utf8());
     let filler = nuls + memchr::memchr_iter(0xFF, bytes).count();
     2 * filler > bytes.len() || 100 * (runs + others) > bytes.len() - filler
 }

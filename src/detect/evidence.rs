@@ -3,74 +3,76 @@
 use itertools::Itertools;
 
 use super::{
-    Candidate, Detection,
-    binary::Sign,
-    pieces::{self, Piece},
-    sample::{self, Sample},
-    utf8,
+    binary::{BinaryKind, Sign},
+    candidate::{Candidate, unexplained},
+    detection::Detection,
+    fragment::Fragment,
+    sample::Sample,
     verdict::Basis,
 };
-use crate::readers::declarations::{self, Kind};
 use crate::{
-    codec::{Encoding, Unit},
+    codec::{Encoding, Unit, unreadable_announced},
+    readers::declarations::{self, Kind},
     unicode::visible,
 };
 
-pub fn explain(bytes: &[u8], sample: &Sample<'_>, basis: Basis, detection: &Detection) -> Vec<String> {
+pub fn explain(sample: &Sample<'_>, basis: Basis, detection: &Detection) -> Vec<String> {
     let Some(best) = detection.candidates.first() else {
-        return vec![match basis {
-            Basis::Binary(Sign::Signature(format)) => format!("It starts as {format} does."),
-            Basis::Binary(Sign::Erased) => {
-                "It starts with almost nothing but FF bytes, as erased memory does.".to_owned()
+        let pipe = detection.binary_kind.and_then(BinaryKind::decompressor);
+        let pipe = pipe.map(|program| format!("To see what it holds: {program} -dc FILE | mojiscope detect"));
+        let reason = match (detection.binary_kind, basis) {
+            (Some(kind), _) => format!("It starts as every {kind} does."),
+            (_, Basis::Binary(Sign::Erased)) => {
+                "It starts with almost nothing but FF bytes, as erased memory does.".into()
             }
-            Basis::Binary(Sign::Controls(offset)) => {
+            (_, Basis::Binary(Sign::Controls(offset))) => {
                 format!("From {offset:#X} on it has control bytes that no encoding reads as text.")
             }
-            _ => "No encoding reads it as text.".to_owned(),
-        }];
+            _ => "No encoding reads it as text.".into(),
+        };
+        return [reason].into_iter().chain(pipe).collect();
     };
-    let case = Case { bytes, sample, detection, best };
-    let mut evidence = case.grounds(basis);
-    evidence.extend(case.doubt(basis));
-    evidence.extend(case.same_text());
-    evidence.extend(case.standard());
-    evidence.extend(case.stretches());
-    evidence.extend(case.declaration());
-    evidence
+    let reasons = Evidence { sample, detection, best };
+    let remarks = [
+        reasons.doubt(basis),
+        reasons.same_text(),
+        reasons.standard(),
+        reasons.stretches(),
+        reasons.declaration(),
+    ];
+    reasons.grounds(basis).into_iter().chain(remarks.into_iter().flatten()).collect()
 }
 
-struct Case<'a> {
-    bytes: &'a [u8],
+struct Evidence<'a> {
     sample: &'a Sample<'a>,
     detection: &'a Detection,
     best: &'a Candidate,
 }
 
-impl Case<'_> {
+impl Evidence<'_> {
     fn grounds(&self, basis: Basis) -> Vec<String> {
         let encoding = self.best.encoding;
         let scope = if self.sample.is_partial { "Every line that was sampled" } else { "All of it" };
         let mut grounds = vec![match basis {
             Basis::Named => format!("{encoding} was named, not detected."),
             Basis::Bom => format!("It starts with the {encoding} BOM."),
-            Basis::UnlikeAscii if encoding.is_single_byte() => {
+            Basis::WideOrEbcdic if encoding.is_ebcdic() => {
                 "It reads as text in EBCDIC, and not in ASCII.".into()
             }
-            Basis::UnlikeAscii => {
+            Basis::WideOrEbcdic => {
                 format!("It has no BOM, but reads as text in units of {} bytes.", encoding.code_unit_len())
             }
-            Basis::Ascii if self.bytes.is_empty() => "It is empty.".into(),
-            Basis::Ascii if sample::announces_iso_2022_kr(self.bytes) => {
-                "Its bytes are ASCII, but ESC $ ) C announces ISO-2022-KR, which mojiscope cannot read."
-                    .into()
+            Basis::Ascii if self.sample.bytes.is_empty() => "It is empty.".into(),
+            Basis::Ascii if let Some((name, escape)) = unreadable_announced(self.sample.bytes) => {
+                format!("Its bytes are ASCII, but {escape} announces {name}, which mojiscope cannot read.")
             }
             Basis::Ascii if self.sample.is_partial => "The narrow text that was sampled is ASCII.".into(),
             Basis::Ascii => {
                 "Its text is all ASCII, which reads the same in UTF-8 and most other encodings.".into()
             }
             Basis::Shifts => format!(
-                "An escape sequence at {:#X} shifts to Japanese. The bytes are valid UTF-8 too, as ISO-2022-JP always is.",
-                self.sample.first_shift.unwrap_or(0)
+                "An escape sequence at {:#X} shifts out of ASCII. Sound {encoding} is always valid UTF-8 too.",
+                self.sample.first_shift.map_or(0, |(offset, _)| offset)
             ),
             Basis::Valid => format!("{scope} is valid UTF-8."),
             Basis::ValidByChance => "It is valid UTF-8, but so few bytes can be that by chance.".into(),
@@ -94,11 +96,15 @@ impl Case<'_> {
     }
 
     fn first_utf8_fault(&self) -> String {
-        let unsound = self.sample.excerpts.iter().find(|&&excerpt| !utf8::is_sound(excerpt));
-        let found = unsound.and_then(|excerpt| {
-            let unit = Encoding::UTF_8.first_fault(excerpt.bytes)?;
-            let hex = unit.span.of(excerpt.bytes).iter().map(|byte| format!("{byte:02X}")).join(" ");
-            Some(format!(": {hex} at {:#X} ({})", unit.span.start + excerpt.offset, unit.fault()?.label()))
+        let unsound = self.sample.lines.iter().find(|line| !line.is_utf8());
+        let found = unsound.and_then(|line| {
+            let unit = Encoding::UTF_8.first_fault(line.bytes)?;
+            let hex = unit.span.of(line.bytes).iter().map(|byte| format!("{byte:02X}")).join(" ");
+            Some(format!(
+                ": {hex} at {:#X} ({})",
+                unit.span.start + line.place_in(self.sample.bytes).start,
+                unit.fault()?.label()
+            ))
         });
         found.unwrap_or_default()
     }
@@ -107,11 +113,10 @@ impl Case<'_> {
     fn contrast(&self) -> Option<(String, Encoding, String)> {
         const SHOWN: usize = 16;
         let rival = self.detection.candidates.get(1)?.encoding;
-        let opening = Piece { bytes: &self.bytes[..self.bytes.len().min(64)], is_cut: self.bytes.len() > 64 };
-        let mut words =
-            self.sample.excerpts.iter().flat_map(|&excerpt| pieces::split(excerpt)).chain([opening]);
-        let shown = |piece: Piece<'_>, encoding| piece.chars(encoding).take(SHOWN).collect::<String>();
-        let word = words.find(|&piece| shown(piece, self.best.encoding) != shown(piece, rival))?;
+        let opening = Fragment::whole(self.sample.bytes).cut_to(64);
+        let mut words = self.sample.lines.iter().flat_map(|line| line.words()).chain([opening]);
+        let shown = |word: Fragment<'_>, encoding| word.chars(encoding).take(SHOWN).collect::<String>();
+        let word = words.find(|&word| shown(word, self.best.encoding) != shown(word, rival))?;
         let text = |encoding| visible(&shown(word, encoding)).into_owned();
         Some((text(self.best.encoding), rival, text(rival)))
     }
@@ -120,8 +125,8 @@ impl Case<'_> {
         if !self.detection.ambiguous {
             return None;
         }
-        let explained: f32 = self.detection.candidates.iter().map(|candidate| candidate.confidence).sum();
-        if 1.0 - explained > explained - self.best.confidence && !matches!(basis, Basis::ValidByChance) {
+        let unexplained = unexplained(&self.detection.candidates);
+        if unexplained > 1.0 - unexplained - self.best.confidence && basis != Basis::ValidByChance {
             return Some("No reading is much like any language: it may be data, or in an encoding that mojiscope lacks.".into());
         }
         let (ours, rival, theirs) = self.contrast()?;
@@ -135,14 +140,9 @@ impl Case<'_> {
         const NAMED: usize = 3;
         let alike = &self.best.alike;
         let more =
-            alike.len().checked_sub(NAMED).filter(|&more| more > 0).map(|more| format!(" and {more} more"));
-        (!alike.is_empty()).then(|| {
-            format!(
-                "The same text comes from {}{}.",
-                alike.iter().take(NAMED).join(", "),
-                more.unwrap_or_default()
-            )
-        })
+            if alike.len() > NAMED { format!(" and {} more", alike.len() - NAMED) } else { String::new() };
+        let named = alike.iter().take(NAMED).join(", ");
+        (!alike.is_empty()).then(|| format!("The same text comes from {named}{more}."))
     }
 
     /// The character that the narrower standard behind the encoding's name lacks.
@@ -163,12 +163,13 @@ impl Case<'_> {
         {
             return None;
         }
-        let shifted = self.sample.first_shift.filter(|_| encoding == Encoding::ISO_2022_JP);
-        let shifted = shifted.map(|start| &self.bytes[start..self.bytes.len().min(start + (32 << 10))]);
+        let shifted = self.sample.first_shift.filter(|_| encoding.has_shifts());
+        let shifted = shifted
+            .map(|(start, _)| &self.sample.bytes[start..self.sample.bytes.len().min(start + (32 << 10))]);
         let may_lack = |bytes: &&[u8]| {
             !encoding.is_single_byte() || bytes.iter().any(|byte| (0x80..0xA0).contains(byte))
         };
-        let texts = self.sample.excerpts.iter().map(|excerpt| excerpt.bytes).filter(may_lack).chain(shifted);
+        let texts = self.sample.lines.iter().map(|line| line.bytes).filter(may_lack).chain(shifted);
         let mut lacking = texts.flat_map(|bytes| {
             encoding.units(bytes).filter_map(move |unit| {
                 let c = unit.char().filter(|c| !c.is_ascii())?;
@@ -196,10 +197,7 @@ impl Case<'_> {
         let reads_alike = || {
             declared.is_ascii_compatible()
                 && encoding.is_ascii_compatible()
-                && self.sample.excerpts.iter().all(|excerpt| {
-                    let piece = Piece { bytes: excerpt.bytes, is_cut: excerpt.is_cut };
-                    piece.chars(declared).eq(piece.chars(encoding))
-                })
+                && self.sample.lines.iter().all(|line| line.chars(declared).eq(line.chars(encoding)))
         };
         if kind == Kind::Bom && declared == encoding {
             return encoding.is_ascii_compatible().then(|| format!("It starts with the {encoding} BOM."));

@@ -1,23 +1,27 @@
 //! A verdict on every line, for lists whose entries come from anywhere.
 
-use itertools::Either;
+use itertools::{Either, Itertools};
 
 use super::{
-    Detection, Hints, Stretch,
-    judge::LineJudge,
-    sample::{ESCAPE, is_shift},
-    stretches,
+    detection::Detection,
+    hints::Hints,
+    judge::{Learnt, LineJudge},
+    priors::Priors,
+    stretches::stretches,
 };
 use crate::{
-    codec::Encoding,
+    codec::{Encoding, shifts_out},
     span::{Offset, Span},
 };
 
+/// The encoding of one line.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LineVerdict {
     /// Without the line end.
     pub span: Span,
+    /// What it reads best in.
     pub encoding: Encoding,
+    /// The chance that this gives the right text, from 0 to 1.
     pub confidence: f32,
 }
 
@@ -28,33 +32,45 @@ pub struct LineVerdict {
 pub fn lines<'a>(
     bytes: &'a [u8],
     within: Span,
-    detection: &Detection,
-    hints: &'a Hints,
+    detection: &'a Detection,
+    hints: &Hints,
 ) -> impl Iterator<Item = LineVerdict> + use<'a> {
-    let main = detection.encoding.unwrap_or(Encoding::UTF_8);
+    let (main, candidates, is_named) =
+        (detection.reading(), Priors::of(hints, &[]), hints.encoding.is_some());
     let known: Vec<_> =
         detection.others.iter().copied().chain((!detection.ambiguous).then_some(main)).collect();
-    let mut judge = LineJudge::new(Encoding::UTF_8, &known, None, detection.leads, hints, within.len());
-    // Only UTF-16 has line ends of its own, so only a NUL calls for the stretches.
-    let stretches = if memchr::memchr(0, within.of(bytes)).is_some() {
-        Either::Left(stretches(bytes, within, detection, hints))
+    let usual = if candidates.has(Encoding::UTF_8) { Encoding::UTF_8 } else { main };
+    let mut judge =
+        LineJudge::new(&candidates, usual, &known, Learnt { invalid_lines: 0, ..detection.learnt });
+    // Only UTF-16 has line ends of its own, so only it calls for the stretches.
+    let parts = if main.code_unit_len() > 1 || memchr::memchr(0, within.of(bytes)).is_some() {
+        let is_wide = |encoding: Encoding| encoding.code_unit_len() > 1;
+        let parts =
+            stretches(bytes, within, detection, hints).map(|stretch| (stretch.span, stretch.encoding));
+        Either::Left(parts.coalesce(move |one, next| {
+            if is_wide(one.1) || is_wide(next.1) {
+                Err((one, next))
+            } else {
+                Ok((Span::new(one.0.start, next.0.end), one.1))
+            }
+        }))
     } else {
-        Either::Right(std::iter::once(Stretch { span: within, encoding: main, ambiguous: false }))
+        Either::Right(std::iter::once((within, main)))
     };
-    let lines = stretches.flat_map(move |stretch| {
-        split(stretch.span.of(bytes), stretch.encoding)
-            .map(move |line| (Span::within(stretch.span.start, line.range()), stretch.encoding))
+    let lines = parts.flat_map(move |(span, encoding)| {
+        split(span.of(bytes), encoding).map(move |line| (Span::within(span.start, line.range()), encoding))
     });
     lines.map(move |(span, around)| {
         let line = span.of(bytes);
-        let (encoding, confidence) = if hints.encoding.is_some() || !around.is_ascii_compatible() {
+        let (encoding, confidence) = if is_named {
+            (detection.encoding.unwrap_or(main), 1.0)
+        } else if !around.is_ascii_compatible() {
             (around, 1.0)
-        } else if !line.is_ascii() {
-            judge.judge(line)
-        } else if memchr::memchr_iter(ESCAPE, line).any(|hit| is_shift(&line[hit..])) {
-            (Encoding::ISO_2022_JP, 1.0)
+        } else if line.is_ascii() {
+            let mut fitting = shifts_out(line).map(|(_, shifted)| shifted).chain([Encoding::US_ASCII]);
+            (fitting.find(|&one| candidates.has(one)).unwrap_or(main), 1.0)
         } else {
-            (Encoding::US_ASCII, 1.0)
+            judge.judge(bytes, span.range())
         };
         LineVerdict { span, encoding, confidence }
     })

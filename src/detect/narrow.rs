@@ -1,25 +1,24 @@
 //! The verdict on text that has one byte for each ASCII character: ASCII, UTF-8 or a legacy encoding.
 
-use super::{
-    Candidate, DOUBTFUL, ESTABLISHED, SURE,
-    cut::{self, Leads},
-    pieces::{self, Context, Piece},
-    priors::{self, Priors},
-    rank::rank,
-    sample::{self, Excerpt, Reach, Sample},
-    survey::{Survey, survey},
-    utf8,
-    verdict::{Basis, Question, Verdict},
-};
-use crate::codec::Encoding;
-use crate::readers::declarations::Declaration;
+use itertools::Itertools;
 
-/// Priors for UTF-8 in nats, against about 0 for a common legacy encoding.
-const VALID: f32 = 5.0;
-const UNMODELLED: f32 = -9.0;
-const DAMAGED: f32 = -3.0;
-/// With more non-ASCII bytes than this in its distinct words, valid UTF-8 is not valid by chance.
-const FEW_BYTES: usize = 16;
+use super::{
+    ascii_words::AsciiWords,
+    candidate::{Candidate, DOUBTFUL, ESTABLISHED, SETTLED, SURE, credit, unexplained, with_first},
+    damage::{self, Census, Leads},
+    fragment::{Fragment, spread},
+    judge::{BY_CHANCE, Learnt, LineJudge, is_utf8_rather_than},
+    mixture::{LINES, untangle},
+    priors::{self, is_legacy},
+    rank::{rank, rank_lines},
+    sample::{self, Reach, Sample},
+    verdict::{Basis, Question, Verdict},
+    weights,
+};
+use crate::{
+    codec::{Encoding, first_nul_or_shift},
+    language::Tally,
+};
 
 /// Whether a small file is UTF-8 on its face, so that no sample need be drawn.
 pub fn is_plainly_utf8(bytes: &[u8]) -> bool {
@@ -27,247 +26,193 @@ pub fn is_plainly_utf8(bytes: &[u8]) -> bool {
     let mut seen = 0_u128;
     let is_varied = |byte: &u8| {
         seen |= 1 << (byte & 0x7F);
-        seen.count_ones() as usize > FEW_BYTES
+        seen.count_ones() as usize > BY_CHANCE
     };
+    let non_ascii = bytes.chunks(64).filter(|block| !block.is_ascii()).flatten();
     bytes.len() <= SMALL
         && simdutf8::basic::from_utf8(bytes).is_ok()
-        && memchr::memchr2(0, sample::ESCAPE, bytes).is_none()
-        && bytes
-            .chunks(64)
-            .filter(|block| !block.is_ascii())
-            .flatten()
-            .filter(|byte| !byte.is_ascii())
-            .any(is_varied)
+        && first_nul_or_shift(bytes).is_none()
+        && non_ascii.filter(|byte| !byte.is_ascii()).any(is_varied)
 }
 
-pub struct Narrow<'a, 'd> {
-    pub question: Question<'a>,
-    pub declarations: &'d [Declaration],
-    /// Where the text starts, after any BOM.
-    pub start: usize,
-    pub has_utf8_bom: bool,
-}
-
-impl<'a> Narrow<'a, '_> {
-    pub fn judge(&self, sample: &mut Sample<'a>) -> Verdict {
-        let hints = self.question.hints;
-        let (sound, unsound): (Vec<_>, Vec<_>) =
-            sample.excerpts.iter().partition(|&&excerpt| utf8::is_sound(excerpt));
-        let is_shifted = sample.shifts > 0 && hints.allow(Encoding::ISO_2022_JP);
-        let mut verdict =
-            if is_shifted && sound.is_empty() && sample.shifts > unsound.len() && !self.has_utf8_bom {
-                return Verdict::certain(Encoding::ISO_2022_JP, Basis::Shifts);
-            } else if sample.excerpts.is_empty() {
-                self.without_non_ascii(sample)
-            } else if !hints.allow(Encoding::UTF_8) {
-                self.legacy(sample, self.rank(&sample.excerpts, None))
-            } else if unsound.is_empty() {
-                self.valid(&sound)
-            } else {
-                self.invalid(sample, &sound, &unsound)
-            };
-        verdict.others.extend(is_shifted.then_some(Encoding::ISO_2022_JP));
-        self.name_by_whole_file(&mut verdict.candidates);
+impl<'a> Question<'a> {
+    pub fn judge_narrow(&self, sample: &mut Sample<'a>) -> Verdict {
+        let (valid, invalid): (Vec<_>, Vec<_>) = sample.lines.iter().partition(|line| line.is_utf8());
+        let shifted = sample.first_shift.map(|(_, encoding)| encoding).filter(|&one| self.priors.has(one));
+        let mut unshifted = invalid.iter().filter(|&&line| !sample.has_shift_in(line));
+        let mut verdict = match shifted {
+            Some(encoding)
+                if valid.is_empty() && sample.start == 0 && unshifted.nth(sample.shifts - 1).is_none() =>
+            {
+                return Verdict::certain(encoding, Basis::Shifts);
+            }
+            _ if sample.lines.is_empty() => self.without_non_ascii(sample),
+            _ if !self.priors.has(Encoding::UTF_8) => self.legacy(sample, self.rank(&sample.lines, None)),
+            _ if invalid.is_empty() => self.valid(&valid),
+            _ => self.invalid(sample, &valid, &invalid),
+        };
+        verdict.others.extend(shifted);
+        // GBK is named only if no part of the file needs gb18030.
+        let best = &mut verdict.candidates[0];
+        if best.encoding == Encoding::GBK
+            && best.alike.contains(&Encoding::GB18030)
+            && sample::has_four_byte_form(self.bytes, self.reach)
+        {
+            (best.encoding, best.alike) = (Encoding::GB18030, Vec::new());
+        }
         verdict
     }
 
     fn without_non_ascii(&self, sample: &Sample<'_>) -> Verdict {
-        let is_ascii = !sample.is_partial && self.start == 0;
-        let fitting = [Encoding::US_ASCII, Encoding::UTF_8].into_iter().skip(usize::from(!is_ascii));
-        let hints = self.question.hints;
-        let named = hints.only.iter().copied().filter(|one| one.is_ascii_compatible());
-        let encoding = fitting.chain(named).find(|&one| hints.allow(one));
-        Verdict::certain(encoding.unwrap_or_else(|| hints.only[0]), Basis::Ascii)
+        let is_ascii = !sample.is_partial && sample.start == 0;
+        let preference = |encoding: &Encoding| match *encoding {
+            Encoding::US_ASCII if is_ascii => 0,
+            Encoding::UTF_8 => 1,
+            other => 2 + u8::from(!other.is_ascii_compatible()),
+        };
+        let best = self.priors.encodings.iter().map(|&(encoding, _)| encoding).min_by_key(preference);
+        Verdict::certain(best.unwrap_or(Encoding::UTF_8), Basis::Ascii)
     }
 
-    fn valid(&self, excerpts: &[Excerpt<'_>]) -> Verdict {
-        let mut distinct: Vec<Piece<'_>> = Vec::new();
+    fn valid(&self, lines: &[Fragment<'_>]) -> Verdict {
         let mut len = 0;
-        for piece in excerpts.iter().flat_map(|&excerpt| pieces::split(excerpt)) {
-            if !distinct.contains(&piece) {
-                distinct.push(piece);
-                len += piece.non_ascii_len();
-            }
-            if len > FEW_BYTES {
-                break;
-            }
-        }
+        let is_short = |word: &Fragment<'_>| {
+            len += word.non_ascii().count();
+            len <= BY_CHANCE
+        };
+        let distinct = lines.iter().flat_map(|line| line.words()).unique().take_while(is_short).collect_vec();
         let is_declared = self.declarations.iter().any(|one| one.named == Some(Encoding::UTF_8));
-        if is_declared || len > FEW_BYTES || utf8::reads_well(&distinct) {
-            return Verdict {
-                candidates: self.utf8_first(excerpts),
-                ..Verdict::certain(Encoding::UTF_8, Basis::Valid)
-            };
+        if is_declared || len > BY_CHANCE || reads_well(&distinct) {
+            return Verdict::new(self.utf8_first(lines), Basis::Valid);
         }
         // One odd character, or a few in a file of any size, are far more often UTF-8 than anything else.
-        let for_size = (self.question.bytes.len() as f32 / 40.0).ln().clamp(0.0, 6.0);
+        let for_size = (self.bytes.len() as f32 / 40.0).ln().clamp(0.0, 6.0);
         let for_one = if len <= 3 { 2.0 } else { 0.0 };
-        let mut priors = self.priors().with([(Encoding::UTF_8, VALID + for_size + for_one)]);
+        let mut priors = self.priors.narrow(Some(weights::UTF_8 + for_size + for_one));
         // Text that reads well no way is UTF-8 in a language with no model, or a drawing.
-        priors.unknown = UNMODELLED + for_size + len as f32;
-        let mut candidates = rank(&distinct, &priors, &Context::of(excerpts));
-        let unexplained = 1.0 - candidates.iter().map(|candidate| candidate.confidence).sum::<f32>();
-        for candidate in candidates.iter_mut().filter(|candidate| candidate.encoding == Encoding::UTF_8) {
-            candidate.confidence += unexplained;
-        }
-        candidates.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
-        // Validity is a fact where the rest is statistics, so UTF-8 is never lower than second.
-        if let Some(place @ 2..) = candidates.iter().position(|one| one.encoding == Encoding::UTF_8) {
-            let (second, own) = (candidates[1].confidence, candidates[place].confidence);
-            (candidates[1].confidence, candidates[place].confidence) = (own, second);
-            candidates.swap(1, place);
-        }
-        let is_utf8 = candidates[0].encoding == Encoding::UTF_8;
-        let basis = if is_utf8 { Basis::Valid } else { Basis::ValidByChance };
-        Verdict { candidates, basis, others: Vec::new() }
+        priors.unknown = weights::UNMODELLED_UTF_8 + for_size + len as f32;
+        let mut candidates = rank(&distinct, &priors, &AsciiWords::of(lines));
+        let share = unexplained(&candidates);
+        credit(&mut candidates, Encoding::UTF_8, share);
+        let Some(place @ 1..) = candidates.iter().position(|one| one.encoding == Encoding::UTF_8) else {
+            return Verdict::new(candidates, Basis::Valid);
+        };
+        // Valid bytes always may be UTF-8, so it comes second and the answer is never sure.
+        candidates[1..=place].rotate_right(1);
+        let doubt = (candidates[0].confidence - DOUBTFUL).max(0.0);
+        candidates[0].confidence -= doubt;
+        candidates[1].confidence += doubt;
+        let shares = candidates.iter().map(|one| one.confidence).sorted_by(|a, b| b.total_cmp(a));
+        candidates.iter_mut().zip(shares).for_each(|(one, share)| one.confidence = share);
+        Verdict::new(candidates, Basis::ValidByChance)
     }
 
-    fn invalid(&self, sample: &mut Sample<'a>, sound: &[Excerpt<'a>], unsound: &[Excerpt<'a>]) -> Verdict {
-        let (damaged, foreign): (Vec<Excerpt<'_>>, Vec<_>) =
-            unsound.iter().partition(|excerpt| utf8::is_plainly_damaged(**excerpt));
-        let as_damaged = || Verdict {
-            candidates: self.utf8_first(unsound),
-            ..Verdict::certain(Encoding::UTF_8, Basis::Damaged)
-        };
-        let (leads, mut words_left) = (Leads::of(sound), cut::WORDS);
-        if foreign.iter().all(|line| leads.explain(line.bytes, &mut words_left)) {
+    fn invalid(&self, sample: &mut Sample<'a>, valid: &[Fragment<'a>], invalid: &[Fragment<'a>]) -> Verdict {
+        let (damaged, doubtful): (Vec<_>, Vec<_>) =
+            invalid.iter().partition(|&&line| damage::is_plainly_damaged(line));
+        let as_damaged = || Verdict::new(self.utf8_first(invalid), Basis::Damaged);
+        let leads = Leads::of(spread(valid).take(LINES));
+        if doubtful.iter().all(|line: &Fragment<'_>| leads.has_only_stumps(line.bytes)) {
             return as_damaged();
         }
-        let has_company = self.has_utf8_bom || !sound.is_empty() || !damaged.is_empty();
-        let candidates = self.rank(&foreign, Some(if has_company { VALID } else { DAMAGED }));
-        let legacy = candidates.iter().map(|one| one.encoding).find(|&encoding| encoding != Encoding::UTF_8);
-        let Some(legacy) = legacy else { return as_damaged() };
+        let has_bom = self.bytes.starts_with("\u{FEFF}".as_bytes());
+        let may_have_utf8 = has_bom || !valid.is_empty() || !damaged.is_empty();
+        let candidates =
+            self.rank(&doubtful, Some(if may_have_utf8 { weights::UTF_8 } else { weights::DAMAGED_FILE }));
+        let Some(legacy) = candidates.iter().map(|one| one.encoding).find(|&one| is_legacy(one)) else {
+            return as_damaged();
+        };
 
-        // Among many lines of noise, or of an encoding that we lack, a few pass for UTF-8 by chance.
-        let hints = self.question.hints;
-        let is_noisy = candidates[0].confidence < 0.5 && sound.len() * 8 < foreign.len();
-        let is_utf8 = if is_noisy { utf8::is_beyond_chance } else { utf8::is_convincing };
-        let has_utf8_lines = damaged.len() * 8 > foreign.len()
-            || pieces::spread(sound)
-                .take(64)
-                .any(|&excerpt| is_utf8(excerpt, legacy) && utf8::better_reading(excerpt, hints).is_none());
+        // Among many lines of noise, or of an encoding that we lack, a few short ones pass for UTF-8.
+        let is_noisy = candidates[0].confidence < 0.5 && valid.len() * 8 < doubtful.len();
+        let mut judge = LineJudge::new(&self.priors, legacy, &[], Learnt::default());
+        let is_utf8 = |line: Fragment<'a>| {
+            judge.weigh(line)[0].0 == Encoding::UTF_8 && (!is_noisy || Census::of(line.bytes).common >= 4)
+        };
+        let has_utf8_lines = damaged.len() * 8 > doubtful.len() || spread(valid).take(LINES).any(is_utf8);
         if candidates[0].encoding == Encoding::UTF_8 {
-            return if has_utf8_lines || self.has_utf8_bom {
+            return if has_utf8_lines || has_bom {
                 as_damaged()
             } else {
-                Verdict { candidates, basis: Basis::Damaged, others: Vec::new() }
+                Verdict::new(candidates, Basis::Damaged)
             };
         }
-        if has_utf8_lines || (self.has_utf8_bom && foreign.len() == 1 && candidates[0].confidence < SURE) {
-            let mut others = survey(&foreign, legacy, &self.priors()).others;
-            others.splice(0..0, (candidates[0].confidence >= ESTABLISHED).then_some(legacy));
-            return Verdict {
-                candidates: with_first(Encoding::UTF_8, candidates),
-                basis: Basis::Mixed,
-                others,
-            };
+        if has_utf8_lines || (has_bom && doubtful.len() == 1 && candidates[0].confidence < SURE) {
+            return mixed(candidates);
         }
-        let words = || pieces::spread(&foreign).flat_map(|&excerpt| pieces::split(excerpt)).take(32);
-        if words().filter(|&piece| utf8::is_convincing_piece(piece, legacy)).count() * 5 >= words().count() {
+        let words = || spread(&doubtful).flat_map(Fragment::words).take(32);
+        if words().filter(|&word| is_utf8_rather_than(legacy, word, &self.priors)).count() * 5
+            >= words().count()
+        {
             return as_damaged();
         }
+        if !may_have_utf8 {
+            return self.legacy(sample, candidates);
+        }
         // A valid line that is neither UTF-8 nor like the rest is judged on its own later.
-        sample.excerpts.retain(|&line| {
-            !utf8::is_convincing(line, legacy)
-                || utf8::better_reading(line, hints).is_none_or(|better| better == legacy)
-        });
-        let candidates =
-            if has_company { self.rank(&sample.excerpts, Some(3.0 * DAMAGED)) } else { candidates };
-        self.legacy(sample, candidates)
+        sample.lines.retain(|&line| !line.is_utf8() || judge.weigh(line)[0].0 == legacy);
+        self.legacy(sample, self.rank(&sample.lines, None))
     }
 
     fn legacy(&self, sample: &mut Sample<'a>, mut candidates: Vec<Candidate>) -> Verdict {
         let Some(best) = candidates.first() else {
-            return Verdict::certain(self.question.hints.only[0], Basis::Language);
+            return Verdict::certain(self.priors.encodings[0].0, Basis::Language);
         };
         // One byte that the sample missed may be all that tells two code pages apart.
-        let is_open = best.encoding.is_single_byte() && (best.confidence < 0.999 || !best.alike.is_empty());
-        if let (true, Reach::Everywhere(progress)) = (is_open && sample.is_partial, self.question.reach)
-            && sample.add_unseen(self.question.bytes, self.start, progress)
+        let is_open = best.encoding.is_single_byte() && (best.confidence < SETTLED || !best.alike.is_empty());
+        if let (true, Reach::Everywhere(progress)) = (is_open && sample.is_partial, self.reach)
+            && sample.add_unseen(progress)
         {
-            let (sound, foreign): (Vec<_>, Vec<_>) =
-                sample.excerpts.iter().partition(|&&excerpt| utf8::is_convincing(excerpt, best.encoding));
-            candidates = self.rank(&foreign, None);
-            if !sound.is_empty() && self.question.hints.allow(Encoding::UTF_8) {
-                let others = vec![candidates[0].encoding];
-                return Verdict {
-                    candidates: with_first(Encoding::UTF_8, candidates),
-                    basis: Basis::Mixed,
-                    others,
-                };
+            let mut judge = LineJudge::new(&self.priors, best.encoding, &[], Learnt::default());
+            let is_utf8 =
+                |line: &&Fragment<'a>| line.is_utf8() && judge.weigh(**line)[0].0 == Encoding::UTF_8;
+            let (utf8, rest): (Vec<_>, Vec<_>) = sample.lines.iter().partition(is_utf8);
+            candidates = self.rank(&rest, None);
+            if !utf8.is_empty() {
+                return mixed(candidates);
             }
         }
-        let main = candidates[0].encoding;
-        let Survey { own, mut others, casts_doubt } = survey(&sample.excerpts, main, &self.priors());
-        if !others.is_empty() {
-            // The words of the other stretches would cast doubt on the main encoding.
-            let ranking = self.rank(&own, None);
-            if ranking.first().is_some_and(|best| best.confidence >= SURE) {
-                if let Some(promoted) = others.iter_mut().find(|other| **other == ranking[0].encoding) {
-                    *promoted = main;
-                }
-                return Verdict { candidates: ranking, basis: Basis::Language, others };
-            }
-        }
-        if casts_doubt || !others.is_empty() {
-            candidates[0].confidence = candidates[0].confidence.min(DOUBTFUL);
-        }
+        let (mut candidates, others) = untangle(&sample.lines, candidates, &self.priors.narrow(None));
         self.fall_back_on_declaration(&mut candidates);
-        Verdict { candidates, basis: Basis::Language, others: Vec::new() }
+        Verdict { candidates, basis: Basis::Language, others }
     }
 
     /// Bytes that are like no language, such as a table of characters, do not overrule a declaration that
     /// they are sound in. Nor do they bear it out, so it stays ambiguous.
     fn fall_back_on_declaration(&self, candidates: &mut [Candidate]) {
-        let unexplained = 1.0 - candidates.iter().map(|one| one.confidence).sum::<f32>();
-        let is_declared = |one: &Candidate| {
-            one.faults == 0 && priors::declared(self.declarations).any(|named| named == one.encoding)
+        let share = unexplained(candidates);
+        let is_declared = |one: &&Candidate| {
+            one.faults == 0 && priors::declared(&self.declarations).any(|named| named == one.encoding)
         };
-        if let Some(place) = candidates.iter().position(is_declared).filter(|_| unexplained > 0.8) {
-            candidates[place].confidence += unexplained / 2.0;
-            candidates[..=place].rotate_right(1);
+        if let Some(declared) = candidates.iter().find(is_declared).filter(|_| share > DOUBTFUL) {
+            credit(candidates, declared.encoding, share / 2.0);
         }
     }
 
-    /// Names GBK only if no part of the file needs gb18030.
-    fn name_by_whole_file(&self, candidates: &mut [Candidate]) {
-        if let Some(best) = candidates.first_mut()
-            && best.encoding == Encoding::GBK
-            && best.alike.contains(&Encoding::GB18030)
-            && sample::has_four_byte_form(self.question.bytes, self.question.reach)
-        {
-            best.encoding = Encoding::GB18030;
-            best.alike.clear();
-        }
-    }
-
-    fn priors(&self) -> Priors {
-        Priors::legacy(self.question.hints, self.declarations)
-    }
-
-    fn rank(&self, excerpts: &[Excerpt<'_>], utf8_prior: Option<f32>) -> Vec<Candidate> {
-        let priors = self.priors().with(utf8_prior.map(|prior| (Encoding::UTF_8, prior)));
-        rank(&pieces::choose(excerpts), &priors, &Context::of(excerpts))
+    fn rank(&self, lines: &[Fragment<'_>], utf8_prior: Option<f32>) -> Vec<Candidate> {
+        rank_lines(lines, &self.priors.narrow(utf8_prior))
     }
 
     /// UTF-8 as a certainty, and then the other readings if they are wanted.
-    fn utf8_first(&self, excerpts: &[Excerpt<'_>]) -> Vec<Candidate> {
-        let opening =
-            excerpts.first().filter(|_| self.question.in_full).map(|&first| pieces::first(first, 12));
-        let rivals = |opening: &[Piece<'_>]| {
-            rank(opening, &self.priors().with([(Encoding::UTF_8, VALID)]), &Context::NONE)
+    fn utf8_first(&self, lines: &[Fragment<'_>]) -> Vec<Candidate> {
+        let rivals = |first: &Fragment<'_>| {
+            rank(&first.first_words(12), &self.priors.narrow(Some(weights::UTF_8)), &AsciiWords::NONE)
         };
-        with_first(Encoding::UTF_8, opening.as_deref().map(rivals).unwrap_or_default())
+        with_first(Encoding::UTF_8, lines.first().filter(|_| self.in_full).map(rivals).unwrap_or_default())
     }
 }
 
-/// Puts an encoding first as a certainty, and keeps the order of the rest.
-pub fn with_first(encoding: Encoding, mut candidates: Vec<Candidate>) -> Vec<Candidate> {
-    let place = candidates.iter().position(|candidate| candidate.encoding == encoding);
-    let faults = place.map_or(0, |place| candidates.remove(place).faults);
-    for candidate in &mut candidates {
-        candidate.confidence = 0.0;
+/// UTF-8 with some lines in other encodings, for which this is the ranking.
+fn mixed(candidates: Vec<Candidate>) -> Verdict {
+    let others = Vec::from_iter((candidates[0].confidence >= ESTABLISHED).then_some(candidates[0].encoding));
+    Verdict { candidates: with_first(Encoding::UTF_8, candidates), basis: Basis::Mixed, others }
+}
+
+/// Whether valid words read so well as UTF-8 that no other reading could be far better.
+fn reads_well(words: &[Fragment<'_>]) -> bool {
+    let mut tally = Tally::generous();
+    for word in words {
+        tally.add(word.chars(Encoding::UTF_8));
     }
-    candidates.insert(0, Candidate { encoding, confidence: 1.0, faults, alike: Vec::new() });
-    candidates
+    -tally.best().log_prob < words.iter().map(|word| 4.0 + 3.5 * word.bytes.len() as f32).sum()
 }

@@ -1,65 +1,68 @@
-//! What each encoding has in its favour before any byte is read.
+//! The candidates, and what each has in its favour before any byte is read.
 
-use super::Hints;
-use crate::readers::declarations::Declaration;
+use super::{hints::Hints, weights};
 use crate::{
     codec::Encoding,
     language::{self, Language, Languages},
+    readers::declarations::Declaration,
 };
-
-/// What a declaration is worth, in nats. Templates and servers declare wrongly too often for more.
-const DECLARED: f32 = 8.0;
-/// What naming a language with `--lang` is worth.
-const FAVOURED: f32 = 7.0;
-/// What being the language of the rest of the file is worth to a stray line.
-const COMPANY: f32 = 4.0;
-const UNKNOWN: f32 = -14.0;
 
 /// Log-probabilities in nats, where a common legacy encoding has about 0.
 #[derive(Clone)]
 pub struct Priors {
-    /// The candidates.
     pub encodings: Vec<(Encoding, f32)>,
     /// That none of them is right: the bytes are in an encoding that we lack, or are no text.
     pub unknown: f32,
+    /// The user chose the candidates.
+    pub is_chosen: bool,
     pub favoured: Languages,
-    pub company: Option<Language>,
+    /// When one line is judged, the language of the rest of the file.
+    pub file_language: Option<Language>,
 }
 
 impl Priors {
-    /// No candidates yet.
-    pub fn none(hints: &Hints) -> Self {
-        Self { encodings: Vec::new(), unknown: UNKNOWN, favoured: hints.languages, company: None }
-    }
-
-    /// The legacy encodings that extend ASCII, or else those of them that the user allows.
-    pub fn legacy(hints: &Hints, declarations: &[Declaration]) -> Self {
-        let usual = language::legacy_encodings().filter(|_| hints.only.is_empty());
-        let candidates = usual.chain(hints.only.iter().copied()).filter(|&encoding| is_legacy(encoding));
+    /// Every encoding that may be named. Each later list is drawn from this one, so `--only` binds them all.
+    pub fn of(hints: &Hints, declarations: &[Declaration]) -> Self {
+        let wide = [Encoding::UTF_16LE, Encoding::UTF_16BE, Encoding::UTF_32LE, Encoding::UTF_32BE];
+        let unicode = [Encoding::US_ASCII, Encoding::UTF_8].into_iter().chain(wide);
+        let is_chosen = !hints.only.is_empty();
+        let usual = unicode.chain(language::legacy_encodings()).filter(|_| !is_chosen);
         let declared: Vec<_> = declared(declarations).collect();
-        let prior = |encoding| match language::encoding_prior(encoding) {
+        let prior = |encoding: Encoding| match language::encoding_prior(encoding) {
+            _ if encoding.code_unit_len() > 1 => weights::WIDE - f32::from(encoding != Encoding::UTF_16LE),
             // A declaration of a rare encoding is all the more likely to be meant.
-            usual if declared.contains(&encoding) => DECLARED + usual / 8.0,
+            usual if declared.contains(&encoding) && is_legacy(encoding) => weights::DECLARED + usual / 8.0,
             usual => usual,
         };
-        Self::none(hints).among(candidates.map(|encoding| (encoding, prior(encoding))))
+        Self {
+            encodings: usual.chain(hints.only.iter().copied()).map(|one| (one, prior(one))).collect(),
+            unknown: weights::UNKNOWN,
+            is_chosen,
+            favoured: hints.languages,
+            file_language: None,
+        }
     }
 
-    /// The same, with more candidates.
-    pub fn with(&self, more: impl IntoIterator<Item = (Encoding, f32)>) -> Self {
-        self.among(more.into_iter().chain(self.encodings.iter().copied()))
+    pub fn has(&self, encoding: Encoding) -> bool {
+        self.encodings.iter().any(|&(one, _)| one == encoding)
     }
 
-    /// The same, with other candidates.
-    pub fn among(&self, encodings: impl IntoIterator<Item = (Encoding, f32)>) -> Self {
-        Self { encodings: encodings.into_iter().collect(), ..*self }
+    /// The candidates to which `prior` gives a new prior, given their old one.
+    pub fn select(&self, prior: impl Fn(Encoding, f32) -> Option<f32>) -> Self {
+        let encodings = self.encodings.iter().filter_map(|&(one, old)| Some((one, prior(one, old)?)));
+        Self { encodings: encodings.collect(), ..*self }
+    }
+
+    /// The legacy candidates that extend ASCII, and UTF-8 if it is given a prior.
+    pub fn narrow(&self, utf8: Option<f32>) -> Self {
+        self.select(|one, prior| if one == Encoding::UTF_8 { utf8 } else { is_legacy(one).then_some(prior) })
     }
 
     pub fn favour(&self, language: Language) -> f32 {
         if self.favoured.contains(language) {
-            FAVOURED
-        } else if self.company == Some(language) {
-            COMPANY
+            weights::FAVOURED
+        } else if self.file_language == Some(language) {
+            weights::FILE_LANGUAGE
         } else {
             0.0
         }
@@ -68,11 +71,14 @@ impl Priors {
 
 /// The encodings that the first few declarations name, and the wider ones that are often meant by those names.
 pub fn declared(declarations: &[Declaration]) -> impl Iterator<Item = Encoding> {
-    let named = declarations.iter().take(8).map(|one| one.named.or(one.encoding));
-    named.flat_map(|named| std::iter::successors(named, |narrow| narrow.wider()))
+    declarations.iter().take(8).filter_map(|one| one.named.or(one.encoding)).flat_map(and_wider)
+}
+
+pub fn and_wider(encoding: Encoding) -> impl Iterator<Item = Encoding> {
+    std::iter::successors(Some(encoding), |narrow| narrow.wider())
 }
 
 /// Whether an encoding extends ASCII and is not UTF-8.
 pub fn is_legacy(encoding: Encoding) -> bool {
-    encoding.is_ascii_compatible() && encoding != Encoding::UTF_8
+    encoding.is_ascii_compatible() && encoding != Encoding::UTF_8 && encoding != Encoding::US_ASCII
 }

@@ -1,24 +1,25 @@
 //! Mapping a file into stretches by encoding.
 
+use std::ops::Range;
+
+use itertools::Itertools;
 use memchr::{memchr, memchr2, memrchr2};
 
 use super::{
-    Detection, Hints, SURE,
-    binary::is_control,
-    judge::LineJudge,
-    sample::{ESCAPE, Excerpt, ascii_len, is_shift},
-    utf8, wide,
+    binary::is_control, candidate::SURE, detection::Detection, fragment::Fragment, hints::Hints,
+    judge::LineJudge, priors::Priors, restart, wide,
 };
-use crate::readers::declarations::Kind;
 use crate::{
-    codec::Encoding,
+    codec::{Encoding, ascii_len, first_nul_or_shift, shifts_out},
     span::{Offset, Span},
 };
 
-/// A stretch of whole lines in one encoding.
+/// A run of a file in one encoding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stretch {
+    /// Where it lies in the file.
     pub span: Span,
+    /// What it is written in.
     pub encoding: Encoding,
     /// The stretch is not in the main encoding, and which it is in is a close call.
     pub ambiguous: bool,
@@ -26,202 +27,183 @@ pub struct Stretch {
 
 /// The stretches that tile `within`, in order. Binary data has none.
 ///
-/// `bytes` is the whole file that `detection` is of. Damage stays in the main
-/// encoding, and so do ASCII lines unless they lie between two lines of the same other encoding.
+/// `bytes` is the whole file that `detection` is of. A byte's encoding does not depend on `within`. Damage and
+/// ASCII lines are in the main encoding.
 pub fn stretches<'a>(
     bytes: &'a [u8],
     within: Span,
-    detection: &Detection,
-    hints: &'a Hints,
+    detection: &'a Detection,
+    hints: &Hints,
 ) -> impl Iterator<Item = Stretch> + use<'a> {
     let main = detection.encoding.unwrap_or(Encoding::UTF_8);
-    let bytes = if detection.encoding.is_some() { within.of(bytes) } else { &[] };
-    let mut strays = Strays::new(bytes, main, detection, hints).peekable();
-    let mut done = Offset::START;
-    std::iter::from_fn(move || {
-        let next_start = strays.peek().map_or(Offset::end_of(bytes), |stray| stray.span.start);
-        let mut segment = Stretch { span: Span::new(done, next_start), encoding: main, ambiguous: false };
-        if segment.span.is_empty() {
-            segment = strays.next()?;
-            while let Some(next) = strays.next_if(|next| continues(segment, *next, bytes)) {
-                segment.span.end = next.span.end;
-            }
+    let end = if detection.encoding.is_some() { within.end } else { within.start };
+    let can_mix = hints.encoding.is_none() && (main.is_ascii_compatible() || main.code_unit_len() == 2);
+    let search = (can_mix && within.start < end).then(|| StretchSearch::new(bytes, within, detection, hints));
+    let clip = move |other: Stretch| {
+        let span = Span::new(other.span.start.max(within.start), other.span.end.min(end));
+        (span.start < span.end).then_some(Stretch { span, ..other })
+    };
+    let join = |one: Stretch, next: Stretch| {
+        let is_like = one.span.end == next.span.start && Stretch { span: one.span, ..next } == one;
+        if is_like {
+            Ok(Stretch { span: Span::new(one.span.start, next.span.end), ..one })
+        } else {
+            Err((one, next))
         }
-        done = segment.span.end;
-        Some(Stretch { span: Span::within(within.start, segment.span.range()), ..segment })
+    };
+    let mut others = search.into_iter().flatten().filter_map(clip).coalesce(join).peekable();
+    let mut done = within.start;
+    std::iter::from_fn(move || {
+        let next_start = others.peek().map_or(end, |other| other.span.start);
+        let own = Stretch { span: Span::new(done, next_start), encoding: main, ambiguous: false };
+        let stretch = if own.span.is_empty() { others.next()? } else { own };
+        done = stretch.span.end;
+        Some(stretch)
     })
 }
 
-/// The text, if the bytes `within` are sound UTF-8 in which [`stretches`] would find nothing else. Most files are.
+/// The text `within`, if it is sound UTF-8 in which [`stretches`] would find nothing else. Most is.
 pub fn as_plain_utf8<'a>(bytes: &'a [u8], within: Span, detection: &Detection) -> Option<&'a str> {
-    let bytes = within.of(bytes);
-    let text = match detection.encoding.filter(|_| detection.others.is_empty())? {
-        Encoding::UTF_8 => simdutf8::basic::from_utf8(bytes).ok()?,
-        Encoding::US_ASCII => simdutf8::basic::from_utf8(bytes).ok().filter(|text| text.is_ascii())?,
-        _ => return None,
-    };
-    memchr2(0, ESCAPE, bytes).is_none().then_some(text)
+    let main = detection
+        .encoding
+        .filter(|_| detection.others.is_empty() && detection.reading() == Encoding::UTF_8)?;
+    let text = simdutf8::basic::from_utf8(within.of(bytes)).ok()?;
+    let (start, end) = (within.start.0, within.end.0);
+    let floor = restart::around(bytes, start, detection).start;
+    let ceiling = restart::around(bytes, end.saturating_sub(1), detection).end.max(end);
+    // A line that the span cuts is judged whole.
+    let rest_of_lines = [
+        line_start(bytes, floor, start)..start,
+        end..line_end(&bytes[..ceiling], end.saturating_sub(1)).max(end),
+    ];
+    let is_plain = (main == Encoding::UTF_8 || text.is_ascii())
+        && first_nul_or_shift(&bytes[floor..ceiling]).is_none()
+        && rest_of_lines.into_iter().all(|rest| is_utf8(&bytes[rest]));
+    is_plain.then_some(text)
 }
 
-fn continues(segment: Stretch, next: Stretch, bytes: &[u8]) -> bool {
-    let gap = Span::new(segment.span.end, next.span.start).of(bytes);
-    (segment.encoding, segment.ambiguous) == (next.encoding, next.ambiguous)
-        && match segment.encoding {
-            Encoding::ISO_2022_JP => gap.is_ascii() && memchr(ESCAPE, gap).is_none(),
-            encoding => gap.is_empty() || (encoding.is_ascii_compatible() && gap.is_ascii()),
-        }
+fn is_utf8(bytes: &[u8]) -> bool {
+    Fragment::whole(bytes).is_utf8()
 }
 
-/// The lines and stretches that are not in the main encoding.
-struct Strays<'a> {
+fn line_start(bytes: &[u8], floor: usize, offset: usize) -> usize {
+    memrchr2(b'\n', b'\r', &bytes[floor..offset]).map_or(floor, |end| floor + end + 1)
+}
+
+/// Where the line that holds `offset` ends, after its line end.
+fn line_end(bytes: &[u8], offset: usize) -> usize {
+    let rest = &bytes[offset..];
+    let after = |end: usize| end + 1 + usize::from(rest[end..].starts_with(b"\r\n"));
+    offset + memchr2(b'\n', b'\r', rest).map_or(rest.len(), after)
+}
+
+/// Finds the lines and stretches that are not in the main encoding.
+struct StretchSearch<'a> {
     bytes: &'a [u8],
-    main: Encoding,
-    hints: &'a Hints,
+    detection: &'a Detection,
+    candidates: Priors,
     judge: LineJudge<'a>,
-    /// Whether every line with non-ASCII bytes is judged, and not only those that are UTF-8 in a legacy
-    /// file or the other way round.
-    is_mixed: bool,
-    /// A BOM that is not the main encoding's, if the file starts with one.
-    bom: Option<Encoding>,
-    /// The start of the first line not yet looked at.
-    at: usize,
-    /// The next doubtful byte, NUL and shift. Each is searched for again only once it is passed.
+    /// From the first line not yet looked at to the next restart.
+    ahead: Range<usize>,
+    end: usize,
+    /// The next byte that may be in another narrow encoding, and the next NUL or shift. Each is sought again
+    /// only once it is passed.
     doubt: Option<usize>,
     mark: Option<usize>,
 }
 
-impl<'a> Strays<'a> {
-    fn new(bytes: &'a [u8], main: Encoding, detection: &Detection, hints: &'a Hints) -> Self {
-        let is_unicode = main == Encoding::UTF_8 || main == Encoding::US_ASCII || main.code_unit_len() > 1;
-        let judge = LineJudge::new(
-            if is_unicode { Encoding::UTF_8 } else { main },
-            &detection.others,
-            detection.language,
-            detection.leads,
-            hints,
-            bytes.len(),
-        );
-        let has_bom = detection.declarations.iter().any(|declaration| declaration.kind == Kind::Bom);
-        let can_mix = hints.encoding.is_none() && (main.is_ascii_compatible() || main.code_unit_len() == 2);
-        Self {
-            bytes,
-            main,
-            hints,
-            is_mixed: judge.knows_legacy() > usize::from(!is_unicode),
-            judge,
-            bom: Encoding::for_bom(bytes).filter(|bom| has_bom && detection.others.contains(bom)),
-            at: if can_mix { 0 } else { bytes.len() },
-            doubt: None,
-            mark: None,
+impl<'a> StretchSearch<'a> {
+    fn new(bytes: &'a [u8], within: Span, detection: &'a Detection, hints: &Hints) -> Self {
+        let main = detection.reading();
+        let candidates = Priors { file_language: detection.language, ..Priors::of(hints, &[]) };
+        let narrow = if main.is_ascii_compatible() { main } else { Encoding::UTF_8 };
+        let judge = LineJudge::new(&candidates, narrow, &detection.others, detection.learnt);
+        let mut ahead = restart::around(bytes, within.start.0, detection);
+        // Without UTF-16, no line depends on how the one before it was read.
+        if ahead.start < within.start.0 && main == narrow && memchr(0, &bytes[ahead.clone()]).is_none() {
+            ahead.start = line_start(bytes, ahead.start, within.start.0);
         }
+        Self { bytes, detection, candidates, judge, ahead, end: within.end.0, doubt: None, mark: None }
     }
 
-    fn is_utf8(&self) -> bool {
-        self.main == Encoding::UTF_8 || self.main == Encoding::US_ASCII
-    }
-
-    /// The next byte that may belong to another narrow encoding, or the end.
-    fn next_doubt(&mut self) -> usize {
-        let (at, rest) = (self.at, &self.bytes[self.at..]);
-        let found = self.doubt.filter(|&doubt| doubt >= at).unwrap_or_else(|| {
-            at + if self.is_utf8() && !self.is_mixed {
-                simdutf8::compat::from_utf8(rest).map_or_else(|error| error.valid_up_to(), str::len)
-            } else {
-                ascii_len(rest)
-            }
-        });
-        *self.doubt.insert(found)
-    }
-
-    /// The next NUL or ISO-2022-JP shift, or the end.
-    fn next_mark(&mut self) -> usize {
-        let (at, rest) = (self.at, &self.bytes[self.at..]);
-        let found = self.mark.filter(|&mark| mark >= at).unwrap_or_else(|| {
-            let mut marks = memchr::memchr2_iter(0, ESCAPE, rest);
-            at + marks.find(|&hit| rest[hit] == 0 || is_shift(&rest[hit..])).unwrap_or(rest.len())
-        });
-        *self.mark.insert(found)
-    }
-
-    fn line_start(&self, offset: usize) -> usize {
-        memrchr2(b'\n', b'\r', &self.bytes[self.at..offset]).map_or(self.at, |end| self.at + end + 1)
-    }
-
-    /// Where the line that holds `offset` ends, after its line end.
-    fn line_end(&self, offset: usize) -> usize {
-        let rest = &self.bytes[offset..];
-        offset
-            + memchr2(b'\n', b'\r', rest)
-                .map_or(rest.len(), |end| end + 1 + usize::from(rest[end..].starts_with(b"\r\n")))
-    }
-
-    fn next_in_narrow(&mut self) -> Option<Stretch> {
+    fn next_in_narrow(&mut self) -> Option<(Range<usize>, Encoding, f32)> {
+        let (bytes, main) = (&self.bytes[..self.ahead.end], self.detection.reading());
+        let is_mixed = self.judge.is_mixed();
         loop {
-            let (doubt, mark) = (self.next_doubt(), self.next_mark());
-            let offset = Some(doubt.min(mark)).filter(|&offset| offset < self.bytes.len())?;
-            if mark - offset < wide::LINE_REACH
-                && self.bytes.get(mark) == Some(&0)
-                && let Some((span, encoding)) = wide::stretch_around(self.bytes, self.at, offset, mark)
-                && self.hints.allow(encoding)
-            {
-                return Some(Stretch { span, encoding, ambiguous: false });
-            }
-            let end = self.line_end(offset);
-            let ruling = if doubt >= end {
-                let is_shifted =
-                    self.bytes[mark] == ESCAPE && self.bytes[self.line_start(offset)..end].is_ascii();
-                (is_shifted && self.hints.allow(Encoding::ISO_2022_JP))
-                    .then_some((Encoding::ISO_2022_JP, 1.0))
-            } else if self.is_utf8() || self.is_mixed {
-                let line = &self.bytes[self.line_start(offset)..end];
-                let is_data = line.iter().filter(|&&byte| is_control(byte)).count() * 16 > line.len();
-                (!is_data).then(|| self.judge.judge(line))
-            } else {
-                let may_be_utf8 =
-                    utf8::is_sound_start(&self.bytes[doubt..end]) && self.hints.allow(Encoding::UTF_8);
-                may_be_utf8
-                    .then(|| &self.bytes[self.line_start(offset)..end])
-                    .filter(|line| utf8::is_sound(Excerpt::whole(line)))
-                    .map(|line| self.judge.judge(line))
+            let (at, rest) = (self.ahead.start, &bytes[self.ahead.start..]);
+            let plain_len = || match main {
+                Encoding::UTF_8 if !is_mixed => {
+                    simdutf8::compat::from_utf8(rest).map_or_else(|error| error.valid_up_to(), str::len)
+                }
+                _ => ascii_len(rest),
             };
-            let is_main = |encoding| encoding == self.main || (encoding == Encoding::UTF_8 && self.is_utf8());
-            if let Some((encoding, confidence)) = ruling.filter(|&(encoding, _)| !is_main(encoding)) {
-                return Some(Stretch {
-                    span: Span::new(Offset(self.line_start(offset)), Offset(end)),
-                    encoding,
-                    ambiguous: confidence < SURE,
-                });
+            self.doubt.take_if(|doubt| *doubt < at);
+            self.mark.take_if(|mark| *mark < at);
+            let doubt = *self.doubt.get_or_insert_with(|| at + plain_len());
+            let mark = *self.mark.get_or_insert_with(|| at + first_nul_or_shift(rest).unwrap_or(rest.len()));
+            let offset = Some(doubt.min(mark)).filter(|&offset| offset < bytes.len())?;
+            if mark - offset < wide::LINE_REACH
+                && bytes.get(mark) == Some(&0)
+                && let Some((range, encoding)) = wide::stretch_around(bytes, at, offset, mark)
+            {
+                return Some((range, encoding, 1.0));
             }
-            self.at = end;
+            let end = line_end(bytes, offset);
+            self.ahead.start = end;
+            // In a plain legacy file only UTF-8 is sought, and most lines fail at their first character.
+            let is_doubtful =
+                doubt < end && (main == Encoding::UTF_8 || is_mixed || is_utf8(&bytes[doubt..end]));
+            if !is_doubtful && mark >= end {
+                continue;
+            }
+            let line = line_start(bytes, at, offset)..end;
+            let text = &bytes[line.clone()];
+            let shift = shifts_out(text).next().filter(|_| text.is_ascii() || !is_utf8(text));
+            if let Some((_, shifted)) = shift {
+                return Some((line, shifted, 1.0));
+            }
+            let is_data = || text.iter().filter(|&&byte| is_control(byte)).count() * 16 > text.len();
+            let ruling = is_doubtful.then(|| self.judge.judge(self.bytes, line.clone()));
+            if let Some((encoding, confidence)) = ruling.filter(|ruling| ruling.0 != main && !is_data()) {
+                return Some((line, encoding, confidence));
+            }
         }
     }
 
     /// The next narrow line in UTF-16, such as `cmd` appends to what PowerShell wrote.
-    fn next_in_wide(&mut self) -> Option<Stretch> {
-        let follows_narrow = self.at > 0 && wide::starts_narrow(&self.bytes[self.at..], self.main);
-        let start = if follows_narrow { self.at } else { wide::stretch_end(self.bytes, self.at, self.main) };
-        let rest = Some(&self.bytes[start..]).filter(|rest| !rest.is_empty())?;
-        let line = &rest[..memchr(b'\n', rest).map_or(rest.len(), |end| end + 1)];
-        let (encoding, confidence) = self.judge.judge(line);
-        Some(Stretch { span: Span::at(Offset(start), line.len()), encoding, ambiguous: confidence < SURE })
+    fn next_in_wide(&mut self) -> Option<(Range<usize>, Encoding, f32)> {
+        let (bytes, at, main) = (&self.bytes[..self.ahead.end], self.ahead.start, self.detection.reading());
+        let follows_narrow = at > 0 && wide::stays_narrow(&bytes[at..], main);
+        let start = if follows_narrow { at } else { wide::stretch_end(bytes, at, main) };
+        let rest = Some(&bytes[start..]).filter(|rest| !rest.is_empty())?;
+        let line = start..start + memchr(b'\n', rest).map_or(rest.len(), |end| end + 1);
+        let (encoding, confidence) = self.judge.judge(self.bytes, line.clone());
+        Some((line, encoding, confidence))
     }
 }
 
-impl Iterator for Strays<'_> {
+impl Iterator for StretchSearch<'_> {
     type Item = Stretch;
 
     fn next(&mut self) -> Option<Stretch> {
-        if self.at == self.bytes.len() {
-            return None;
-        }
-        let stray = match self.bom.take() {
-            Some(encoding) => {
-                Stretch { span: Span::first(encoding.bom_len(self.bytes)), encoding, ambiguous: false }
+        while self.ahead.start < self.end {
+            if self.ahead.is_empty() {
+                self.ahead.end = restart::around(self.bytes, self.ahead.start, self.detection).end;
+                (self.doubt, self.mark) = (None, None);
             }
-            None if self.main.is_ascii_compatible() => self.next_in_narrow()?,
-            None => self.next_in_wide()?,
-        };
-        self.at = stray.span.end.0;
-        Some(stray)
+            // A BOM that the text belies is a stretch of its own.
+            let is_belied = |bom: &Encoding| self.ahead.start == 0 && self.detection.others.contains(bom);
+            let found = match Encoding::for_bom(self.bytes).filter(is_belied) {
+                Some(bom) => Some((0..bom.bom_len(self.bytes), bom, 1.0)),
+                None if self.detection.reading().is_ascii_compatible() => self.next_in_narrow(),
+                None => self.next_in_wide(),
+            };
+            self.ahead.start = found.as_ref().map_or(self.ahead.end, |(range, ..)| range.end);
+            if let Some((range, encoding, confidence)) = found.filter(|one| self.candidates.has(one.1)) {
+                let span = Span::within(Offset::START, range);
+                return Some(Stretch { span, encoding, ambiguous: confidence < SURE });
+            }
+        }
+        None
     }
 }

@@ -1,18 +1,20 @@
 //! UTF-16 and UTF-32 without a BOM to go by, and where UTF-16 and narrower text meet in one file.
 
+use std::ops::Range;
+
 use memchr::{memchr2, memrchr2};
 
-use super::pieces::Piece;
+use super::fragment::Fragment;
 use crate::{
     codec::{Encoding, Unit},
     language::{Tally, char_cost, generous},
-    span::{Offset, Span},
+    span::Span,
 };
 
 /// How far a line is followed to see what it is.
 pub const LINE_REACH: usize = 2048;
 /// How much of it is scored.
-const SCORED: usize = 96;
+pub const SCORED: usize = 96;
 /// By how many nats a line must read better as narrow text to end a stretch of UTF-16.
 const MARGIN: f32 = 8.0;
 
@@ -30,9 +32,8 @@ impl Texture {
     pub fn of(bytes: &[u8], encoding: Encoding) -> Self {
         const MOST: usize = 256;
         let mut texture = Self { units: 0, ascii: 0, junk: 0, steady: 0, cost: 0.0 };
-        let piece = Piece { bytes, is_cut: true };
         let mut last_block = None;
-        for unit in piece.units(encoding).take(MOST) {
+        for unit in (Fragment { bytes, is_cut: true }).units(encoding).take(MOST) {
             let block = unit.char().map(|c| u32::from(c) >> 8);
             texture.steady += usize::from(std::mem::replace(&mut last_block, block) == block);
             texture.units += 1;
@@ -95,6 +96,17 @@ pub fn starts_narrow(bytes: &[u8], wide: Encoding) -> bool {
         && (!feed_is_low_byte || line.ends_with(b"\r\n") || !goes_on())
 }
 
+/// The same just after a narrow line, where even an empty line is likelier than not to be narrow too.
+pub fn stays_narrow(bytes: &[u8], wide: Encoding) -> bool {
+    let window = &bytes[..bytes.len().min(SCORED)];
+    let end = memchr2(0, b'\n', window).filter(|&end| window[end] == b'\n');
+    starts_narrow(bytes, wide)
+        || end.map(|end| window.split_at(end + 1)).is_some_and(|(line, rest)| {
+            let rest = log_prob(rest, wide).max(log_prob(rest, Encoding::UTF_8));
+            log_prob(line, Encoding::UTF_8) + rest > log_prob(window, wide)
+        })
+}
+
 /// Whether what comes before the first NUL is narrow text, to which `wide` text was appended in mid-line.
 pub fn has_narrow_lead_in(bytes: &[u8], wide: Encoding) -> bool {
     let first_nul = memchr::memchr(0, &bytes[..bytes.len().min(LINE_REACH)]);
@@ -114,7 +126,7 @@ fn reads_better_narrow(line: &[u8], wide: Encoding) -> bool {
 
 fn log_prob(bytes: &[u8], encoding: Encoding) -> f32 {
     let mut tally = Tally::generous();
-    tally.add(Piece { bytes, is_cut: true }.chars(encoding));
+    tally.add(Fragment { bytes, is_cut: true }.chars(encoding));
     tally.best().log_prob
 }
 
@@ -127,7 +139,12 @@ pub fn stretch_end(bytes: &[u8], start: usize, wide: Encoding) -> usize {
 }
 
 /// The stretch of UTF-16 that explains the NUL at `nul`, if one starts after `floor` and by the line of `offset`.
-pub fn stretch_around(bytes: &[u8], floor: usize, offset: usize, nul: usize) -> Option<(Span, Encoding)> {
+pub fn stretch_around(
+    bytes: &[u8],
+    floor: usize,
+    offset: usize,
+    nul: usize,
+) -> Option<(Range<usize>, Encoding)> {
     let line_start =
         |end: usize| memrchr2(b'\n', b'\r', &bytes[floor..end]).map_or(floor, |at| floor + at + 1);
     // What looks like an earlier line may be the stretch's first characters, if one of them has the byte 0A.
@@ -148,8 +165,7 @@ pub fn stretch_around(bytes: &[u8], floor: usize, offset: usize, nul: usize) -> 
     // The start of a long stretch is enough to show that it is data.
     let opening = &bytes[..bytes.len().min(start + LINE_REACH)];
     let is_text = Texture::of(&opening[start..stretch_end(opening, start, wide)], wide).may_be_text();
-    let span = is_text.then(|| Span::new(Offset(start), Offset(stretch_end(bytes, start, wide))))?;
-    (!span.is_empty()).then_some((span, wide))
+    is_text.then(|| (start..stretch_end(bytes, start, wide), wide)).filter(|(range, _)| !range.is_empty())
 }
 
 fn starts_wide(bytes: &[u8], first_nul: usize, wide: Encoding) -> bool {

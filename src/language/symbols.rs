@@ -45,26 +45,7 @@ pub(super) fn leads_numbers(c: char) -> bool {
 }
 
 pub(super) fn follows_numbers(c: char) -> bool {
-    matches!(
-        c,
-        '°' | '€'
-            | '£'
-            | '¢'
-            | '×'
-            | '÷'
-            | '±'
-            | '½'
-            | '¼'
-            | '¾'
-            | '‰'
-            | '²'
-            | '³'
-            | 'µ'
-            | 'º'
-            | 'ª'
-            | '–'
-            | '\u{A0}'
-    )
+    "°€£¢×÷±½¼¾‰²³µºª–\u{A0}".contains(c)
 }
 
 /// Whether a symbol and the (lower-cased) letter after it start a unit, such as `°C` or `µg`.

@@ -13,10 +13,10 @@
 //!
 //! A count of [`DENSE`] stands for one weight for every lane instead. Numbers are little-endian.
 
-use super::words::BOUNDARY;
-
 static FILE: &[u8] = include_bytes!("../../model/language.bin");
 
+/// Stands for the start and the end of a word in an n-gram.
+pub const BOUNDARY: u16 = b' ' as u16;
 /// Costs and weights are counted in these parts of a nat.
 pub const PER_NAT: f32 = 8.0;
 /// The longest n-gram.
@@ -57,8 +57,13 @@ pub(super) const fn parts(nats: f32) -> i32 {
 }
 
 #[inline]
+pub(super) fn first_unit(c: char) -> u16 {
+    c.encode_utf16(&mut [0; 2])[0]
+}
+
+#[inline]
 pub(super) fn least_cost(c: char) -> i32 {
-    FILE[PLANE + usize::from(super::words::first_unit(c))].into()
+    FILE[PLANE + usize::from(first_unit(c))].into()
 }
 
 /// The log-probability of a word, with its end, in every language.

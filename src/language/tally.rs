@@ -53,18 +53,16 @@ pub struct Tally {
 
 impl Tally {
     pub fn new(languages: Languages) -> Self {
-        let languages = if languages.is_empty() { Languages::ALL } else { languages };
-        let ceilings = [i16::MIN; LANES];
         let mut tally = Self {
-            languages,
+            languages: Languages::default(),
             is_generous: false,
-            ceilings,
+            ceilings: [i16::MIN; LANES],
             words: [0.0; LANES],
             other_costs: 0,
             habits: Habits::new(),
             longest_non_latin: 0,
         };
-        tally.widen(languages);
+        tally.widen(if languages.is_empty() { Languages::ALL } else { languages });
         tally
     }
 

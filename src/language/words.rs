@@ -12,11 +12,8 @@ use unicode_normalization::{UnicodeNormalization, char::decompose_compatible};
 
 use super::{
     symbols::{self, Family, Symbol, Touch},
-    table::parts,
+    table::{first_unit, parts},
 };
-
-/// Stands for the start and the end of a word in an n-gram.
-pub const BOUNDARY: u16 = b' ' as u16;
 
 /// A longer run of letters is cut, which keeps a word's score inside 16 bits.
 const LONGEST: usize = 40;
@@ -88,11 +85,6 @@ pub(super) fn split_with(
     text.into_iter().for_each(|c| splitter.push(c));
     splitter.end_word();
     splitter.cost
-}
-
-#[inline]
-pub(super) fn first_unit(c: char) -> u16 {
-    c.encode_utf16(&mut [0; 2])[0]
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

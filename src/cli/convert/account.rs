@@ -130,7 +130,7 @@ impl Account<'_> {
         let mut locator = Locator::new(self.file.bytes(), self.file.encoding);
         for Stretch { span, encoding, .. } in &stretches.listed {
             let line = locator.position(span.start).line;
-            lines.push(format!("  from line {line}, {} bytes: {encoding}", span.len()));
+            lines.push(format!("  from line {line}, {}: {encoding}", counted(span.len(), "byte")));
         }
         let unlisted = stretches.count - stretches.listed.len();
         lines.extend((unlisted > 0).then(|| format!("  and {unlisted} more")));

@@ -39,7 +39,10 @@ fn indented() -> Line {
 fn headline(file: &Description<'_>) -> Line {
     let Description { path, detection, stretches, .. } = file;
     let mut line = Line::new().text(visible_path(path), Tone::Strong).label(": ", Tone::Plain);
-    let Some(encoding) = detection.encoding else { return line.label("binary", Tone::Muted) };
+    let Some(encoding) = detection.encoding else {
+        let kind = detection.binary_kind.map(|kind| format!(" ({kind})")).unwrap_or_default();
+        return line.label(format!("binary{kind}"), Tone::Muted);
+    };
     let tone = if detection.ambiguous { Tone::Warning } else { Tone::Good };
     line = line.label(format!("{encoding} {}", percent(detection.confidence)), tone);
     if let Some(language) = detection.language {

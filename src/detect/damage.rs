@@ -1,57 +1,91 @@
-//! Telling UTF-8 that was cut in mid-character from a legacy letter at the end of a word.
+//! Telling damaged UTF-8 from legacy text.
 //!
 //! `R C3` is what a length limit leaves of `Rémy`, and `caf E9` is Latin-1. Both end in a lead byte.
 
-use super::{
-    pieces,
-    sample::{Excerpt, ascii_len},
-    utf8,
-};
+use super::fragment::Fragment;
 use crate::{
-    codec::Encoding,
-    language::{Languages, score},
+    codec::{Encoding, ascii_len, cesu8_pair},
+    language::{Languages, char_cost, score},
 };
 
 /// A last letter belongs to its word if it makes the word no less likely than this, in nats.
 const LAST_LETTER: f32 = 5.0;
 /// Two bytes with less text than this before them may well be a short word.
 const SOME_TEXT: usize = 8;
+/// A line whose first faults are all stumps is not read further.
+const FIRST_FAULTS: usize = 8;
 
-/// How many words may be scored for a file of any size.
-pub const WORDS: usize = 1024;
+/// What a line that is not valid UTF-8 holds, read as UTF-8.
+#[derive(Default)]
+pub struct Census {
+    /// Multi-byte characters that are in common use. Chance gives mostly rare ones.
+    pub common: usize,
+    pub faults: usize,
+}
+
+impl Census {
+    pub fn of(bytes: &[u8]) -> Self {
+        let mut census = Self::default();
+        for chunk in bytes.utf8_chunks() {
+            let is_common = |c: &char| !c.is_ascii() && char_cost(*c) < 6.0 + 2.3 * c.len_utf8() as f32;
+            census.common += chunk.valid().chars().filter(is_common).count();
+            census.faults += usize::from(!chunk.invalid().is_empty());
+        }
+        // CESU-8's surrogate pairs and Java's two-byte NUL are wrong, but only UTF-8's relatives write them.
+        for rest in memchr::memchr2_iter(0xC0, 0xED, bytes).map(|hit| &bytes[hit..]) {
+            if let Some(len) = cesu8_pair(rest).map(|_| 6).or(rest.starts_with(b"\xC0\x80").then_some(2)) {
+                census.common += 4;
+                census.faults -= len;
+            }
+        }
+        census
+    }
+
+    /// Whether it is damaged UTF-8, given that the file is UTF-8.
+    pub fn is_mostly_common(&self) -> bool {
+        self.common >= self.faults
+    }
+}
+
+/// Whether a line that is not valid is damaged UTF-8, even in a file with no other sign of UTF-8.
+pub fn is_plainly_damaged(line: Fragment<'_>) -> bool {
+    // Legacy text shows itself in its first few characters, so most lines are not read to their end.
+    let text = &line.bytes[ascii_len(line.bytes)..];
+    let opening = Census::of(&text[..text.len().min(24)]);
+    let is_plain = |census: Census| census.common >= 2 * census.faults + 2;
+    (opening.faults < FIRST_FAULTS - 1 || opening.common > 1) && is_plain(Census::of(text))
+}
 
 /// The lead bytes that a file's sound UTF-8 uses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Leads(u64);
 
 impl Leads {
-    pub(super) fn of(excerpts: &[Excerpt<'_>]) -> Self {
-        let sound = pieces::spread(excerpts).take(64).filter(|&&line| utf8::is_sound(line));
-        let text = sound.flat_map(|line| line.bytes[ascii_len(line.bytes)..].iter().take(128));
-        let leads = text.filter_map(|byte| byte.checked_sub(0xC0));
+    pub fn of<'a>(sound_lines: impl Iterator<Item = Fragment<'a>>) -> Self {
+        let leads =
+            sound_lines.flat_map(|line| line.non_ascii().take(128)).filter_map(|byte| byte.checked_sub(0xC0));
         Self(leads.fold(0, |set, lead| set | 1 << lead))
     }
 
-    fn contains(self, lead: u8) -> bool {
+    pub fn contains(self, lead: u8) -> bool {
         self.0 >> (lead - 0xC0) & 1 == 1
     }
 
-    /// Whether every fault of a line is the stump of a character, at the end of the line or of a field.
-    /// Each word that has to be scored is taken from `words_left`.
-    pub(super) fn explain(self, line: &[u8], words_left: &mut usize) -> bool {
+    /// Whether each fault of a line is the stump of a character, at the end of the line or of a field.
+    pub fn has_only_stumps(self, line: &[u8]) -> bool {
         let mut end = 0;
-        line.utf8_chunks().all(|chunk| {
+        line.utf8_chunks().take(FIRST_FAULTS).all(|chunk| {
             let stump = chunk.invalid();
             let start = end + chunk.valid().len();
             end = start + stump.len();
             stump.is_empty()
                 || (matches!(stump[0], 0xC2..=0xF4)
                     && ends_field(&line[end..])
-                    && self.is_stump(&line[..start], stump, words_left))
+                    && self.is_stump(&line[..start], stump))
         })
     }
 
-    fn is_stump(self, before: &[u8], stump: &[u8], words_left: &mut usize) -> bool {
+    fn is_stump(self, before: &[u8], stump: &[u8]) -> bool {
         let letters = before.iter().rev().take(24).take_while(|byte| byte.is_ascii_alphabetic()).count();
         let stem = &before[before.len() - letters..];
         let (in_utf8, has_text) = (self.0 != 0, before.len() >= SOME_TEXT);
@@ -73,9 +107,7 @@ impl Leads {
                 if !is_expected || stem.is_empty() {
                     return is_expected;
                 }
-                let may_score = *words_left > 0;
-                *words_left -= usize::from(may_score);
-                may_score && !completes(stem, lead)
+                !completes(stem, lead)
             }
             _ => false,
         }

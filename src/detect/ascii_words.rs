@@ -1,0 +1,51 @@
+//! What the ASCII words of some lines say about their language. They read the same in every encoding.
+
+use super::{
+    fragment::{Fragment, spread},
+    weights,
+};
+use crate::language::{Language, Languages, Tally, table::LANES};
+
+const SCORED: usize = 12;
+
+pub struct AsciiWords(Option<[f32; LANES]>);
+
+impl AsciiWords {
+    pub const NONE: Self = Self(None);
+
+    pub fn of(lines: &[Fragment<'_>]) -> Self {
+        let (mut tally, mut count) = (Tally::new(Languages::ALL), 0.0);
+        for word in spread(lines).take(32).flat_map(|line| plain_words(line.bytes)).take(SCORED) {
+            tally.add(word.iter().map(|&byte| char::from(byte)));
+            count += 1.0;
+        }
+        if count == 0.0 {
+            return Self::NONE;
+        }
+        let best = Languages::ALL.iter().map(|language| tally.log_prob(language)).fold(f32::MIN, f32::max);
+        let as_english = tally.log_prob(Language::ENGLISH) + weights::ENGLISH_WORD * (count + 1.0);
+        let mut odds = [0.0; LANES];
+        for language in Languages::ALL.iter() {
+            odds[language.index()] =
+                (tally.log_prob(language).max(as_english) - best).max(weights::ASCII_WORDS);
+        }
+        Self(Some(odds))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    /// How much less likely the words are in a language than in the one that suits them best, in nats.
+    pub fn log_odds(&self, language: Language) -> f32 {
+        self.0.as_ref().map_or(0.0, |odds| odds[language.index()])
+    }
+}
+
+/// The words that stand between spaces, as in prose. `user_id` and `caf\u00e9` are in no language.
+pub fn plain_words(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let words = bytes.split(u8::is_ascii_whitespace).map(|token| match token {
+        [word @ .., b'.' | b',' | b':' | b'!' | b'?'] | word => word,
+    });
+    words.filter(|word| (1..24).contains(&word.len()) && word.iter().all(u8::is_ascii_alphabetic))
+}

@@ -1,0 +1,81 @@
+//! Ruling out most candidates by their characters alone, which costs far less than scoring words.
+
+use std::sync::LazyLock;
+
+use unicode_normalization::char::is_combining_mark;
+
+use super::{
+    fragment::{Fragment, page},
+    priors::Priors,
+};
+use crate::{codec::Encoding, language::char_cost};
+
+/// How many bytes of a line's words are looked at.
+pub const GLIMPSED: usize = 16;
+/// A candidate this many nats behind the best is ruled out.
+pub const FAR_BEHIND: f32 = 12.0;
+
+/// Each byte's cost in each single-byte page, in half nats: alone, and beside an ASCII letter.
+static PAGE_COSTS: LazyLock<Vec<[[u8; Encoding::COUNT]; 2]>> = LazyLock::new(|| {
+    let mut costs = vec![[[0; Encoding::COUNT]; 2]; 0x80];
+    for (index, page) in Encoding::all().filter_map(|one| Some((one.index(), page(one)?))) {
+        for ([alone, in_latin], &c) in costs.iter_mut().zip(&page[0x80..]) {
+            let is_other_script = matches!(c, 'Ά'..='๛');
+            alone[index] = (2.0 * cost(c)) as u8;
+            in_latin[index] = alone[index] + if is_other_script { FAR_BEHIND as u8 } else { 0 };
+        }
+    }
+    costs
+});
+
+/// A combining mark is dear when alone, but in Thai it is a letter like any other.
+fn cost(c: char) -> f32 {
+    char_cost(if c < '\u{1000}' && is_combining_mark(c) { 'é' } else { c })
+}
+
+/// What the non-ASCII characters of some words cost out of context.
+pub struct RoughCosts<'a> {
+    words: &'a [Fragment<'a>],
+    pages: [u16; Encoding::COUNT],
+}
+
+impl<'a> RoughCosts<'a> {
+    pub fn of(words: &'a [Fragment<'a>]) -> Self {
+        let (table, mut pages) = (&*PAGE_COSTS, [0; Encoding::COUNT]);
+        for word in words {
+            let is_letter = |at: usize| word.bytes.get(at).is_some_and(u8::is_ascii_alphabetic);
+            for (at, &byte) in word.bytes.iter().enumerate().filter(|(_, byte)| !byte.is_ascii()) {
+                let in_latin = is_letter(at.wrapping_sub(1)) || is_letter(at + 1);
+                for (sum, &cost) in
+                    pages.iter_mut().zip(&table[usize::from(byte - 0x80)][usize::from(in_latin)])
+                {
+                    *sum += u16::from(cost);
+                }
+            }
+        }
+        Self { words, pages }
+    }
+
+    /// In nats. It may stop adding once past `limit`.
+    pub fn under(&self, encoding: Encoding, limit: f32) -> f32 {
+        if encoding.is_single_byte() {
+            return f32::from(self.pages[encoding.index()]) / 2.0;
+        }
+        let mut chars = self.words.iter().flat_map(|word| word.chars(encoding)).filter(|c| !c.is_ascii());
+        let mut sum = 0.0;
+        while let Some(c) = chars.next().filter(|_| sum <= limit) {
+            sum += cost(c);
+        }
+        sum
+    }
+
+    /// The candidates that are not far behind, and the best one's cost. It is quickest with the likeliest first.
+    pub fn shortlist(&self, priors: &Priors) -> (Priors, f32) {
+        let (mut least, mut costs) = (f32::INFINITY, [0.0; Encoding::COUNT]);
+        for &(encoding, prior) in &priors.encodings {
+            costs[encoding.index()] = self.under(encoding, least + FAR_BEHIND + prior) - prior;
+            least = least.min(costs[encoding.index()]);
+        }
+        (priors.select(|one, prior| (costs[one.index()] <= least + FAR_BEHIND).then_some(prior)), least)
+    }
+}
