@@ -11,7 +11,7 @@ use std::{
 };
 
 use mojiscope::{
-    detect::Hints,
+    internals::settings::Settings,
     internals::{
         layout::{Symbols, Theme},
         tui,
@@ -138,7 +138,7 @@ fn a_panic_on_any_thread_restores_the_terminal() {
     if std::env::var_os("PANICKING_CHILD").is_some() {
         std::thread::spawn(|| panic!("{}", fs::read_to_string("gate").unwrap()));
         let options = tui::ViewOptions {
-            hints: Hints::default(),
+            settings: Settings::default(),
             compare: Vec::new(),
             theme: Theme::Colour,
             symbols: Symbols::Unicode,

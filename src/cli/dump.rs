@@ -4,7 +4,7 @@ use std::{
     io::{self, Write},
     ops::ControlFlow,
     path::PathBuf,
-    sync::Mutex,
+    sync::{Arc, Mutex},
 };
 
 use anyhow::Context;
@@ -16,12 +16,15 @@ use super::{
     options::Start,
 };
 use crate::{
+    analysis::Analysis,
+    batch::is_stdin,
     codec::{Encoding, Requested},
-    detect::{self, Hints},
+    detect,
     layout::{Ansi, Grid, Highlight, Line, Reading, RowBlock, Symbols, Tone},
     parallel,
     progress::Progress,
     scan::search::Direction,
+    settings::Settings,
     source::{Input, Source},
     span::{Offset, Span},
     typed::{parse_hex, parse_size},
@@ -76,8 +79,8 @@ impl RowArgs {
         Some((name, Input::Whole(Source::from_bytes(bytes))))
     }
 
-    pub fn hints(&self, bytes: &[u8]) -> Hints {
-        self.guess.hints_for(bytes, self.encoding.encoding)
+    pub fn settings(&self) -> Settings {
+        self.guess.settings(self.encoding.encoding)
     }
 
     pub fn compared(&self, bytes: &[u8]) -> anyhow::Result<Vec<Encoding>> {
@@ -114,6 +117,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
 
 pub fn dump(args: &RowArgs, length: Option<usize>) -> anyhow::Result<Status> {
     let (name, source) = open(args, length)?;
+    let source = Arc::new(source);
     let bytes = source.bytes();
     let start = args.start.map_or(Offset::START, |start| start.resolve(bytes.len()));
     anyhow::ensure!(
@@ -126,7 +130,7 @@ pub fn dump(args: &RowArgs, length: Option<usize>) -> anyhow::Result<Status> {
 
     let mut readings: Vec<Reading> = args.compared(bytes)?.into_iter().map(Reading::from).collect();
     if readings.is_empty() {
-        readings.push(best_reading(bytes, span, &args.hints(bytes)));
+        readings.push(best_reading(&source, span, args.settings()));
     }
     let grid = Grid::new(if readings.len() > 1 { 8 } else { 16 }, readings.len(), bytes.len());
     let printer = Printer { bytes, grid, symbols: args.symbols() };
@@ -145,7 +149,7 @@ fn open(args: &RowArgs, length: Option<usize>) -> anyhow::Result<(String, Source
     let (name, input) = match args.literal() {
         Some((name, input)) => (name.to_owned(), Ok(input)),
         None => match input::path_or_stdin(args.file.as_deref())? {
-            path if crate::batch::is_stdin(path) => ("-".to_owned(), Input::stdin()),
+            path if is_stdin(path) => ("-".to_owned(), Input::stdin()),
             path => (visible_path(path), Input::open(path)),
         },
     };
@@ -158,14 +162,16 @@ fn open(args: &RowArgs, length: Option<usize>) -> anyhow::Result<(String, Source
 }
 
 /// A small part of a large file must not wait for the rest to be read.
-fn best_reading(bytes: &[u8], span: Span, hints: &Hints) -> Reading {
+fn best_reading(source: &Arc<Source>, span: Span, settings: Settings) -> Reading {
     const QUICKLY_READ: usize = 16 << 20;
+    let (bytes, hints) = (source.bytes(), settings.hints_for(source.bytes()));
     match hints.encoding {
         Some(forced) => forced.into(),
-        None if bytes.len() - span.len() > QUICKLY_READ => detect::glance(bytes, hints).reading().into(),
+        None if bytes.len() - span.len() > QUICKLY_READ => detect::glance(bytes, &hints).reading().into(),
         None => {
-            let progress = Progress::default();
-            Reading::by_stretch(bytes, &detect::identify(bytes, hints, &progress), hints, &progress)
+            let settings = Settings { listed_stretches: Reading::MOST_STRETCHES, ..settings };
+            let file = Analysis::new(source.clone(), None, settings.into(), &Progress::default());
+            Reading::of(&file, &file.stretch_map(&Progress::default()))
         }
     }
 }

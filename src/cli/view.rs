@@ -13,6 +13,7 @@ use super::{
     input,
 };
 use crate::{
+    batch::is_stdin,
     layout::Theme,
     source::{Input, Source},
     tui::{self, Document, Target, ViewOptions},
@@ -27,7 +28,7 @@ pub struct Args {
 }
 
 pub fn run(Args { rows: args }: &Args) -> anyhow::Result<Status> {
-    let folder = args.file.as_deref().filter(|path| !crate::batch::is_stdin(path) && path.is_dir());
+    let folder = args.file.as_deref().filter(|path| !is_stdin(path) && path.is_dir());
     if !io::stdout().is_terminal() {
         if let Some(folder) = folder {
             anyhow::bail!(
@@ -41,7 +42,7 @@ pub fn run(Args { rows: args }: &Args) -> anyhow::Result<Status> {
     let bytes = document.as_ref().map_or(&[][..], Document::bytes);
     let has_colour = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
     let options = ViewOptions {
-        hints: args.hints(bytes),
+        settings: args.settings(),
         compare: args.compared(bytes)?,
         theme: if has_colour { Theme::Colour } else { Theme::Monochrome },
         symbols: args.symbols(),
@@ -62,7 +63,7 @@ fn open(args: &RowArgs) -> anyhow::Result<Document> {
         return Ok(Document::unnamed(name, input)?);
     }
     match input::path_or_stdin(args.file.as_deref())? {
-        path if !crate::batch::is_stdin(path) => Document::open(path).with_context(|| visible_path(path)),
+        path if !is_stdin(path) => Document::open(path).with_context(|| visible_path(path)),
         _ if io::stdin().is_terminal() => {
             anyhow::bail!("standard input is the keyboard; pipe something in, or use --text")
         }

@@ -16,6 +16,6 @@ pub use cell::{Canvas, Cell, Shape, Symbols};
 pub use details::{Details, hex};
 pub use flow::{TextRows, flow, preview};
 pub use line::Line;
-pub use reading::{Reading, Stretch};
+pub use reading::Reading;
 pub use rows::{Grid, Pane, RowBlock};
 pub use style::{Highlight, Style, Theme, Tone};

@@ -3,27 +3,21 @@
 use std::{iter, sync::Arc};
 
 use crate::{
+    analysis::{Analysis, StretchMap},
     codec::{Boundary, Encoding, Unit},
-    detect::{self, Detection, Hints},
-    progress::Progress,
+    detect::Stretch,
     span::{Offset, Span},
 };
 
 /// How far back a boundary is sought while someone waits.
 const REACH: usize = 32 << 10;
 
-/// Bytes that are all in one encoding, and are decoded as if they were the whole file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Stretch {
-    pub span: Span,
-    pub encoding: Encoding,
-}
-
+/// Each stretch is decoded as if it were the whole file.
 #[derive(Clone, Debug)]
 pub struct Reading {
-    /// The encoding of everything outside the foreign stretches.
+    /// The encoding of everything outside the other stretches.
     pub encoding: Encoding,
-    foreign: Arc<Vec<Stretch>>,
+    others: Arc<Vec<Stretch>>,
     /// A boundary found by looking back further than [`REACH`].
     anchor: Option<Boundary>,
 }
@@ -36,29 +30,24 @@ impl From<Encoding> for Reading {
 
 impl Reading {
     /// Later stretches of a mixed file are read in its main encoding.
-    pub const MOST_STRETCHES: usize = 100_000;
+    pub const MOST_STRETCHES: usize = 200_000;
 
-    /// `foreign` is in order and does not overlap.
-    fn mixed(encoding: Encoding, foreign: Vec<Stretch>) -> Self {
-        Self { encoding, foreign: Arc::new(foreign), anchor: None }
+    /// `others` is in order and does not overlap.
+    fn mixed(encoding: Encoding, others: Vec<Stretch>) -> Self {
+        Self { encoding, others: Arc::new(others), anchor: None }
     }
 
-    /// Each stretch in its own encoding. This reads every byte.
-    pub fn by_stretch(bytes: &[u8], detection: &Detection, hints: &Hints, progress: &Progress) -> Self {
-        let main = detection.reading();
-        let segments = detect::stretches(bytes, Span::all(bytes), detection, hints)
-            .take_while(|_| !progress.is_cancelled());
-        let foreign = segments.filter(|segment| ![main, Encoding::US_ASCII].contains(&segment.encoding));
-        let stretches = foreign.map(|segment| Stretch { span: segment.span, encoding: segment.encoding });
-        Self::mixed(main, stretches.take(Self::MOST_STRETCHES).collect())
+    /// Each stretch in its own encoding.
+    pub fn of(file: &Analysis, stretches: &StretchMap) -> Self {
+        Self::mixed(file.encoding, stretches.listed.iter().filter(|it| !file.is_main(it)).copied().collect())
     }
 
-    pub fn foreign(&self) -> &[Stretch] {
-        &self.foreign
+    pub fn others(&self) -> &[Stretch] {
+        &self.others
     }
 
     pub fn is_mixed(&self) -> bool {
-        !self.foreign.is_empty()
+        !self.others.is_empty()
     }
 
     pub fn name(&self) -> &'static str {
@@ -66,14 +55,13 @@ impl Reading {
     }
 
     pub fn stretch_at(&self, bytes: &[u8], offset: Offset) -> Stretch {
-        let index = self.foreign.partition_point(|stretch| stretch.span.end <= offset);
-        match self.foreign.get(index) {
+        let index = self.others.partition_point(|stretch| stretch.span.end <= offset);
+        match self.others.get(index) {
             Some(&next) if next.span.contains(offset) => next,
             next => {
-                let start =
-                    index.checked_sub(1).map_or(Offset::START, |before| self.foreign[before].span.end);
+                let start = index.checked_sub(1).map_or(Offset::START, |before| self.others[before].span.end);
                 let end = next.map_or(Offset::end_of(bytes), |next| next.span.start);
-                Stretch { span: Span::new(start, end), encoding: self.encoding }
+                Stretch { span: Span::new(start, end), encoding: self.encoding, ambiguous: false }
             }
         }
     }
@@ -86,7 +74,7 @@ impl Reading {
     /// Makes units certain from `offset` to a little after it. This may read back to the start of the file, or to
     /// where it last ran.
     pub fn settle(&mut self, bytes: &[u8], offset: Offset) {
-        let Stretch { span, encoding } = self.stretch_at(bytes, offset);
+        let Stretch { span, encoding, .. } = self.stretch_at(bytes, offset);
         let known = self.anchor_in(span).unwrap_or_default();
         let found = encoding.boundary_from(span.of(bytes), known, Offset(offset - span.start));
         self.anchor = Some(Boundary { offset: span.start + found.offset.0, ..found });
@@ -99,7 +87,7 @@ impl Reading {
 
     /// Takes over what a copy of this reading settled.
     pub fn learn_from(&mut self, settled: &Self) {
-        if self.encoding == settled.encoding && Arc::ptr_eq(&self.foreign, &settled.foreign) {
+        if self.encoding == settled.encoding && Arc::ptr_eq(&self.others, &settled.others) {
             self.anchor = settled.anchor;
         }
     }
@@ -154,7 +142,7 @@ impl Reading {
     fn boundary(
         &self,
         bytes: &[u8],
-        Stretch { span, encoding }: Stretch,
+        Stretch { span, encoding, .. }: Stretch,
         offset: Offset,
     ) -> Option<Boundary> {
         let (bytes, offset) = (span.of(bytes), Offset(offset - span.start));
@@ -191,11 +179,12 @@ mod tests {
     #[test]
     fn each_stretch_is_read_in_its_own_encoding_at_any_alignment() {
         let bytes = b"\xC3\xA9\nh\0i\0\xB0\xA1!";
-        let foreign = vec![
-            Stretch { span: Span::at(Offset(3), 4), encoding: Encoding::UTF_16LE },
-            Stretch { span: Span::at(Offset(7), 2), encoding: Encoding::GBK },
-        ];
-        let reading = Reading::mixed(Encoding::UTF_8, foreign);
+        let stretch =
+            |at, len, encoding| Stretch { span: Span::at(Offset(at), len), encoding, ambiguous: false };
+        let reading = Reading::mixed(
+            Encoding::UTF_8,
+            vec![stretch(3, 4, Encoding::UTF_16LE), stretch(7, 2, Encoding::GBK)],
+        );
         let text = |offset| reading.units(bytes, Offset(offset)).filter_map(Unit::char).collect::<String>();
         assert_eq!([1, 4, 8, 9, 10].map(text), ["é\nhi啊!", "hi啊!", "啊!", "!", ""]);
     }

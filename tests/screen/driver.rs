@@ -4,7 +4,7 @@ use std::{fmt::Write, path::Path, sync::Arc, thread, time::Duration};
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseEvent, MouseEventKind};
 use mojiscope::{
-    detect::Hints,
+    internals::settings::Settings,
     internals::{
         layout::{Symbols, Theme},
         source::{Input, Source},
@@ -25,7 +25,7 @@ pub struct Driver {
 
 pub fn options() -> ViewOptions {
     ViewOptions {
-        hints: Hints::default(),
+        settings: Settings::default(),
         compare: Vec::new(),
         theme: Theme::Colour,
         symbols: Symbols::Unicode,

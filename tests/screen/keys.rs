@@ -4,6 +4,7 @@ use crossterm::event::{MouseButton::Left, MouseEventKind};
 use mojiscope::{
     codec::Encoding,
     detect::Hints,
+    internals::settings::Settings,
     internals::tui::{Effect, Target, ViewOptions},
 };
 
@@ -22,7 +23,11 @@ fn walk(driver: &mut Driver, steps: &[(&str, usize)]) {
 
 fn forced(target: Target, encoding: Encoding) -> Driver {
     let hints = Hints { encoding: Some(encoding), ..Hints::default() };
-    Driver::with(target, ViewOptions { hints, ..options() }, (80, 24))
+    Driver::with(
+        target,
+        ViewOptions { settings: Settings { hints, ..Settings::default() }, ..options() },
+        (80, 24),
+    )
 }
 
 #[test]

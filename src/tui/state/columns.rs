@@ -18,8 +18,7 @@ impl Columns {
     pub fn new(knowledge: &Knowledge, options: &ViewOptions) -> Self {
         let named: Vec<Reading> = options.compare.iter().copied().map(Reading::from).collect();
         let is_chosen = !named.is_empty();
-        let focus =
-            options.compare.iter().position(|&other| Some(other) == options.hints.encoding).unwrap_or(0);
+        let focus = options.compare.iter().position(|&other| Some(other) == knowledge.forced).unwrap_or(0);
         let readings = if is_chosen { named } else { vec![knowledge.best.clone()] };
         Self { readings, focus, is_chosen, parked: Vec::new() }
     }

@@ -4,14 +4,14 @@ use std::sync::{Arc, Mutex};
 
 use crate::{
     codec::Encoding,
-    detect::Hints,
     layout::{Symbols, Theme},
+    settings::Settings,
     tui::job::Waker,
 };
 
 #[derive(Clone)]
 pub struct ViewOptions {
-    pub hints: Hints,
+    pub settings: Settings,
     /// Encodings to compare from the start.
     pub compare: Vec<Encoding>,
     pub theme: Theme,

@@ -105,7 +105,7 @@ impl Inspector {
         let (bytes, encoding) = (self.bytes(), self.columns.focused().encoding);
         let nearby =
             [self.cursor, self.top, Offset::START].into_iter().find_map(|from| first_non_ascii(bytes, from));
-        let nearby = nearby.or(self.knowledge.detection.first_non_ascii);
+        let nearby = nearby.or(self.knowledge.detection().first_non_ascii);
         let sight = nearby.filter(|_| encoding.is_ascii_compatible()).unwrap_or(self.cursor);
         encoding.line_start(bytes, sight, LEAD_IN).unwrap_or(sight.back(LEAD_IN))
     }

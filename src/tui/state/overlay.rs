@@ -1,12 +1,11 @@
 //! What has the keys, when the rows do not.
 
-use std::path::PathBuf;
-
 use tui_input::Input;
 
 use super::list::List;
 use crate::{
-    layout::Reading, recover::Explanation, rewrite::fix::Plan, source::replace::Stamp, span::Offset,
+    analysis::Analysis, layout::Reading, recover::Explanation, rewrite::fix::Plan, source::replace::Stamp,
+    span::Offset,
 };
 
 pub enum Overlay {
@@ -45,7 +44,7 @@ pub struct Picker {
 pub struct Offer {
     pub plan: Plan,
     /// The file as it was previewed, if there is something to write and nothing in the way.
-    pub target: Option<(PathBuf, Stamp)>,
+    pub target: Option<(Analysis, Stamp)>,
     pub takes_guesses: bool,
     /// Whether taking or leaving guesses would change the preview.
     pub has_guesses: bool,

@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use crate::{
     analysis::grid,
     codec::{Boundary, Encoding},
-    layout::{Reading, Stretch},
+    detect::Stretch,
+    layout::Reading,
     parallel,
     progress::Progress,
     span::{Offset, Span},
@@ -24,7 +25,7 @@ impl Sizes {
     pub fn measure(bytes: &[u8], reading: &Reading, progress: &Progress) -> Self {
         let mut total = Self::default();
         let stretches = reading.stretches(bytes, Span::all(bytes));
-        for Stretch { span, encoding } in stretches.take_while(|_| !progress.is_cancelled()) {
+        for Stretch { span, encoding, .. } in stretches.take_while(|_| !progress.is_cancelled()) {
             let text = span.of(bytes);
             let from =
                 Boundary::at(Offset(if span.start == Offset::START { encoding.bom_len(text) } else { 0 }));

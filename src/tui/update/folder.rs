@@ -41,11 +41,7 @@ impl Folder {
     }
 
     fn walk(&mut self) {
-        let settings = Settings {
-            hints: self.context.options.hints.clone(),
-            listed_per_code: LISTED_PER_CODE,
-            ..Settings::default()
-        };
+        let settings = Settings { listed_per_code: LISTED_PER_CODE, ..self.context.options.settings.clone() };
         let files = Batch::new(settings).expect("there are no patterns to be wrong");
         let roots = [self.root.clone()];
         self.walked = Walked::default();

@@ -87,15 +87,9 @@ impl Inspector {
         if self.knowledge.unlisted_from().is_none_or(|unlisted| reach <= unlisted) {
             return self.finish(result(listed.cloned()));
         }
-        let (path, hints) = (self.document.path().map(ToOwned::to_owned), self.context.options.hints.clone());
-        let source = self.document.source.clone();
+        let analysis = self.knowledge.analysis.clone();
         self.start_task("Looking", move |_, progress| {
-            result(nearest_finding(
-                &crate::tui::state::analyse(source, path.as_deref(), hints),
-                within,
-                direction,
-                progress,
-            ))
+            result(nearest_finding(analysis.wait(), within, direction, progress))
         });
     }
 

@@ -98,7 +98,7 @@ impl Inspector {
         }
         let is_sound = reading.units_over(bytes, span).all(|unit| unit.fault().is_none());
         let shown = text_of(reading.units_over(bytes, span));
-        let hints = Hints { encoding: None, ..self.context.options.hints.clone() };
+        let hints = Hints { encoding: None, ..self.context.options.settings.hints.clone() };
         self.start_task("Explaining", move |bytes, _| {
             let explained = if is_sound {
                 recover::explain(&shown, &hints)

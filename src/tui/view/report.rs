@@ -1,7 +1,5 @@
 //! The file report: what the file is and why, the ranking, its declarations, its stretches and its sizes.
 
-use itertools::Itertools;
-
 use super::{picker::ranked, sheet::Sheet, title};
 use crate::{
     detect::percent,
@@ -29,7 +27,7 @@ pub fn report(inspector: &Inspector) -> Sheet {
 }
 
 fn identity(sheet: &mut Sheet, inspector: &Inspector) {
-    let detection = &inspector.knowledge.detection;
+    let detection = inspector.knowledge.detection();
     let name = detection.encoding.map_or("binary data", |encoding| encoding.name());
     let mut verdict = Line::new().item(name, Tone::Strong).item(percent(detection.confidence), Tone::Plain);
     for fact in detection.language.map(Language::name).into_iter().chain(title::line_ends(inspector)) {
@@ -39,7 +37,7 @@ fn identity(sheet: &mut Sheet, inspector: &Inspector) {
         verdict = verdict.item("the bytes cannot decide", Tone::Warning);
     }
     sheet.field("Detected", verdict);
-    if let Some(forced) = inspector.context.options.hints.encoding {
+    if let Some(forced) = inspector.knowledge.forced {
         sheet.field("Checked as", plain(format!("{forced}, as -e says")));
     }
     for (index, evidence) in detection.evidence.iter().enumerate() {
@@ -48,7 +46,7 @@ fn identity(sheet: &mut Sheet, inspector: &Inspector) {
 }
 
 fn ranking(sheet: &mut Sheet, inspector: &Inspector) {
-    let candidates = inspector.knowledge.detection.candidates.iter().take(MOST_ROWS / 2 + 1);
+    let candidates = inspector.knowledge.detection().candidates.iter().take(MOST_ROWS / 2 + 1);
     let Some(name_width) = candidates.clone().map(|candidate| candidate.encoding.name().len()).max() else {
         return;
     };
@@ -62,7 +60,7 @@ fn ranking(sheet: &mut Sheet, inspector: &Inspector) {
 }
 
 fn declarations(sheet: &mut Sheet, knowledge: &Knowledge) {
-    let declared = &knowledge.detection.declarations;
+    let declared = &knowledge.detection().declarations;
     if declared.is_empty() {
         return;
     }
@@ -85,7 +83,7 @@ fn declarations(sheet: &mut Sheet, knowledge: &Knowledge) {
     }
     sheet.field(
         "The bytes are",
-        plain(knowledge.detection.encoding.map_or("binary data", |encoding| encoding.name())),
+        plain(knowledge.detection().encoding.map_or("binary data", |encoding| encoding.name())),
     );
 }
 
@@ -103,29 +101,21 @@ fn declared_line(declaration: &Declaration) -> Line {
 
 fn stretches(sheet: &mut Sheet, inspector: &Inspector) {
     let best = &inspector.knowledge.best;
-    if !best.is_mixed() {
-        return;
-    }
+    let Some(report) = inspector.knowledge.report.as_ref().filter(|_| best.is_mixed()) else { return };
     sheet.heading(&format!("Stretches outside {}", best.encoding));
-    let by_encoding = best.foreign().iter().into_group_map_by(|stretch| stretch.encoding);
-    for (encoding, stretches) in
-        by_encoding.into_iter().sorted_by_key(|(_, stretches)| stretches[0].span).take(MOST_ROWS)
-    {
-        let bytes = counted(stretches.iter().map(|stretch| stretch.span.len()).sum(), "byte");
-        let places = counted(stretches.len(), "place");
+    for share in report.stretches.shares.iter().take(MOST_ROWS) {
+        let Some(first) = best.others().iter().find(|stretch| stretch.encoding == share.encoding) else {
+            continue;
+        };
+        let (bytes, places) = (counted(share.bytes, "byte"), counted(share.stretches, "place"));
         sheet.field(
-            encoding.name(),
-            plain(format!("{bytes} in {places}, from 0x{:X}", stretches[0].span.start)),
+            share.encoding.name(),
+            plain(format!("{bytes} in {places}, from 0x{:X}", first.span.start)),
         );
     }
-    if best.foreign().len() == Reading::MOST_STRETCHES {
-        sheet.field(
-            "",
-            Line::new().text(
-                format!("Only the first {} are read as such.", grouped(Reading::MOST_STRETCHES)),
-                Tone::Warning,
-            ),
-        );
+    if report.stretches.count > Reading::MOST_STRETCHES {
+        let limit = format!("Only the first {} are read as such.", grouped(Reading::MOST_STRETCHES));
+        sheet.field("", Line::new().text(limit, Tone::Warning));
     }
 }
 

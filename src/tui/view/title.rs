@@ -2,7 +2,6 @@
 
 use super::words::{share, size};
 use crate::{
-    codec::Encoding,
     findings::{Code, Severity},
     layout::{Line, Tone},
     span::Span,
@@ -46,14 +45,9 @@ pub fn of_inspector(inspector: &Inspector) -> Line {
     let mut facts = vec![size(inspector.bytes().len())];
     if !inspector.bytes().is_empty() {
         facts.push(encoding(inspector));
-        let is_as_detected = knowledge.encoding() == knowledge.detection.encoding;
-        facts.extend(
-            knowledge
-                .detection
-                .language
-                .filter(|_| is_as_detected)
-                .map(|language| language.name().to_owned()),
-        );
+        let language =
+            knowledge.detection().language.filter(|_| knowledge.encoding() == knowledge.detection().encoding);
+        facts.extend(language.map(|language| language.name().to_owned()));
         facts.extend(line_ends(inspector).map(str::to_owned));
     }
     let status = match (knowledge.done(), &knowledge.report) {
@@ -72,8 +66,8 @@ pub fn of_inspector(inspector: &Inspector) -> Line {
 fn encoding(inspector: &Inspector) -> String {
     let best = &inspector.knowledge.best;
     let Some(encoding) = inspector.knowledge.encoding() else { return "binary".to_owned() };
-    match (best.foreign().first(), encoding.code_page()) {
-        (Some(other), _) if best.foreign().iter().all(|stretch| stretch.encoding == other.encoding) => {
+    match (best.others().first(), encoding.code_page()) {
+        (Some(other), _) if best.others().iter().all(|stretch| stretch.encoding == other.encoding) => {
             format!("{} and {}", best.encoding, other.encoding)
         }
         (Some(_), _) => format!("{} and others", best.encoding),
@@ -89,11 +83,7 @@ pub fn line_ends(inspector: &Inspector) -> Option<&'static str> {
     if knowledge.report.as_ref().is_some_and(|report| report.count(Code::MixedLineEndings) > 0) {
         return Some("mixed line ends");
     }
-    let encoding: Encoding = knowledge.encoding()?;
+    let encoding = knowledge.encoding()?;
     let first = encoding.line_ends(bytes, Span::first(bytes.len().min(GLANCE))).next()?;
-    match encoding.decode_lossy(first.of(bytes)).as_str() {
-        "\r\n" => Some("CRLF"),
-        "\r" => Some("CR"),
-        _ => Some("LF"),
-    }
+    Some(encoding.line_end_kind(first.of(bytes)).name())
 }

@@ -42,8 +42,8 @@ fn is_under_cursor(inspector: &Inspector, finding: &Finding) -> bool {
 
 /// Under the wrong `-e`, a healthy file is full of faults, and their fixes would ruin it.
 fn wrong_choice(inspector: &Inspector) -> Option<Line> {
-    let detection = &inspector.knowledge.detection;
-    let (forced, detected) = (inspector.context.options.hints.encoding?, detection.encoding?);
+    let detection = inspector.knowledge.detection();
+    let (forced, detected) = (inspector.knowledge.forced?, detection.encoding?);
     let is_alike = inspector.knowledge.reads_alike(&forced.into(), &detected.into());
     (!is_alike && !detection.ambiguous).then(|| {
         let better = format!("It reads better as {detected} ({}).", percent(detection.confidence));
@@ -103,7 +103,7 @@ fn summary(inspector: &Inspector) -> Line {
         || knowledge.candidate(Encoding::UTF_8).is_some_and(|utf8| utf8.faults == 0);
     let rest = match encoding {
         Encoding::US_ASCII => " It reads the same in UTF-8 and in most other encodings.",
-        Encoding::ISO_2022_JP => " It passes for UTF-8, and then shows as escapes.",
+        _ if encoding.has_shifts() => " It passes for UTF-8, and then shows as escapes.",
         _ if encoding == Encoding::UTF_8 || is_utf8 => "",
         _ if encoding.is_ascii_compatible() => " It is not valid UTF-8.",
         _ => " It is not UTF-8.",

@@ -32,7 +32,7 @@ pub fn standing(inspector: &Inspector, reading: &Reading) -> Line {
     let (knowledge, bytes) = (&inspector.knowledge, inspector.bytes());
     let (confidence, faults) =
         knowledge.candidate(reading.encoding).map_or((0.0, 0), |it| (it.confidence, it.faults));
-    let sample = Span::at(knowledge.detection.first_non_ascii.unwrap_or_default(), SAMPLE);
+    let sample = Span::at(knowledge.detection().first_non_ascii.unwrap_or_default(), SAMPLE);
     let has_faults = faults > 0 || reading.units_over(bytes, sample).any(|unit| unit.fault().is_some());
     let (text, tone) = match (has_faults, confidence) {
         _ if bytes.is_empty() => return Line::new(),
