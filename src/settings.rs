@@ -14,6 +14,8 @@ pub struct Settings {
     pub encoding: Option<Requested>,
     /// Whether detection gives its reasons and every runner-up, which takes longer.
     pub evidence: bool,
+    /// Whether to know nothing of who reads a file.
+    pub as_text: bool,
     pub expect: Option<Requested>,
     /// The findings to look for. No other rule runs.
     pub codes: Vec<Code>,
@@ -38,6 +40,7 @@ impl Default for Settings {
             hints: Hints::default(),
             encoding: None,
             evidence: false,
+            as_text: false,
             expect: None,
             codes: Code::all().filter(|code| code.severity() > Severity::Note).collect(),
             listed_per_code: 10,

@@ -153,7 +153,6 @@ fn each_folder_uses_only_those_that_the_crate_lists_above_it() {
 }
 
 #[test]
-#[ignore = "some files still do"]
 fn no_files_import_each_other_in_a_circle() {
     let graph: BTreeMap<_, _> = MODULES.keys().map(|module| (module, dependencies(module))).collect();
     let shortest_circle = |start| {
@@ -179,7 +178,6 @@ fn no_files_import_each_other_in_a_circle() {
 }
 
 #[test]
-#[ignore = "some names still are"]
 fn no_type_name_is_defined_twice() {
     // Each command has its own arguments and its own JSON record.
     let shared = ["Args", "Record"];
@@ -194,7 +192,6 @@ fn no_type_name_is_defined_twice() {
 }
 
 #[test]
-#[ignore = "some files still do"]
 fn only_codec_names_the_encodings_with_shifts_and_the_ebcdic_pages() {
     // The other table with a row for each encoding says which languages are written in it.
     let may_name =

@@ -23,7 +23,12 @@ fn a_healthy_tree_gets_one_line() {
     ]);
     let ran = scratch.run(&["check"]);
     assert_eq!((ran.status, ran.text()), (0, "No faults in 2 files. Skipped 1 binary file.\n"));
-    assert_eq!(paths(&scratch, &["a.png"]), ["a.png"], "a named file is checked, and has one finding");
+    scratch.write("data", b"\x01\x02\0\0\xFF\x03\0\x04");
+    assert_eq!(
+        paths(&scratch, &["a.png", "data"]),
+        ["data"],
+        "a named file of no known kind has one finding"
+    );
 }
 
 #[test]

@@ -10,7 +10,7 @@ use mojiscope::{
     internals::{
         analysis::Analysis,
         normalize::Form,
-        rewrite::{Conversion, Request},
+        rewrite::{BomPolicy, Conversion, Request},
         settings::Settings,
         source::Source,
     },
@@ -33,7 +33,8 @@ fn convert(bytes: &[u8], from: Encoding, to: Encoding, form: Option<Form>) -> Ve
     let request = Request {
         output: None,
         to: Requested { encoding: to, implies_bom: false },
-        bom: false,
+        overwrites_input: false,
+        bom: BomPolicy::AsNeeded,
         form,
         lossy: false,
         keep_declaration: true,

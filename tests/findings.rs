@@ -53,7 +53,7 @@ fn assert_faults(encoding: Encoding, cases: &[(&str, &str, &str)]) {
     for &(name, text, expected) in cases {
         for text in [text.to_owned(), text.replace('\n', "\r\n"), text.trim_end_matches('\n').to_owned()] {
             let mut found = findings(name, encoding.encode(&text).unwrap());
-            found.retain(|finding| finding.code != Code::CrlfShebang);
+            found.retain(|finding| !matches!(finding.code, Code::CrlfShebang | Code::CrlfBreaksReader));
             assert_eq!(faults(&found), expected, "{name} in {encoding}: {text:?}");
         }
     }
@@ -154,7 +154,8 @@ fn rules_work_in_the_files_own_encoding() {
     ] {
         let bytes = encoding.encode(text).unwrap();
         let found = findings(name, &bytes);
-        let grave: Vec<_> = found.iter().filter(|finding| finding.code.severity() > Severity::Note).collect();
+        let is_local = |code: Code| code.severity() > Severity::Note && code != Code::LegacyBreaksReader;
+        let grave: Vec<_> = found.iter().filter(|finding| is_local(finding.code)).collect();
         assert_eq!(grave.len(), 1, "{found:?}");
         assert!(encoding.decode(grave[0].span.of(&bytes)).unwrap().contains(culprit), "{found:?}");
     }

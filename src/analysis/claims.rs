@@ -3,7 +3,7 @@
 use super::file::Analysis;
 use crate::{
     codec::{Boundary, Encoding, Unit},
-    detect::Candidate,
+    detect::{self, Candidate, Hints},
     readers::declarations::Kind,
     span::{Offset, Span},
 };
@@ -37,6 +37,18 @@ impl Analysis {
         let differ =
             |(own, theirs): &(Unit, Unit)| own.span != theirs.span || !own.chars().eq(theirs.chars());
         pairs.find(differ).map(|(own, _)| own.span)
+    }
+
+    /// Whether another encoding was named for text that is sound UTF-8, and not by chance.
+    pub fn is_utf8_misnamed(&self) -> bool {
+        let bytes = self.bytes();
+        let is_in_doubt = self.hints.encoding.is_some_and(|named| named != Encoding::UTF_8)
+            && !bytes.is_ascii()
+            && Encoding::UTF_8.first_fault(bytes).is_none();
+        is_in_doubt
+            && detect::glance(bytes, &Hints::default())
+                .encoding
+                .is_none_or(|found| found == Encoding::UTF_8 || found == Encoding::US_ASCII)
     }
 
     /// Whether text that is turned into UTF-8 would belie a label in the file. Only `convert` rewrites labels.

@@ -2,13 +2,15 @@
 
 use std::{
     convert::Infallible,
+    io,
     ops::ControlFlow::{self, Continue},
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, OnceLock},
 };
 
 use super::{
     grid::{self, Chunk},
+    raw_data,
     stretch_map::{Joiner, StretchMap},
 };
 use crate::{
@@ -16,10 +18,13 @@ use crate::{
     detect::{self, Detection, Hints, Stretch},
     parallel,
     progress::Progress,
-    readers::{self, Reader},
+    readers::{
+        self, Reader, Syntax,
+        sql::{self, Dump},
+    },
     settings::Settings,
     source::Source,
-    span::Span,
+    span::{Offset, Span},
 };
 
 /// Cloning shares the bytes and the detection.
@@ -35,6 +40,9 @@ pub struct Analysis {
     pub reader: &'static Reader,
     /// The first text, after any BOMs.
     pub opening: String,
+    dump: Arc<OnceLock<Dump>>,
+    /// A copy with a dump's raw data blanked, if it has any.
+    text: Arc<io::Result<Option<Source>>>,
 }
 
 impl Analysis {
@@ -45,13 +53,39 @@ impl Analysis {
         settings: Arc<Settings>,
         progress: &Progress,
     ) -> Self {
-        let (bytes, hints) = (source.bytes(), settings.hints_for(source.bytes()));
+        let (mut bytes, hints) = (source.bytes(), settings.hints_for(source.bytes()));
+
+        let is_dump = !settings.as_text
+            && readers::reader_of(path, &readers::opening(bytes, Encoding::UTF_8)).syntax == Syntax::Sql
+            && !bytes.iter().take(4).any(|&byte| matches!(byte, 0 | 0xFE | 0xFF));
+        let (dump, text) = if is_dump && sql::may_hold_raw_data(bytes) {
+            let (dump, text) = raw_data::read_dump(bytes);
+            (dump.into(), text)
+        } else {
+            (OnceLock::new(), Ok(None))
+        };
+        if let Ok(Some(text)) = &text {
+            bytes = text.bytes();
+        }
         let detect = if settings.evidence { detect::detect } else { detect::identify };
         let detection = Arc::new(detect(bytes, &hints, progress));
         let encoding = hints.encoding.unwrap_or_else(|| detection.reading());
         let opening = readers::opening(bytes, encoding);
-        let reader = readers::reader_of(path, &opening);
-        Self { source, path: path.map(Path::to_owned), settings, hints, detection, encoding, reader, opening }
+        let reader =
+            if settings.as_text { readers::reader_of(None, "") } else { readers::reader_of(path, &opening) };
+        let (dump, text) = (Arc::new(dump), Arc::new(text));
+        Self {
+            source,
+            path: path.map(Path::to_owned),
+            settings,
+            hints,
+            detection,
+            encoding,
+            reader,
+            opening,
+            dump,
+            text,
+        }
     }
 
     /// The same file, with other findings or fixes wanted. What steers detection must stay.
@@ -62,8 +96,56 @@ impl Analysis {
         changed
     }
 
+    /// The bytes to judge as text. In a dump, raw data is blanked here, and only `source` has it.
     pub fn bytes(&self) -> &[u8] {
-        self.source.bytes()
+        if let Ok(Some(text)) = &*self.text { text.bytes() } else { self.source.bytes() }
+    }
+
+    /// Fails if the bytes could not all be read. Call it before trusting a result.
+    pub fn verify(&self) -> io::Result<()> {
+        match &*self.text {
+            Err(error) => Err(io::Error::new(
+                error.kind(),
+                format!("cannot keep a copy of the dump in TMPDIR: {error}"),
+            )),
+            Ok(_) => self.source.verify(),
+        }
+    }
+
+    /// The file as a dump, if it is SQL that a server can read. The first call may read every byte.
+    pub fn dump(&self) -> Option<&Dump> {
+        let is_dump = self.reader.syntax == Syntax::Sql && self.encoding.is_ascii_compatible();
+        is_dump.then(|| self.dump.get_or_init(|| Dump::read(self.source.bytes(), |_| ())))
+    }
+
+    /// The dump, if it may have raw data or text that is not UTF-8.
+    pub fn mixed_dump(&self) -> Option<&Dump> {
+        self.dump.get()
+    }
+
+    /// The parts of `within` that [`Self::bytes`] has blanked.
+    pub fn blanks(&self, within: Span) -> impl Iterator<Item = Span> {
+        let (dump, source) =
+            (self.dump.get().filter(|_| matches!(*self.text, Ok(Some(_)))), self.source.bytes());
+        let spans =
+            dump.into_iter().flat_map(move |dump| dump.literals(source, within)).map(|literal| literal.span);
+        spans.filter(move |span| span.of(source) != span.of(self.bytes()))
+    }
+
+    /// The chunk from `start` to `end`, which are cuts of the grid.
+    pub fn chunk(&self, start: Boundary, end: Offset) -> Chunk<'_> {
+        let (bytes, span) = (self.bytes(), Span::new(start.offset, end));
+        let plain = detect::as_plain_utf8(bytes, span, &self.detection);
+        let stretches = match plain.and(self.detection.encoding) {
+            Some(encoding) => vec![Stretch { span, encoding, ambiguous: false }],
+            None => detect::stretches(bytes, span, &self.detection, &self.hints).collect(),
+        };
+        Chunk { start, span, stretches, plain }
+    }
+
+    /// The cuts of the grid from one of them on.
+    pub fn cuts(&self, from: Boundary) -> impl Iterator<Item = (Boundary, Offset)> + Send {
+        grid::cuts(self.bytes(), self.encoding, from, self.settings.chunk_len.unwrap_or(grid::CHUNK_LEN))
     }
 
     pub fn is_text(&self) -> bool {
@@ -112,25 +194,13 @@ impl Analysis {
             progress.advance(bytes.len());
             return Continue(StretchMap::default());
         };
-        let cuts = grid::cuts(
-            bytes,
-            self.encoding,
-            Boundary::default(),
-            self.settings.chunk_len.unwrap_or(grid::CHUNK_LEN),
-        );
-        let work = |(start, end): (Boundary, _)| {
-            let span = Span::new(start.offset, end);
-            let plain = detect::as_plain_utf8(bytes, span, &self.detection);
-            let stretches = match plain {
-                Some(_) => vec![Stretch { span, encoding: main, ambiguous: false }],
-                None => detect::stretches(bytes, span, &self.detection, &self.hints).collect(),
-            };
-            let chunk = Chunk { start, span, stretches, plain };
-            progress.advance(span.len());
+        let work = |(start, end)| {
+            let chunk = self.chunk(start, end);
+            progress.advance(chunk.span.len());
             (work(&chunk), chunk.stretches)
         };
         let mut joiner = Joiner::new(bytes, main, self.settings.listed_stretches);
-        let cuts = cuts.take_while(|_| !progress.is_cancelled());
+        let cuts = self.cuts(Boundary::START).take_while(|_| !progress.is_cancelled());
         parallel::map_in_order(self.settings.threads, cuts, work, |(result, mut stretches)| {
             for stretch in &mut stretches {
                 stretch.span.start = joiner.push(*stretch);

@@ -7,9 +7,14 @@ mod claims;
 mod file;
 pub mod grid;
 pub mod lines;
+mod literals;
+mod raw_data;
 mod stretch_map;
+
+mod trail_bytes;
 
 pub use claims::first_beyond_ascii;
 pub use file::Analysis;
 pub use grid::Chunk;
+pub use literals::Spoilt;
 pub use stretch_map::StretchMap;

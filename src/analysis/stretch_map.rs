@@ -68,7 +68,7 @@ impl<'a> Joiner<'a> {
             listed.extend((*count <= self.most_listed).then_some(stretch));
             match shares.iter_mut().find(|share| share.encoding == encoding) {
                 Some(share) => {
-                    (share.stretches, share.bytes) = (share.stretches + 1, share.bytes + span.len())
+                    (share.stretches, share.bytes) = (share.stretches + 1, share.bytes + span.len());
                 }
                 None => shares.push(Share { encoding, stretches: 1, bytes: span.len() }),
             }

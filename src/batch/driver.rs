@@ -65,7 +65,7 @@ impl Batch {
     pub fn read<T>(&self, entry: &Entry, work: impl FnOnce(&Analysis) -> T) -> io::Result<T> {
         let file = self.open(entry)?;
         let result = work(&file);
-        file.source.verify().map(|()| result)
+        file.verify().map(|()| result)
     }
 
     pub fn quoting(&self, path: &Path) -> Quoting {

@@ -4,12 +4,15 @@ use std::sync::{LazyLock, OnceLock};
 
 use memchr::memmem::Finder;
 
-use super::{Certainty, Code, Edit, Finding, Fix, Substitute, invisible, passage::Passage};
+use super::{Certainty, Code, Edit, Finding, Fix, Substitute, passage::Passage};
 use crate::{
     analysis::Analysis,
-    codec::Encoding,
+    codec::{Boundary, Encoding},
     progress::Progress,
-    readers::{BomNeed, places::is_quoted_alone},
+    readers::{
+        self, BomNeed, Syntax,
+        places::{Place, is_quoted_alone, places},
+    },
     span::{Offset, Span},
 };
 
@@ -20,7 +23,7 @@ const UTF_7: [&[u8]; 4] = [b"+/v8", b"+/v9", b"+/v+", b"+/v/"];
 
 /// What the file's first bytes, or the lack of a BOM there, do to its reader.
 pub fn leading(file: &Analysis) -> Option<Finding> {
-    let bytes = file.bytes();
+    let bytes = Some(file.bytes()).filter(|_| file.reader.verbatim.is_none())?;
     match Encoding::for_bom(bytes) {
         Some(Encoding::UTF_8) => Some(utf8(file)),
         Some(encoding) => {
@@ -55,8 +58,16 @@ fn utf8(file: &Analysis) -> Finding {
         Finding::plain(code, span, problem, "Remove it only if a reader trips on it.")
             .replaced_by([], Certainty::OnRequest)
     } else {
-        Finding::plain(code, span, problem, "Remove the BOM.").replaced_by([], Certainty::Certain)
+        Finding::plain(code, span, problem, "Remove the BOM.").replaced_by([], certainty(file))
     }
+}
+
+/// Of a fix that changes how non-ASCII text is read.
+fn certainty(file: &Analysis) -> Certainty {
+    let is_ascii =
+        || file.encoding.units(file.bytes()).skip(1).all(|unit| unit.char().is_some_and(|c| c.is_ascii()));
+    let is_sure = file.reader.is_sure || readers::shebang(&file.opening).is_some();
+    if is_sure || is_ascii() { Certainty::Certain } else { Certainty::Guess }
 }
 
 fn missing(file: &Analysis) -> Option<Finding> {
@@ -80,7 +91,7 @@ pub fn wide_text(file: &Analysis) -> Option<Finding> {
         && file.is_sound()
         && file.stretch_map(&Progress::default()).count == 1;
     let fix = is_plain.then(|| Fix {
-        certainty: Certainty::Certain,
+        certainty: certainty(file),
         edit: Edit { span: Span::all(bytes), substitute: Substitute::Utf8From(encoding) },
     });
     let span = if bom.is_empty() { Span::first(encoding.code_unit_len()) } else { bom };
@@ -91,43 +102,64 @@ pub fn wide_text(file: &Analysis) -> Option<Finding> {
 }
 
 /// U+FEFF anywhere but at the file's start. A run of them is one finding.
-pub fn inside(file: &Analysis, passage: &Passage, quoted: &OnceLock<Vec<Offset>>, found: &mut Vec<Finding>) {
+pub fn inside(
+    file: &Analysis,
+    passage: &Passage,
+    lexed: &OnceLock<Vec<(Offset, Place)>>,
+    found: &mut Vec<Finding>,
+) {
     static SEARCH: LazyLock<Finder> = LazyLock::new(|| Finder::new(BOM));
     let (bytes, text) = (file.bytes(), &*passage.text);
     let bom_end = Offset(file.encoding.bom_len(bytes));
-    let (mut place, mut covered) = (passage.placer(), 0);
+    let (mut in_file, mut covered) = (passage.placer(), 0);
     for at in SEARCH.find_iter(text.as_bytes()) {
         if at < covered {
             continue;
         }
         covered = text.len() - text[at..].trim_start_matches(BOM).len();
-        let run = place(at..covered);
+        let run = in_file(at..covered);
         let span = Span::new(run.start.max(bom_end), run.end);
         let starts_line =
             file.encoding.line_start(bytes, span.start, file.encoding.code_unit_len()) == Some(span.start);
-        let is_quoted =
-            || quoted.get_or_init(|| invisible::quoted_boms(file)).binary_search(&span.start).is_ok();
-        let (problem, certainty) = if span.is_empty()
-            || is_quoted_alone(&text[..at], &text[covered..])
-            || is_quoted()
-        {
-            continue;
-        } else if span.start == bom_end {
-            (
-                "A second BOM: readers skip only the first, and gcc and Python stop at this one.",
-                Certainty::Certain,
-            )
-        } else if starts_line {
-            (
-                "BOM at the start of a line, as when files are joined: it becomes part of the first word.",
-                Certainty::Certain,
-            )
-        } else {
-            (
-                "BOM (U+FEFF) inside a line: it cannot be seen, and the text around it no longer matches.",
-                Certainty::Guess,
-            )
+        let lex = || {
+            let places = lexed.get_or_init(|| places_of_boms(file));
+            places.binary_search_by_key(&span.start, |it| it.0).map_or(Place::Code, |index| places[index].1)
         };
+        let is_lexed = file.reader.is_program || file.reader.syntax == Syntax::Table;
+        let place = if is_lexed && span.start > bom_end { lex() } else { Place::Code };
+        // JavaScript takes it for a space. Go rejects it even in a string or a comment.
+        let is_harmless = match file.reader.syntax {
+            Syntax::JavaScript => true,
+            Syntax::Go => false,
+            _ => {
+                (file.reader.is_program && !matches!(place, Place::Code | Place::Output))
+                    || is_quoted_alone(&text[..at], &text[covered..])
+            }
+        };
+        if span.is_empty() || is_harmless {
+            continue;
+        }
+        let what = match (span.start == bom_end, starts_line) {
+            (true, _) => "A second BOM, where readers skip only the first",
+            (_, true) => "BOM at the start of a line, as when files are joined",
+            _ => "BOM (U+FEFF) inside a line",
+        };
+        let leads = starts_line || span.start == bom_end;
+        let harm = file.reader.inner_bom.filter(|_| leads || file.reader.is_program);
+        let problem = format!(
+            "{what}: {}.",
+            harm.unwrap_or("it cannot be seen, and the text around it no longer matches")
+        );
+        let is_certain = harm.is_some() && leads && place == Place::Code;
+        let certainty = if is_certain { Certainty::Certain } else { Certainty::Guess };
         found.push(Finding::plain(Code::BomInside, span, problem, "Remove it.").replaced_by([], certainty));
     }
+}
+
+/// What the syntax of a program makes of each BOM in it.
+fn places_of_boms(file: &Analysis) -> Vec<(Offset, Place)> {
+    let passage = Passage::new(file.bytes(), file.encoding, Boundary::START);
+    let (mut place_at, mut in_file) = (places(&passage.text, file.reader.syntax), passage.placer());
+    let firsts = passage.text.match_indices(BOM).filter(|(at, _)| !passage.text[..*at].ends_with(BOM));
+    firsts.map(|(at, _)| (in_file(at..at + BOM.len()).start, place_at(at))).collect()
 }

@@ -32,6 +32,16 @@ pub fn invalid_bytes(file: &Analysis, faults: &[Unit], found: &mut Vec<Finding>)
     }
 }
 
+pub fn unmarked_data(span: Span) -> Finding {
+    let problem = "This string reads as no language: in a text column it loads garbled, or not at all.";
+    Finding::plain(
+        Code::InvalidBytes,
+        span,
+        problem,
+        "If it is a BLOB, put _binary before it, or dump again with --hex-blob.",
+    )
+}
+
 fn cesu8(span: Span, c: char) -> Finding {
     let problem = move |quoting: Quoting| {
         let what = quoting.choose(format!("U+{:04X}", u32::from(c)), "A character");

@@ -7,6 +7,7 @@ use crate::{
     analysis::{Analysis, first_beyond_ascii},
     codec::Encoding,
     detect::Stretch,
+    progress::Progress,
     span::{Offset, Span},
 };
 
@@ -25,18 +26,29 @@ pub fn sample(bytes: &[u8], encoding: Encoding, within: Span) -> String {
 }
 
 pub fn not_utf8(file: &Analysis) -> Option<Finding> {
-    let encoding = Some(file.encoding)
-        .filter(|&encoding| encoding != Encoding::UTF_8 && file.settings.expect.is_none())?;
+    let encoding = Some(file.encoding).filter(|&encoding| encoding != Encoding::UTF_8)?;
     let first = first_beyond_ascii(file.bytes(), encoding)?;
     // A few bytes that are valid UTF-8 as well are only ambiguous.
     file.first_misread_by(Encoding::UTF_8)?;
-    let consequence = file
-        .reader
-        .legacy
-        .filter(|_| file.detection.declarations.is_empty())
-        .unwrap_or("programs that assume UTF-8 show garbage or stop");
-    let problem = format!("The file is {encoding}, not UTF-8: {consequence}.");
-    Some(Finding::plain(Code::NotUtf8, first.span, problem, "`mojiscope convert` rewrites it."))
+    let is_undeclared = file.detection.declarations.is_empty() && encoding.is_ascii_compatible();
+    let Some(consequence) = file.reader.legacy.filter(|_| is_undeclared) else {
+        let problem =
+            format!("The file is {encoding}, not UTF-8: programs that assume UTF-8 show garbage or stop.");
+        let note = Finding::plain(Code::NotUtf8, first.span, problem, "`mojiscope convert` rewrites it.");
+        return file.settings.expect.is_none().then_some(note);
+    };
+    let is_plain =
+        !file.detection.ambiguous && file.is_sound() && file.stretch_map(&Progress::default()).count == 1;
+    let edit = Edit { span: Span::all(file.bytes()), substitute: Substitute::Utf8From(encoding) };
+    let fix = is_plain.then_some(Fix { certainty: Certainty::Guess, edit });
+    let remedy = if is_plain {
+        "Convert it to UTF-8."
+    } else {
+        "Check the reading, then convert it with `mojiscope convert`."
+    };
+    let named = if file.detection.ambiguous { String::new() } else { format!("{encoding}, ") };
+    let problem = format!("The file is {named}not UTF-8: {consequence}.");
+    Some(Finding::plain(Code::LegacyBreaksReader, first.span, problem, remedy).with_fix(fix))
 }
 
 pub fn unexpected(file: &Analysis) -> Option<Finding> {
@@ -86,7 +98,10 @@ pub fn mixed(file: &Analysis, stretch: &Stretch) -> Finding {
     };
     let is_convertible =
         main == Encoding::UTF_8 && !stretch.ambiguous && encoding.first_fault(span.of(bytes)).is_none();
-    let fix = (is_convertible && !file.declares_other_than_utf8()).then_some(Fix {
+    // Only `convert` knows which backslashes were there for the encoding's sake.
+    let has_doubled = file.exposes_trail_bytes(file.reader, encoding)
+        && file.doubled_trail_bytes(span, encoding).next().is_some();
+    let fix = (is_convertible && !has_doubled && !file.declares_other_than_utf8()).then_some(Fix {
         certainty: Certainty::Guess,
         edit: Edit { span, substitute: Substitute::Utf8From(encoding) },
     });
@@ -105,6 +120,10 @@ pub fn mixed(file: &Analysis, stretch: &Stretch) -> Finding {
 
 /// Binary data where text was wanted: one finding, not one for each byte.
 pub fn not_text(file: &Analysis) -> Option<Finding> {
+    if let Some(kind) = file.detection.binary_kind {
+        let problem = format!("The file is no text, but of a known kind: {kind}.");
+        return Some(Finding::plain(Code::Binary, Span::default(), problem, "Nothing needs doing."));
+    }
     let bytes = file.bytes();
     let wanted = file.settings.expect.map_or(Encoding::UTF_8, |expected| expected.encoding);
     let code = if file.settings.expect.is_some() { Code::UnexpectedEncoding } else { Code::InvalidBytes };

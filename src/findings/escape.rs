@@ -6,46 +6,18 @@ use super::{Code, Finding, Quoting};
 use crate::{
     analysis::Analysis,
     codec::{Boundary, Unit},
-    readers::Syntax,
     span::{Offset, Span},
 };
 
 /// A character whose second byte is 5C, where a reader of bytes would see an escape: Shift_JIS 能, Big5 功.
 pub fn backslash_trail_bytes(file: &Analysis, within: Span, found: &mut Vec<Finding>) {
-    let (bytes, encoding) = (file.bytes(), file.encoding);
-    // Python decodes a file by its coding comment before it looks for escapes.
-    let is_decoded_first = file.reader.syntax == Syntax::Python && !file.detection.declarations.is_empty();
-    if !encoding.has_ascii_trail_bytes() || !file.reader.has_backslash_escapes || is_decoded_first {
+    let encoding = file.encoding;
+    if !file.exposes_trail_bytes(file.reader, encoding) {
         return;
     }
-    let mut units = encoding.units_from(within.end.before(bytes), Boundary::at(within.start)).peekable();
-    let mut quote = None;
-    while let Some(unit) = units.next() {
-        let Some(c) = unit.char() else { continue };
-        match c {
-            '\r' | '\n' => quote = None,
-            '"' | '\'' if quote.is_none_or(|open| open == c) => quote = quote.xor(Some(c)),
-            // Doubling the byte is the usual cure, so an escaped backslash follows.
-            '\\' => _ = units.next_if(|next| matches!(next.char(), Some('"' | '\'' | '\\'))),
-            _ => {}
-        }
-        if !matches!(unit.span.of(bytes), [_, b'\\']) {
-            continue;
-        }
-        let consequence = match units.peek().copied().and_then(Unit::char) {
-            Some('\r' | '\n') => "joins the next line to this one, and a comment swallows it",
-            Some('"' | '\'') => "takes the quote after it as escaped, so the string does not end",
-            Some(next) if next.is_alphabetic() && quote.is_some() => {
-                "takes the next letter as an escape, which changes the string"
-            }
-            Some('\\') => {
-                units.next();
-                continue;
-            }
-            _ => continue,
-        };
+    for (unit, consequence) in file.harmful_trail_bytes(file.reader, within, encoding, encoding) {
         let problem = move |quoting: Quoting| {
-            let what = quoting.choose(c.to_string(), "A character");
+            let what = quoting.choose(unit.chars().collect(), "A character");
             format!(
                 "{what} ends in byte 5C, a backslash: a compiler that does not know {encoding} {consequence}."
             )

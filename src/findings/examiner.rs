@@ -4,14 +4,15 @@ use std::sync::OnceLock;
 
 use super::{
     Code, Finding, Severity, bom, damage, declaration, encoding, escape, form, garbled, invisible,
-    passage::Passage, script,
+    passage::{self, Passage},
+    script, syntax,
 };
 #[allow(clippy::enum_glob_use)]
 use crate::code::Code::*;
 use crate::{
     analysis::{Analysis, Chunk},
     codec::{Boundary, LineEnd},
-    readers::Syntax,
+    readers::{Syntax, places::Place},
     recover::Finder,
     span::{Offset, Span},
 };
@@ -20,16 +21,22 @@ use crate::{
 type Rule = (&'static [Code], fn(&Analysis) -> Option<Finding>);
 
 const LEADING_BOM: Rule = (&[BomBreaksShebang, BomBreaksPhp, BomBreaksReader, BomMissing, Bom], bom::leading);
-const CRLF: Rule = (&[CrlfShebang], script::crlf_shebang);
+const CRLF: Rule = (&[CrlfShebang, CrlfBreaksReader], script::crlf);
 const ANY_TEXT: &[Rule] = &[
     CRLF,
     (&[SpaceBeforePhp], script::space_before_php),
+    (&[SpaceAfterPhp], script::space_after_php),
+    (&[SpaceBeforeXml], syntax::space_before_xml),
     (&[UnexpectedEncoding], encoding::unexpected),
     (&[Utf16BreaksReader], bom::wide_text),
 ];
 /// These pass over a file in an encoding that its reader cannot read at all: converting it is the one remedy.
-const READABLE_TEXT: &[Rule] =
-    &[LEADING_BOM, (&[AmbiguousEncoding], encoding::ambiguous), (&[NotUtf8], encoding::not_utf8)];
+const READABLE_TEXT: &[Rule] = &[
+    LEADING_BOM,
+    (&[AmbiguousEncoding], encoding::ambiguous),
+    (&[NotUtf8, LegacyBreaksReader], encoding::not_utf8),
+    (&[ControlBreaksReader], syntax::control),
+];
 const DECLARATIONS: &[Code] = &[
     DeclarationMismatch,
     DeclarationUnknown,
@@ -45,7 +52,7 @@ pub struct Examiner<'a> {
     invisible: Vec<invisible::Hit>,
     usual_line_end: Option<LineEnd>,
     is_about_decoding: OnceLock<bool>,
-    quoted_boms: OnceLock<Vec<Offset>>,
+    quoted_boms: OnceLock<Vec<(Offset, Place)>>,
 }
 
 impl<'a> Examiner<'a> {
@@ -74,26 +81,40 @@ impl<'a> Examiner<'a> {
         let first_hit = |offset| self.invisible.partition_point(|hit| Offset(hit.offset as usize) < offset);
         found.extend(invisible::findings(file, &self.invisible[first_hit(start)..first_hit(end)]));
         let mut finder = Finder::new(&file.hints, file.bytes().len());
+        let unmarked =
+            if self.wants(&[InvalidBytes, MixedEncodings]) { file.unmarked_data(chunk) } else { Vec::new() };
         for stretch in &chunk.stretches {
             // A BOM that the text belies is a declaration's finding.
             let is_bom = stretch.span == Span::first(stretch.encoding.bom_len(file.bytes()));
             if file.is_main(stretch) {
                 self.examine_syntax(stretch.span, &mut found);
-                match chunk.plain {
-                    Some(text) if text.is_ascii() => {}
-                    Some(text) => self.examine_text(&Passage::verbatim(text, start), &mut finder, &mut found),
-                    None => self.examine_bytes(
-                        chunk.start_of(stretch, file.encoding),
-                        stretch.span.end,
-                        &mut finder,
-                        &mut found,
-                    ),
+                if chunk.plain.is_none() {
+                    self.examine_bytes(chunk.start_of(stretch, file.encoding), stretch.span.end, &mut found);
                 }
             } else if self.wants(&[MixedEncodings]) && !is_bom {
-                found.push(encoding::mixed(file, stretch));
+                let mixed = encoding::mixed(file, stretch);
+                let next_data = unmarked.get(unmarked.partition_point(|data| data.end <= stretch.span.start));
+                let has_data = next_data.is_some_and(|data| data.start < stretch.span.end);
+                found.push(if has_data {
+                    mixed.without_fix("Mend the string that reads as no language first.")
+                } else {
+                    mixed
+                });
             }
         }
+        found.extend(unmarked.into_iter().map(damage::unmarked_data));
+        if self.wants(&[BomInside, Mojibake, LostText, Decomposed]) {
+            passage::each_in(file, chunk, |passage| self.examine_text(passage, &mut finder, &mut found));
+        }
         found.retain(|finding| self.wants(&[finding.code]));
+        if let Some(what) = file.reader.verbatim {
+            found = found
+                .into_iter()
+                .map(|finding| {
+                    finding.without_fix(format!("It is {what}, so mend the files that it was made from."))
+                })
+                .collect();
+        }
         found.sort_by_key(|finding| finding.span.start);
         found
     }
@@ -111,25 +132,17 @@ impl<'a> Examiner<'a> {
     }
 
     /// Examines a stretch in the main encoding that may have faults.
-    fn examine_bytes(&self, start: Boundary, end: Offset, finder: &mut Finder, found: &mut Vec<Finding>) {
+    fn examine_bytes(&self, start: Boundary, end: Offset, found: &mut Vec<Finding>) {
         let (file, encoding) = (self.file, self.file.encoding);
         let bytes = end.before(file.bytes());
-        let is_ascii =
-            |start, end| encoding.is_ascii_compatible() && Span::new(start, end).of(bytes).is_ascii();
-        if is_ascii(start.offset, end) {
+        if encoding.is_ascii_compatible() && start.offset.rest(bytes).is_ascii() {
             return;
         }
         if self.wants(&[BackslashTrailByte]) {
             escape::backslash_trail_bytes(file, Span::new(start.offset, end), found);
         }
         let mut faults: Vec<_> = encoding.units_from(bytes, start).faults().collect();
-        let mut from = start;
-        for gap in faults.iter().map(|fault| fault.span).chain([Span::at(end, 0)]) {
-            if !is_ascii(from.offset, gap.start) && self.wants(&[BomInside, Mojibake, LostText, Decomposed]) {
-                self.examine_text(&Passage::new(gap.start.before(bytes), encoding, from), finder, found);
-            }
-            from = encoding.resume(bytes, from, gap.end);
-        }
+
         if encoding.has_shifts() {
             damage::unfinished_shifts(file, start, end, &mut faults, found);
         }
@@ -139,7 +152,7 @@ impl<'a> Examiner<'a> {
     }
 
     fn examine_text(&self, passage: &Passage, finder: &mut Finder, found: &mut Vec<Finding>) {
-        if self.wants(&[BomInside]) {
+        if self.wants(&[BomInside]) && self.file.reader.verbatim.is_none() {
             bom::inside(self.file, passage, &self.quoted_boms, found);
         }
         if self.wants(&[Mojibake, LostText]) {

@@ -62,6 +62,10 @@ impl Finding {
         Self { fix, ..self }
     }
 
+    pub(super) fn without_fix(self, remedy: impl Into<Cow<'static, str>>) -> Self {
+        if self.fix.is_none() { self } else { Self { fix: None, remedy: remedy.into(), ..self } }
+    }
+
     /// Adds the fix that puts `bytes` in place of the finding's own span.
     pub(super) fn replaced_by(self, bytes: impl Into<Vec<u8>>, certainty: Certainty) -> Self {
         let edit = Edit { span: self.span, substitute: Substitute::Bytes(bytes.into()) };

@@ -57,7 +57,9 @@ pub fn mojibake_and_losses(
         }
         let faulty = runs.into_iter().filter(|run| !(file.reader.is_program && is_repair_rule(text, run)));
         found.extend(faulty.map(|run| {
-            mojibake(file, place_run(line.start + run.span.start..line.start + run.span.end), run)
+            let range = line.start + run.span.start..line.start + run.span.end;
+            let spelt = passage.respell(range.clone(), &run.text);
+            mojibake(file, place_run(range), spelt, run)
         }));
     }
 }
@@ -72,9 +74,15 @@ fn is_repair_rule(line: &str, run: &Run) -> bool {
             .any(|rest| ['"', '\''].iter().any(|quote| rest.contains(&format!("{quote}{}{quote}", run.text))))
 }
 
-fn mojibake(file: &Analysis, span: Span, Run { text, chain, whole, .. }: Run) -> Finding {
+fn mojibake(
+    file: &Analysis,
+    span: Span,
+    spelt: Option<String>,
+    Run { text, chain, whole, .. }: Run,
+) -> Finding {
+    let whole = whole && spelt.is_some();
     // The shift state around a span is not known here, so an encoding with shifts gets no fix.
-    let mended = (whole && !file.encoding.has_shifts()).then(|| file.encoding.encode(&text).ok()).flatten();
+    let mended = (whole && !file.encoding.has_shifts()).then(|| file.encoding.encode(&spelt?).ok()).flatten();
     let remedy = match (&mended, whole) {
         (Some(_), _) if text.is_empty() => "Remove it.",
         (Some(_), _) => "Put the recovered text in its place.",

@@ -41,7 +41,7 @@ pub fn find(file: &Analysis) -> Vec<Hit> {
         builder.build(all.chars().map(String::from)).expect("a few short patterns")
     });
     let bytes = file.bytes();
-    let is_prose = file.reader.syntax == Syntax::None;
+    let is_prose = matches!(file.reader.syntax, Syntax::None | Syntax::Table);
     if is_prose || bytes.len() > LARGEST_SOURCE || (file.encoding.is_ascii_compatible() && bytes.is_ascii()) {
         return Vec::new();
     }
@@ -61,9 +61,15 @@ pub fn find(file: &Analysis) -> Vec<Hit> {
         let is_space = FALSE_SPACES.contains(character);
         let harms = match place_at(found.start()) {
             Place::Code if is_space => run.1 && file.reader.false_space.is_some(),
-            Place::Code => run.1,
+            Place::Code => {
+                run.1
+                    && !(file.reader.ignores)(
+                        text[..found.start()].chars().next_back().unwrap_or(' '),
+                        character,
+                    )
+            }
             Place::Token => run.1 && !is_space && character != '\u{AD}',
-            Place::Prose => false,
+            _ => false,
         };
         (harms || reorders).then(|| {
             let span = in_file(found.range());
@@ -71,19 +77,6 @@ pub fn find(file: &Analysis) -> Vec<Hit> {
         })
     });
     hits.collect()
-}
-
-/// The offsets of the BOMs that a program holds in its strings and comments.
-pub fn quoted_boms(file: &Analysis) -> Vec<Offset> {
-    let bytes = file.bytes();
-    if !file.reader.is_program || file.reader.syntax == Syntax::Php || bytes.len() > LARGEST_SOURCE {
-        return Vec::new();
-    }
-    let passage = Passage::new(bytes, file.encoding, Boundary::START);
-    let mut place_at = places(&passage.text, file.reader.syntax);
-    let mut in_file = passage.placer();
-    let quoted = passage.text.match_indices('\u{FEFF}').filter(|&(at, _)| place_at(at) == Place::Prose);
-    quoted.map(|(at, bom)| in_file(at..at + bom.len()).start).collect()
 }
 
 /// Whether the neighbours are ASCII, and do not make a pattern for the character, as in `s/ /_/`.

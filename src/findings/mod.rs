@@ -17,6 +17,7 @@ mod garbled;
 mod invisible;
 mod passage;
 mod script;
+mod syntax;
 
 pub use edit::{Certainty, Edit, Fix, Substitute};
 pub use encoding::not_text;

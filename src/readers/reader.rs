@@ -2,11 +2,13 @@
 
 use super::{
     declarations::Kind,
+    escaping::Escaping,
     opening::{php_tag_offset, shebang},
 };
 use crate::code::Code;
 
 /// Each sentence says what that does to the reader. Where there is none, it is not known to do harm.
+#[allow(clippy::struct_excessive_bools)]
 pub struct Reader {
     /// Endings, or whole names, in lower case and separated by spaces.
     pub(super) names: &'static str,
@@ -17,10 +19,25 @@ pub struct Reader {
     pub syntax: Syntax,
     /// Whether the file is code, as opposed to data, settings or prose.
     pub is_program: bool,
-    pub has_backslash_escapes: bool,
+    pub escaping: Escaping,
+    /// Whether it looks for backslashes in the bytes, before or without decoding them.
+    pub reads_bytes: bool,
+    /// Whether the file's name leaves no doubt of who reads it. If it does, a fix that changes how non-ASCII text
+    /// is read is only a guess.
+    pub is_sure: bool,
+    /// What the file is, if it quotes other files' bytes, which no fix may change.
+    pub verbatim: Option<&'static str>,
+    /// Whether it states the length of what it holds.
+    pub is_counted: bool,
     /// A leading UTF-8 BOM, and the finding that it gets.
     pub(super) bom: (Code, &'static str),
     pub(super) bom_need: BomNeed,
+    /// A BOM after the start.
+    pub inner_bom: Option<&'static str>,
+    /// CRLF line ends, as opposed to a CR on the `#!` line alone.
+    pub crlf: Option<&'static str>,
+    /// A control character other than a tab or a line end.
+    pub control: Option<&'static str>,
     /// UTF-16 or UTF-32.
     pub(super) wide: Option<&'static str>,
     /// Lines of UTF-16 in a narrow file.
@@ -31,6 +48,8 @@ pub struct Reader {
     pub declares_by: Option<Kind>,
     /// A space other than U+0020 between tokens.
     pub false_space: Option<&'static str>,
+    /// Whether it passes over a zero-width character that follows this one.
+    pub ignores: fn(char, char) -> bool,
 }
 
 /// The rules for strings and comments.
@@ -41,6 +60,7 @@ pub enum Syntax {
     JavaScript,
     Rust,
     Css,
+    Go,
     /// Other languages with C's comments and strings.
     Braces,
     Php,
@@ -59,6 +79,8 @@ pub enum Syntax {
     Keys,
     /// A pattern on each line, as in `.gitignore`.
     Patterns,
+    /// Cells, which may be in double quotes.
+    Table,
     /// Prose, markup, data, and whatever is unknown.
     None,
 }
@@ -67,6 +89,8 @@ pub enum Syntax {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum BomNeed {
     Never,
+    /// Only some of its readers need one, so one that is there stays, and none is added.
+    IfPresent,
     Always,
 }
 

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::{
     declarations::Kind,
+    escaping::Escaping,
     opening::{php_tag_offset, shebang},
     reader::{BomNeed, Reader, Syntax},
 };
@@ -21,7 +22,8 @@ pub fn reader_of(path: Option<&Path>, opening: &str) -> &'static Reader {
             line.split(['/', ' ', '\t']).map(|word| word.trim_end_matches(|c: char| !c.is_alphabetic()));
         words.find_map(|word| READERS.iter().find(|reader| lists(reader.programs, word))).unwrap_or(&SCRIPT)
     };
-    named(ending(&name))
+    named(&name)
+        .or_else(|| named(ending(&name)))
         .or_else(|| READERS.iter().find(|reader| (reader.is_known_by)(&name, opening)))
         .or_else(|| shebang(opening).map(run_by))
         .unwrap_or(&TEXT)
@@ -37,73 +39,171 @@ fn is_php(name: &str, opening: &str) -> bool {
     php_tag_offset(opening).is_some() || (may_be && opening.to_ascii_lowercase().contains("<?php"))
 }
 
+fn opens_with(opening: &str, starts: &[&str]) -> bool {
+    starts.iter().any(|start| opening.starts_with(start))
+}
+
+fn is_sql(_: &str, opening: &str) -> bool {
+    let comments =
+        ["-- MySQL dump", "-- MariaDB dump", "-- phpMyAdmin", "-- Adminer", "-- PostgreSQL database"];
+    let is_versioned = opening
+        .strip_prefix("/*")
+        .map(|rest| rest.trim_start_matches('M'))
+        .and_then(|rest| rest.strip_prefix('!'))
+        .is_some_and(|rest| rest.starts_with(char::is_numeric));
+    let is_statement =
+        is_versioned || opens_with(opening, &["SET NAMES ", "INSERT INTO ", "CREATE TABLE ", "DROP TABLE "]);
+    is_statement || opening.lines().take(2).any(|line| opens_with(line, &comments))
+}
+
+fn is_patch(_: &str, opening: &str) -> bool {
+    let is_mail = opening.starts_with("From ")
+        && opening.lines().next().is_some_and(|line| line.ends_with("Mon Sep 17 00:00:00 2001"));
+    is_mail
+        || opening.starts_with("diff -")
+        || (opens_with(opening, &["--- ", "Index: "]) && opening.contains("\n+++ "))
+}
+
+fn is_export(_: &str, opening: &str) -> bool {
+    opens_with(
+        opening,
+        &[
+            "blob\nmark :",
+            "blob\ndata ",
+            "reset refs/",
+            "commit refs/",
+            "feature done\n",
+            "SVN-fs-dump-format-version: ",
+        ],
+    )
+}
+
+/// By the first instructions of each protocol. The later ones start with 80, which is no UTF-8.
+fn is_pickle(_: &str, opening: &str) -> bool {
+    let first = ["(dp0\n", "(dp1\n", "(lp0\n", "(lp1\n", "ccopy_reg\n", "}q\0", "]q\0"];
+    let later = ["\u{FFFD}\x02", "\u{FFFD}\x03", "\u{FFFD}\x04\u{FFFD}", "\u{FFFD}\x05\u{FFFD}"];
+    opens_with(opening, &first) || opens_with(opening, &later)
+}
+
 const TEXT: Reader = Reader {
     names: "",
     programs: "",
     is_known_by: |_, _| false,
     syntax: Syntax::None,
     is_program: false,
-    has_backslash_escapes: false,
+    escaping: Escaping::None,
+    reads_bytes: false,
+    is_sure: true,
+    verbatim: None,
+    is_counted: false,
     bom: (Bom, "UTF-8 BOM: most readers accept it; Excel, MSVC and Windows PowerShell need it."),
     bom_need: BomNeed::Never,
+    inner_bom: None,
+    crlf: None,
+    control: None,
     wide: None,
     appended_wide: "PowerShell's >> appends it so, and readers see a NUL after each letter",
     legacy: None,
     declares_by: None,
     false_space: Some("it looks like a space, but the file's reader does not take it for one"),
+    ignores: |_, _| false,
 };
-const DATA: Reader = Reader { has_backslash_escapes: true, ..TEXT };
+const DATA: Reader = Reader { escaping: Escaping::Opaque, ..TEXT };
+const KEYS: Reader = Reader { syntax: Syntax::Keys, ..DATA };
 const PROGRAM: Reader = Reader { is_program: true, ..DATA };
-const SCRIPT: Reader = Reader { syntax: Syntax::OtherScript, ..PROGRAM };
+const SCRIPT: Reader = Reader { syntax: Syntax::OtherScript, reads_bytes: true, ..PROGRAM };
+const JAVASCRIPT: Reader = Reader { syntax: Syntax::JavaScript, false_space: None, ..PROGRAM };
+const TOML: Reader = Reader {
+    syntax: Syntax::Toml,
+    wide: Some("TOML must be UTF-8"),
+    legacy: Some("TOML must be UTF-8"),
+    inner_bom: Some("it is a syntax error"),
+    ..DATA
+};
 
-const ONLY_UTF8: Option<&str> = Some("its reader takes only UTF-8");
 const JOINS_A_WORD: Option<&str> = Some("the shell takes it for part of a word, not for a space");
+const JOINS_A_KEY: Option<&str> = Some("it becomes part of the key, which is then not found");
 
 #[rustfmt::skip]
 static READERS: &[Reader] = &[
-    Reader { names: "c h cc cpp cxx hh hpp hxx ino", syntax: Syntax::C,
-        bom: (Bom, "UTF-8 BOM: gcc accepts it, and MSVC needs it unless it is given /utf-8."), ..PROGRAM },
+    Reader { names: "c h cc cpp cxx hh hpp hxx ino inl", syntax: Syntax::C, reads_bytes: true, bom_need: BomNeed::IfPresent,
+        bom: (Bom, "UTF-8 BOM: gcc accepts it, and MSVC needs it unless it is given /utf-8."),
+        inner_bom: Some("gcc takes it for part of a name, and stops"), ..PROGRAM },
     Reader { names: "java", syntax: Syntax::Java,
-        bom: (BomBreaksReader, "BOM in Java source: javac stops with \"illegal character: '\\ufeff'\"."), ..PROGRAM },
-    Reader { names: "js mjs cjs jsx ts mts cts tsx jsonc json5", programs: "node deno bun", syntax: Syntax::JavaScript,
-        false_space: None, ..PROGRAM },
-    Reader { names: "rs", syntax: Syntax::Rust, legacy: ONLY_UTF8, ..PROGRAM },
-    Reader { names: "css scss less", syntax: Syntax::Css, ..DATA },
-    Reader { names: "go cs kt kts swift scala dart proto gradle groovy", syntax: Syntax::Braces, ..PROGRAM },
-    Reader { names: "env", is_known_by: |name, _| name.starts_with(".env.") || name.starts_with(".env-"), syntax: Syntax::Keys,
-        bom: (BomBreaksReader, "BOM in a .env file: it joins the first key, which python-dotenv and node --env-file then lose silently."),
-        wide: Some("dotenv readers find no keys in it"), ..TEXT },
+        bom: (BomBreaksReader, "BOM in Java source: javac stops with \"illegal character: '\\ufeff'\"."),
+        inner_bom: Some("javac stops at it"), wide: Some("javac stops at its first bytes"),
+        ignores: |before, c| (before.is_ascii_alphanumeric() || matches!(before, '_' | '$')) && c != '\u{3164}', ..PROGRAM },
+    // Browsers and Windows Script Host do read UTF-16.
+    Reader { names: "js mjs cjs", programs: "node deno bun", wide: Some("node stops with a SyntaxError"), is_sure: false, ..JAVASCRIPT },
+    Reader { names: "jsx ts mts cts tsx jsonc json5", ..JAVASCRIPT },
+    Reader { names: "rs", syntax: Syntax::Rust, legacy: Some("rustc reads only UTF-8"), wide: Some("rustc reads only UTF-8"),
+        inner_bom: Some("rustc stops at it"), ignores: |_, c| matches!(c, '\u{200E}' | '\u{200F}'), ..PROGRAM },
+    Reader { names: "css scss less", syntax: Syntax::Css, inner_bom: Some("it joins the selector, so the rule is lost"), ..DATA },
+    Reader { names: "go", syntax: Syntax::Go, legacy: Some("Go reads only UTF-8"), wide: Some("Go reads only UTF-8"),
+        inner_bom: Some("Go stops with \"illegal byte order mark\""), ..PROGRAM },
+    Reader { names: "go.mod", bom: (BomBreaksReader, "BOM in go.mod: Go stops with \"unexpected input character\"."), ..DATA },
+    Reader { names: "cs kt kts swift scala dart proto gradle groovy", syntax: Syntax::Braces, ..PROGRAM },
+    Reader { names: "env", is_known_by: |name, _| name.starts_with(".env.") || name.starts_with(".env-"),
+        bom: (BomBreaksReader, "BOM in a .env file: it joins the first key, which node --env-file and older python-dotenv then lose silently."),
+        inner_bom: JOINS_A_KEY, wide: Some("dotenv readers find no keys in it"), ..KEYS },
     Reader { names: "dockerfile containerfile dockerignore", syntax: Syntax::Docker,
         is_known_by: |name, _| name.starts_with("dockerfile.") && ending(name) != "md",
-        wide: Some("Docker finds no instructions in it"), false_space: JOINS_A_WORD, ..TEXT },
-    Reader { names: "php phtml php3 php4 php5 php7 php8", programs: "php", is_known_by: is_php, syntax: Syntax::Php,
+        wide: Some("Docker finds no instructions in it"), false_space: JOINS_A_WORD, ..DATA },
+    Reader { names: "php phtml php3 php4 php5 php7 php8", programs: "php", is_known_by: is_php, syntax: Syntax::Php, reads_bytes: true,
         bom: (BomBreaksPhp, "BOM in a PHP file: PHP sends it as output, so a later header() fails."),
+        inner_bom: Some("PHP sends it as output, or takes it for part of a name"),
         wide: Some("PHP does not see the opening tag and sends the source as output"), ..PROGRAM },
     Reader { names: "py pyi pyw", programs: "python", syntax: Syntax::Python, declares_by: Some(Kind::Coding),
-        wide: Some("Python stops at its first bytes with a SyntaxError"),
+        inner_bom: Some("Python stops with a SyntaxError"), wide: Some("Python stops at its first bytes with a SyntaxError"),
         legacy: Some("with no coding comment, Python stops with a SyntaxError"), ..PROGRAM },
-    Reader { names: "sh bash zsh ksh bashrc zshrc profile bash_profile", programs: "sh bash dash zsh ksh ash", syntax: Syntax::Shell,
+    Reader { names: "sh bash zsh ksh bashrc zshrc profile bash_profile bash_aliases zprofile zshenv envrc", programs: "sh bash dash zsh ksh ash",
+        syntax: Syntax::Shell, reads_bytes: true,
+        bom: (BomBreaksReader, "BOM in shell code: the shell takes it for part of the first word, and finds no such command."),
+        inner_bom: Some("the shell takes it for part of a word"), crlf: Some("the shell takes the CR for part of the last word"),
         wide: Some("the shell takes it for a binary file"), false_space: JOINS_A_WORD, ..PROGRAM },
-    Reader { names: "pl pm rb r tcl awk", ..SCRIPT },
+    Reader { names: "pl pm", programs: "perl", ..SCRIPT },
+    Reader { names: "rb", programs: "ruby", reads_bytes: false, wide: Some("Ruby stops with \"invalid multibyte char\""), ..SCRIPT },
+    Reader { names: "awk", programs: "awk gawk mawk", bom: (BomBreaksReader, "BOM in an awk program: gawk and mawk stop at it."), ..SCRIPT },
+    Reader { names: "r tcl", reads_bytes: false, ..SCRIPT },
     Reader { names: "ps1 psm1 psd1", programs: "pwsh", syntax: Syntax::PowerShell, false_space: None, bom_need: BomNeed::Always,
-        bom: (Bom, "UTF-8 BOM: Windows PowerShell 5.1 needs it to read the script as UTF-8."), ..TEXT },
-    Reader { names: "sql", syntax: Syntax::Sql, ..DATA },
-    Reader { names: "mk makefile gnumakefile", programs: "make", syntax: Syntax::Make,
+        bom: (Bom, "UTF-8 BOM: Windows PowerShell 5.1 needs it to read the script as UTF-8."), ..DATA },
+    // cmd.exe reads the rest in the console's code page, which the file cannot tell.
+    Reader { names: "bat cmd", is_sure: false,
+        bom: (BomBreaksReader, "BOM in a batch file: cmd.exe takes it for part of the first command, which then fails."),
+        wide: Some("cmd.exe stops at the first NUL"), ..DATA },
+    Reader { names: "sql", is_known_by: is_sql, syntax: Syntax::Sql, escaping: Escaping::MySql, reads_bytes: true, ..DATA },
+    Reader { names: "mk makefile gnumakefile", programs: "make", syntax: Syntax::Make, reads_bytes: true,
         wide: Some("make finds no rules in it"), false_space: JOINS_A_WORD, ..PROGRAM },
-    Reader { names: "gitignore gitattributes gitmodules gitconfig mailmap", syntax: Syntax::Patterns,
-        bom: (Bom, "UTF-8 BOM: git accepts it."), wide: Some("git matches none of its lines"),
+    Reader { names: "gitignore gitattributes gitmodules gitconfig", syntax: Syntax::Patterns,
+        bom: (Bom, "UTF-8 BOM: git accepts it."), inner_bom: Some("it joins the pattern, which then matches nothing"),
+        wide: Some("git matches none of its lines"),
         appended_wide: "git cuts the pattern at the first NUL and misses the next line", ..TEXT },
-    Reader { names: "json jsonl ndjson geojson ipynb webmanifest har", syntax: Syntax::Json,
+    Reader { names: "mailmap", syntax: Syntax::Patterns, wide: Some("git matches none of its lines"),
+        bom: (BomBreaksReader, "BOM in .mailmap: git takes it into the first line, silently."), ..TEXT },
+    Reader { names: "json jsonl ndjson geojson ipynb webmanifest har", syntax: Syntax::Json, escaping: Escaping::Unicode,
         bom: (BomBreaksReader, "BOM in JSON: JSON.parse, Python's json and PHP's json_decode reject it."),
-        wide: Some("JSON readers expect UTF-8"), legacy: ONLY_UTF8, ..DATA },
-    Reader { names: "yaml yml", syntax: Syntax::Yaml, legacy: ONLY_UTF8,
-        false_space: Some("YAML takes it for part of the key or value, not for a space"), ..TEXT },
-    Reader { names: "toml", syntax: Syntax::Toml, bom: (BomBreaksReader, "BOM in TOML: Python's tomllib rejects it."),
-        wide: Some("TOML must be UTF-8"), legacy: ONLY_UTF8, ..DATA },
-    Reader { names: "ini", syntax: Syntax::Keys,
-        bom: (BomBreaksReader, "BOM in an INI file: Python's configparser misses the first section header."), ..TEXT },
-    Reader { names: "cfg conf properties editorconfig npmrc", syntax: Syntax::Keys, ..TEXT },
-    Reader { names: "xml svg", declares_by: Some(Kind::Xml), ..TEXT },
-    Reader { names: "csv tsv",
-        bom: (Bom, "UTF-8 BOM: Excel needs it, but Python's csv takes it into the first column's name."), ..TEXT },
+        inner_bom: Some("JSON readers reject it"), control: Some("JSON allows it only as an escape, so its readers stop here"),
+        wide: Some("JSON readers expect UTF-8"), legacy: Some("JSON must be UTF-8, so Python and PHP reject it"), ..DATA },
+    Reader { names: "yaml yml", syntax: Syntax::Yaml, legacy: Some("YAML must be Unicode, so its readers reject it"),
+        false_space: Some("YAML takes it for part of the key or value, not for a space"), ..DATA },
+    Reader { names: "cargo.toml", bom: (Bom, "UTF-8 BOM: Cargo accepts it."), ..TOML },
+    Reader { names: "toml", bom: (BomBreaksReader, "BOM in TOML: Python's tomllib rejects it."), ..TOML },
+    Reader { names: "php.ini .user.ini", bom: (Bom, "UTF-8 BOM: PHP accepts it in its settings."), inner_bom: JOINS_A_KEY, ..KEYS },
+    Reader { names: "setup.cfg tox.ini", inner_bom: JOINS_A_KEY,
+        bom: (BomBreaksReader, "BOM in Python's settings: configparser misses the first section header."), ..KEYS },
+    Reader { names: "ini", is_sure: false, inner_bom: JOINS_A_KEY,
+        bom: (BomBreaksReader, "BOM in an INI file: Python's configparser misses the first section header."), ..KEYS },
+    Reader { names: "properties", escaping: Escaping::Unicode, is_sure: false, inner_bom: JOINS_A_KEY,
+        bom: (BomBreaksReader, "BOM in a .properties file: Java takes it into the first line, and loses that key silently."), ..KEYS },
+    Reader { names: "cfg conf editorconfig npmrc", ..KEYS },
+    Reader { names: "po pot", bom: (BomBreaksReader, "BOM in a gettext catalogue: msgfmt stops with a syntax error."), ..DATA },
+    Reader { names: "xml svg xsd xsl xslt", is_known_by: |_, opening| opening.trim_ascii_start().starts_with("<?xml "), declares_by: Some(Kind::Xml),
+        legacy: Some("with no declaration XML must be UTF-8, so its parsers stop here"),
+        control: Some("XML forbids it, so its parsers stop here"), ..TEXT },
+    Reader { names: "html htm", ..TEXT },
+    Reader { names: "csv tsv", syntax: Syntax::Table, inner_bom: Some("it becomes part of the first cell"), bom_need: BomNeed::IfPresent,
+        bom: (Bom, "UTF-8 BOM: Excel needs it, but Python's csv takes it into the first column's name."), ..DATA },
+    Reader { names: "patch diff rej", is_known_by: is_patch, verbatim: Some("a patch"), ..TEXT },
+    Reader { names: "fast-export", is_known_by: is_export, verbatim: Some("an export of a repository"), is_counted: true, ..TEXT },
+    Reader { names: "pickle", is_known_by: is_pickle, verbatim: Some("a Python pickle"), is_counted: true, ..TEXT },
 ];

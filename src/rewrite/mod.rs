@@ -4,13 +4,15 @@ mod block;
 mod buffer;
 mod convert;
 pub mod fix;
+mod guards;
 mod long_codes;
 
 mod relabel;
 
+mod splice;
 mod table;
 mod transcode;
 
-pub use convert::{Conversion, Converted, Refusal, Request, Stop};
+pub use convert::{BomPolicy, Conversion, Converted, Refusal, Request, Stop};
 
 pub use transcode::{Cause, Loss, Losses, replacement};

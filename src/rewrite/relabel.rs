@@ -76,7 +76,12 @@ pub fn needs_bom(file: &Analysis, reader: &Reader, declared: &[Declaration], to:
     let is_undeclared_page =
         || declared.iter().all(|d| d.kind != Kind::Meta) && declarations::is_html_document(bytes);
     match to {
-        Encoding::UTF_8 if from.bom_len(bytes) > 0 => is_powershell || is_undeclared_page(),
+        Encoding::UTF_8 if from.bom_len(bytes) > 0 => {
+            let is_ascii = || from.units(bytes).skip(1).all(|unit| unit.char().is_some_and(|c| c.is_ascii()));
+            is_powershell
+                || is_undeclared_page()
+                || (reader.bom_need(opening) == BomNeed::IfPresent && !is_ascii())
+        }
         Encoding::UTF_8 => is_powershell && !(from.is_ascii_compatible() && bytes.is_ascii()),
         _ if to.code_unit_len() > 1 => {
             let is_markup = declared.iter().any(|d| matches!(d.kind, Kind::Meta | Kind::Xml | Kind::Css));

@@ -65,7 +65,9 @@ fn report_seeing(file: &Analysis, progress: &Progress, see: impl Fn(&[Finding]) 
     };
     let mut counter = Counter::new(file);
     let Continue(stretches) = by_chunk::<_, Infallible>(file, progress, sift, |found, dropped| {
-        found.into_iter().for_each(|finding| _ = counter.add(finding));
+        for finding in found {
+            counter.add(finding);
+        }
         counter.counts.iter_mut().zip(dropped).for_each(|(count, dropped)| *count += dropped);
         Continue(())
     });

@@ -5,6 +5,8 @@ use std::{
     io::{self, Read, Write},
 };
 
+use tempfile::{SpooledData, SpooledTempFile};
+
 use super::{Source, storage::READ_LIMIT};
 
 const PIPE_LIMIT: Limit =
@@ -83,6 +85,20 @@ impl Spool {
             room = room
                 .checked_sub(len)
                 .ok_or_else(|| io::Error::new(io::ErrorKind::FileTooLarge, limit.refusal))?;
+        }
+    }
+}
+
+impl Source {
+    /// A place to write bytes that may be too many to hold.
+    pub fn scratch() -> SpooledTempFile {
+        tempfile::spooled_tempfile(READ_LIMIT)
+    }
+
+    pub fn from_scratch(written: SpooledTempFile) -> io::Result<Self> {
+        match written.into_inner() {
+            SpooledData::InMemory(held) => Ok(Self::from_bytes(held.into_inner())),
+            SpooledData::OnDisk(file) => Spool(file).snapshot(),
         }
     }
 }

@@ -8,6 +8,7 @@ use crate::{
     analysis::{Analysis, StretchMap, lines::Locator},
     codec::{Encoding, Fault},
     detect::{self, Stretch},
+    findings::Quoting,
     layout::{self, Line, Symbols, Tone},
     normalize::MAX_CLUSTER,
     progress::Progress,
@@ -21,6 +22,7 @@ pub struct Account<'a> {
     pub path: &'a Path,
     pub file: &'a Analysis,
     pub to: Encoding,
+    pub quoting: &'a dyn Fn() -> Quoting,
 }
 
 impl Account<'_> {
@@ -57,6 +59,16 @@ impl Account<'_> {
                 None => format!("{name}:{place}: the {kind} that {to} needs was added"),
             });
         }
+        for (span, old, new) in &conversion.names {
+            lines.push(format!(
+                "{name}:{}: the dump said {old} and now says {new}",
+                locator.position(span.start)
+            ));
+        }
+        lines.extend((converted.recounted > 0).then(|| {
+            let lengths = counted(converted.recounted, "PHP-serialized length");
+            format!("{name}: updated {lengths}; from now on the application must read this text, and connect, in {to}")
+        }));
         lines.extend(conversion.bom_harm.map(|harm| format!("{name}: warning: {harm}")));
         lines.extend(self.losses(converted.losses));
         lines.extend(backup.map(|copy| format!("{name}: the old content is in {}", visible_path(copy))));
@@ -69,6 +81,10 @@ impl Account<'_> {
                 "{}: this looks like binary data, not text; if it is text, name its encoding with -f\n",
                 visible_path(self.path)
             ),
+            Refusal::Reader { span, ref reason } if span.is_empty() => {
+                format!("{}: {reason}\n", visible_path(self.path))
+            }
+            Refusal::Reader { span, ref reason } => format!("{} {reason}\n", self.place(span.start)),
             Refusal::Ambiguous(span) => self.ambiguity(span),
             Refusal::Loss(loss) => {
                 format!("{} {}\n", self.place(loss.span.start), self.loss(loss))
@@ -85,8 +101,12 @@ impl Account<'_> {
     }
 
     fn loss(&self, Loss { span, from, cause }: Loss) -> String {
-        let to = self.to;
+        let (to, is_withheld) = (self.to, (self.quoting)() == Quoting::Withheld);
+        let named = |c| if is_withheld { "a character".to_owned() } else { named(c) };
         match cause {
+            Cause::Invalid(fault) if is_withheld => {
+                format!("this is not {from} ({}); -f names another encoding", fault.label())
+            }
             Cause::Unmappable(c) => format!("{} has no {to} form; --lossy writes ? instead", named(c)),
             Cause::Invalid(Fault::Outside { reading, needs }) => {
                 format!("{} is outside {from}; -f {needs} reads it", named(reading))
@@ -158,7 +178,10 @@ impl Account<'_> {
         let has_figures = candidates.first().is_some_and(|best| best.confidence < detect::SURE);
         let mut text = format!("{} {doubt}:\n", self.place(span.start + first)).into_bytes();
         for candidate in candidates.iter().take(READINGS) {
-            let reading = layout::preview(bytes, &candidate.encoding.into(), shown, WIDTH);
+            let reading = match (self.quoting)() {
+                Quoting::Allowed => layout::preview(bytes, &candidate.encoding.into(), shown, WIDTH),
+                Quoting::Withheld => Line::new().label("(not shown)", Tone::Muted),
+            };
             let percent = if has_figures {
                 format!(" {:>4}", detect::percent(candidate.confidence))
             } else {
@@ -168,12 +191,16 @@ impl Account<'_> {
             layout::write_ansi(&mut text, &row.append(reading.clipped(WIDTH, Symbols::Unicode)))
                 .expect("a Vec takes any bytes");
         }
+        // An example is taken for advice, so it is given only where one reading leads clearly and can work.
+        let leads = candidates.first().is_some_and(|it| it.confidence >= detect::SURE && it.faults == 0)
+            && (is_whole || best != main);
+        let example = if leads { best.name() } else { "ENC" };
         String::from_utf8_lossy(&text).into_owned()
             + &if is_whole {
-                format!("Name the right one, as in -f {best}.\n")
+                format!("Name the right one with -f {example}.\n")
             } else {
                 format!(
-                    "The rest is {main}. Name both, as in --only {main},{best}; -f reads the whole file as one.\n"
+                    "The rest is {main}. Name both with --only {main},{example}; -f reads the whole file as one.\n"
                 )
             }
     }

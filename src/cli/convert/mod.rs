@@ -16,7 +16,7 @@ use crate::{
     batch::{Batch, Entry, is_stdin},
     codec::Requested,
     normalize::Form,
-    rewrite::{Conversion, Request, Stop},
+    rewrite::{BomPolicy, Conversion, Request, Stop},
     settings::Settings,
     source::replace::{ReplaceError, Stamp},
     unicode::visible_path,
@@ -46,6 +46,10 @@ pub struct Args {
     #[arg(long)]
     bom: bool,
 
+    /// Write no BOM, even one that the file has and its reader needs
+    #[arg(long, conflicts_with = "bom")]
+    no_bom: bool,
+
     /// Apply a Unicode normalization form
     #[arg(long, value_name = "FORM", ignore_case = true)]
     normalize: Option<Form>,
@@ -57,6 +61,10 @@ pub struct Args {
     /// Leave the file's <meta>, XML, CSS or coding declaration as it is
     #[arg(long)]
     keep_declaration: bool,
+
+    /// Convert every byte as plain text, with no regard for the program that will read it
+    #[arg(long)]
+    as_text: bool,
 
     /// Keep no copy of an input that is overwritten
     #[arg(long)]
@@ -87,18 +95,24 @@ fn convert(args: &Args, path: &Path, output: Option<&Path>) -> anyhow::Result<St
     };
     // Opened first, so that a file that is both input and output cannot change unnoticed in between.
     let mut destination = Destination::open(output, args.to.encoding).with_context(cannot_write)?;
+    let is_same_file =
+        output.is_some_and(|output| path.is_file() && Stamp::of(path).ok() == Stamp::of(output).ok());
     // What comes through a pipe may well have come from the output file.
-    let overwrites_input = output.is_some_and(|output| {
-        is_stdin(path) || !path.is_file() || Stamp::of(path).ok() == Stamp::of(output).ok()
-    });
+    let overwrites_input = is_same_file || (output.is_some() && (is_stdin(path) || !path.is_file()));
     let batch = Batch::new(Settings {
         backups: overwrites_input && !args.no_backup,
+        as_text: args.as_text,
         ..args.guess.settings(args.from)
     })?;
     let file: Analysis = batch.open(&Entry::named(path)).with_context(|| visible_path(path))?;
     let request = Request {
         output: output.map(Path::to_owned),
-        bom: args.bom,
+        overwrites_input: is_same_file,
+        bom: match (args.bom, args.no_bom) {
+            (true, _) => BomPolicy::Always,
+            (_, true) => BomPolicy::Never,
+            _ => BomPolicy::AsNeeded,
+        },
         form: args.normalize,
         lossy: args.lossy,
         keep_declaration: args.keep_declaration,
@@ -117,9 +131,13 @@ fn convert(args: &Args, path: &Path, output: Option<&Path>) -> anyhow::Result<St
         }?;
         Ok((conversion, converted))
     });
-    file.source.verify().with_context(|| visible_path(path))?;
-    let account = Account { path, file: &file, to: args.to.encoding };
+    file.verify().with_context(|| visible_path(path))?;
+    let account = Account { path, file: &file, to: args.to.encoding, quoting: &|| batch.quoting(path) };
     match result {
+        Ok((_, converted)) if is_same_file && converted.is_unchanged => {
+            anstream::eprintln!("{}: already {}; not rewritten", visible_path(path), args.to.encoding);
+            Ok(Status::Fine)
+        }
         Ok((conversion, converted)) => {
             let backup = destination.commit(batch.backups()).with_context(cannot_write)?;
             anstream::eprint!("{}", account.of_success(&conversion, &converted, backup.as_deref()));

@@ -36,7 +36,7 @@ impl<'a> Description<'a> {
             found.fold((0, None), |(count, first), fault| (count + 1, first.or(Some(fault))))
         };
         let stretches = file.fold_chunks(progress, work, |(count, first), _| {
-            (faults, first_fault) = (faults + count, first_fault.or(first))
+            (faults, first_fault) = (faults + count, first_fault.or(first));
         });
         Self { path, bytes, detection: &file.detection, stretches, faults, first_fault }
     }

@@ -72,9 +72,12 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     } else {
         let is_watched = io::stdout().is_terminal();
         into_result(output::with_progress(None, |progress, bar| {
-            let visit = |entry: &Entry| match entry.is_wanted() {
-                true => batch.read(entry, |file| args.describe(&entry.path, file, is_alone, progress))?,
-                false => Ok(Vec::new()),
+            let visit = |entry: &Entry| {
+                if entry.is_wanted() {
+                    batch.read(entry, |file| args.describe(&entry.path, file, is_alone, progress))?
+                } else {
+                    Ok(Vec::new())
+                }
             };
             batch.each(&paths, progress, visit, |path, description| {
                 until_error(bar.suspend(|| match description {

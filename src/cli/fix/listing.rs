@@ -54,9 +54,9 @@ impl Listing {
         self.files += 1;
         match fixed {
             Ok(Fixed::Sound) => Ok(()),
-            Ok(Fixed::LeftAlone(fixes, what)) => {
+            Ok(Fixed::LeftAlone(count, what)) => {
                 self.left_alone += 1;
-                let findings = counted(*fixes, "finding");
+                let findings = counted(*count, "finding");
                 writeln!(
                     out,
                     "{BOLD}{name}{BOLD:#}: left alone, as it is {what}; name it to fix its {findings}"
@@ -83,6 +83,14 @@ impl Listing {
                         out,
                         "{BOLD}{name}{BOLD:#}: and {}; --show lists them",
                         counted(plan.unlisted(), "more finding")
+                    )?;
+                }
+                if plan.recounted > 0 && plan.obstacle.is_none() {
+                    let action = if self.writes { "updated" } else { "would update" };
+                    let lengths = counted(plan.recounted, "PHP-serialized length");
+                    writeln!(
+                        out,
+                        "{BOLD}{name}{BOLD:#}: {action} {lengths}; the application must read this text, and connect, in the file's encoding"
                     )?;
                 }
                 if let Some(obstacle) = &plan.obstacle {

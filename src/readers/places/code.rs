@@ -18,7 +18,7 @@ pub struct Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a [u8], syntax: Syntax) -> Self {
-        let mut lexer = Self { text, syntax, next: 0, place: Place::Prose };
+        let mut lexer = Self { text, syntax, next: 0, place: Place::Output };
         if syntax == Syntax::Php {
             lexer.next = lexer.past(0, b"<?");
         }
@@ -28,8 +28,14 @@ impl<'a> Lexer<'a> {
     /// Offsets must come in rising order.
     pub fn place_at(&mut self, offset: usize) -> Place {
         while self.next <= offset {
+            let place = match self.text[self.next..] {
+                [quote @ (b'"' | b'\''), ..] => Place::Quoted(quote),
+                [b'<', b'<', ..] => Place::Heredoc,
+                [b'?', b'>', ..] => Place::Output,
+                _ => Place::Prose,
+            };
             (self.next, self.place) =
-                self.prose_end(self.next).map_or((self.next + 1, Place::Code), |end| (end, Place::Prose));
+                self.prose_end(self.next).map_or((self.next + 1, Place::Code), |end| (end, place));
         }
         // Their quoting has too many forms to follow, so only indentation is trusted.
         let is_untrusted = self.syntax == Syntax::OtherScript && !self.is_indentation(offset);
@@ -58,18 +64,18 @@ impl<'a> Lexer<'a> {
     /// The end of the string or comment that starts at `at`, if one does.
     fn prose_end(&self, at: usize) -> Option<usize> {
         use Syntax::{
-            Braces, C, Css, Docker, Java, JavaScript, Json, Make, OtherScript, Php, PowerShell, Python, Rust,
-            Shell, Sql, Toml,
+            Braces, C, Css, Docker, Go, Java, JavaScript, Json, Make, OtherScript, Php, PowerShell, Python,
+            Rust, Shell, Sql, Table, Toml,
         };
         let starts_word = || at == 0 || self.text[at - 1].is_ascii_whitespace();
         Some(match (self.syntax, &self.text[at..]) {
             // An address in `url(...)`.
             (Css, [b':' | b'(', b'/', b'/', ..]) => self.past(at, b")"),
-            (C | Java | JavaScript | Rust | Css | Braces | Php | Json, [b'/', b'/', ..])
+            (C | Java | JavaScript | Rust | Css | Braces | Go | Php | Json, [b'/', b'/', ..])
             | (Php | Python | OtherScript | PowerShell | Make | Toml, [b'#', ..])
             | (Sql, [b'-', b'-', ..]) => self.line_end(at),
             (Shell | Docker, [b'#', ..]) if starts_word() => self.line_end(at),
-            (C | Java | JavaScript | Rust | Css | Braces | Php | Json | Sql, [b'/', b'*', ..]) => {
+            (C | Java | JavaScript | Rust | Css | Braces | Go | Php | Json | Sql, [b'/', b'*', ..]) => {
                 self.past(at + 2, b"*/")
             }
             (PowerShell, [b'<', b'#', ..]) => self.past(at, b"#>"),
@@ -88,11 +94,13 @@ impl<'a> Lexer<'a> {
             (Rust, [b'\'', b'a'..=b'z' | b'A'..=b'Z' | b'_', after, ..]) if *after != b'\'' => return None,
             (C, [b'R', b'"', ..]) => self.past(self.past(at, b")"), b"\""),
             (Shell | Make | Docker, [b'\\', b'"' | b'\'', ..]) => at + 2,
-            (Python | Toml | Java | Braces, [b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..]) => {
+            (Python | Toml | Java | Braces | Go, [b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..]) => {
                 self.quoted_end(at, &self.text[at..at + 3], true)
             }
+            (Table, [b'"', ..]) => self.past(at + 1, b"\""),
+            (Table, _) => return None,
             (Shell | Toml | PowerShell, [b'\'', ..]) => self.past(at + 1, b"'"),
-            (Braces, [b'`', ..]) => self.past(at + 1, b"`"),
+            (Braces | Go, [b'`', ..]) => self.past(at + 1, b"`"),
             (JavaScript, [b'`', ..]) => self.quoted_end(at, b"`", true),
             (_, [b'"' | b'\'', ..]) => {
                 let spans_lines = matches!(self.syntax, Rust | Php | Shell | OtherScript | PowerShell | Sql);

@@ -4,6 +4,7 @@ mod code;
 mod keys;
 mod place;
 
+pub use code::Lexer;
 pub use place::{CLOSERS, FALSE_SPACES, OPENERS, Place, ZERO_WIDTH, is_invisible, is_quoted_alone};
 
 use super::reader::Syntax;

@@ -7,7 +7,12 @@ pub enum Place {
     Code,
     /// A value with no spaces, such as a URL or a key, where a pasted zero-width character does harm.
     Token,
-    /// Strings, comments and sentences.
+    /// A string between these quotes.
+    Quoted(u8),
+    Heredoc,
+    /// What PHP sends as it stands, outside its tags.
+    Output,
+    /// Comments, sentences, and strings of rarer forms.
     Prose,
 }
 

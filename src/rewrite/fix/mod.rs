@@ -1,5 +1,6 @@
 //! Applying the edits that findings carry.
 
+mod editor;
 mod plan;
 mod rounds;
 

@@ -3,9 +3,10 @@
 use std::io;
 
 use crate::{
-    analysis::Analysis,
+    analysis::{Analysis, Spoilt},
     codec::Encoding,
     findings::{Certainty, Edit, Finding, Substitute},
+    readers::serialized::Tangled,
     scan::{Excerpt, Located, Report},
     settings::Settings,
     source::replace::ReplaceError,
@@ -21,6 +22,12 @@ pub enum FixError {
     Signed,
     #[error("its fixes still uncover others after {MAX_ROUNDS} rounds; --select applies one kind at a time")]
     Unsettled,
+    #[error("on line {0}, once mended, {1}")]
+    Spoilt(usize, Spoilt),
+    #[error("a fix spans the edge of a PHP-serialized string, so its length cannot be kept right")]
+    Uncountable,
+    #[error(transparent)]
+    Tangled(#[from] Tangled),
     #[error("cancelled")]
     Cancelled,
     #[error(transparent)]
@@ -76,6 +83,8 @@ pub struct Plan {
     pub items: Vec<Item>,
     /// Why the edits cannot be written.
     pub obstacle: Option<FixError>,
+    /// How many PHP-serialized lengths follow the edits.
+    pub recounted: usize,
     counts: [usize; 3],
 }
 

@@ -8,15 +8,17 @@ use std::{
     sync::Arc,
 };
 
-use super::plan::{Fate, FixError, MAX_ROUNDS, Plan};
+use super::{
+    editor::Editor,
+    plan::{Fate, FixError, MAX_ROUNDS, Plan},
+};
 use crate::{
-    analysis::{Analysis, grid},
-    codec::{Boundary, Encoding},
+    analysis::{Analysis, lines::Locator},
+    codec::Encoding,
     findings::{Edit, Substitute},
     parallel::{into_result, until_error},
     progress::Progress,
     readers,
-    rewrite::{buffer::Buffer, transcode::Transcoder},
     scan::{self, Counter},
     source::{
         Source,
@@ -91,49 +93,45 @@ fn settle<R: Rereadable>(
     mut begin: impl FnMut() -> Result<R, FixError>,
 ) -> Result<Option<R>, FixError> {
     let (mut file, mut last) = (file.clone(), None);
-    let mut to_utf8 = None;
+    let mut has_changed_text = false;
     for _ in 0..MAX_ROUNDS {
-        let (bytes, mut settings) = (file.bytes(), file.settings.clone());
-        let (mut result, mut copied) = (None, Offset::START);
-        play(&file, progress, plan, |Edit { span, substitute }| {
-            let out = match &mut result {
-                Some(out) => out,
-                None => result.insert(begin()?),
-            };
-            out.write_all(Span::new(std::mem::replace(&mut copied, span.end), span.start).of(bytes))?;
-            let old = span.of(bytes);
-            Ok(match *substitute {
-                Substitute::Bytes(ref new) => out.write_all(new),
-                Substitute::WithoutReturns => {
-                    old.split(|&byte| byte == b'\r').try_for_each(|line| out.write_all(line))
-                }
-                Substitute::Utf8From(from) => {
-                    // The encoding that the user named was that of the file as it stood.
-                    Arc::make_mut(&mut settings).rename_encoding(Encoding::UTF_8);
-                    let to_utf8 =
-                        to_utf8.get_or_insert_with(|| Transcoder::new(Encoding::UTF_8, None, false));
-                    write_converted(old, from, to_utf8, out)
-                }
-            }?)
+        let (mut editor, mut settings) = (None, file.settings.clone());
+        play(&file, progress, plan, |edit| {
+            if matches!(edit.substitute, Substitute::Utf8From(_)) {
+                // The encoding that the user named was that of the file as it stood.
+                Arc::make_mut(&mut settings).rename_encoding(Encoding::UTF_8);
+            }
+            has_changed_text |= !matches!(&edit.substitute, Substitute::Bytes(new) if new.is_ascii());
+            match &mut editor {
+                Some(editor) => editor,
+                None => editor.insert(Editor::new(&file, begin()?)?),
+            }
+            .apply(edit)
         })?;
-        let Some(mut result) = result else { return Ok(last) };
-        result.write_all(copied.rest(bytes))?;
+        file.verify()?;
+        let Some(editor) = editor else {
+            return if has_changed_text { loads_whole(&file, progress).map(|()| last) } else { Ok(last) };
+        };
+        let (mut result, recounted) = editor.finish()?;
+        plan.recounted += recounted;
         file = Analysis::new(result.content()?.into(), file.path.as_deref(), settings, &Progress::default());
         last = Some(result);
     }
     Err(FixError::Unsettled)
 }
 
-fn write_converted(old: &[u8], from: Encoding, to: &Transcoder, out: &mut impl Write) -> io::Result<()> {
-    let mut buffer = Buffer::default();
-    grid::cuts(old, from, Boundary::at(Offset(from.bom_len(old))), grid::CHUNK_LEN).try_for_each(
-        |(start, end)| {
-            buffer.truncate(0);
-            to.transcode(end.before(old), from, start, &mut buffer)
-                .map_err(|_| io::Error::other("it changed while it was read"))?;
-            out.write_all(buffer.bytes())
-        },
-    )
+/// Fails if a mended dump's text would not arrive in the database as it now reads.
+fn loads_whole(file: &Analysis, progress: &Progress) -> Result<(), FixError> {
+    if file.dump().is_none() {
+        return Ok(());
+    }
+    let flow = file.each_chunk(
+        progress,
+        |chunk| file.first_spoilt(chunk, None),
+        |spoilt, _| until_error(spoilt.map_or(Ok(()), Err)),
+    );
+    let locate = |span: Span| Locator::new(file.bytes(), file.encoding).position(span.start).line;
+    into_result(flow).map(drop).map_err(|(span, spoilt)| FixError::Spoilt(locate(span), spoilt))
 }
 
 /// One round: hands `edit` the chosen edits in order. One that overlaps an earlier one waits for the next round.

@@ -67,7 +67,7 @@ impl Stamp {
 /// The next content of a file. Until [`Self::commit`] the file is untouched, and dropping this leaves it so.
 #[derive(Debug)]
 pub struct Draft {
-    draft: AtomicWriteFile,
+    content: AtomicWriteFile,
     target: PathBuf,
     /// Absent when the file is new.
     old: Option<Stamp>,
@@ -81,7 +81,7 @@ impl Draft {
         if old.is_some() {
             Self::check(&target)?;
         }
-        Ok(Self { draft: AtomicWriteFile::options().read(true).open(&target)?, target, old })
+        Ok(Self { content: AtomicWriteFile::options().read(true).open(&target)?, target, old })
     }
 
     /// Like [`Self::begin`], for a file that was read earlier and must still be as it was then.
@@ -108,7 +108,7 @@ impl Draft {
 
     /// Where the new content goes.
     pub fn file(&self) -> &File {
-        self.draft.as_file()
+        self.content.as_file()
     }
 
     /// What has been written so far.
@@ -140,7 +140,7 @@ impl Draft {
         // The slow part comes first, so that the last look is just before the rename.
         self.file().sync_all()?;
         self.ensure_unchanged()?;
-        self.draft.commit()?;
+        self.content.commit()?;
         Ok(copy)
     }
 
@@ -151,11 +151,11 @@ impl Draft {
 
 impl io::Write for Draft {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.draft.write(bytes)
+        self.content.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.draft.flush()
+        self.content.flush()
     }
 }
 

@@ -1,0 +1,98 @@
+//! What a conversion must not do to a file, for its reader's sake.
+
+use super::splice::Splice;
+use crate::{
+    analysis::{Analysis, Chunk, Spoilt},
+    codec::Encoding,
+    readers::{
+        self, Reader, Syntax,
+        places::{Lexer, Place},
+    },
+    span::Span,
+};
+
+/// A place, and why the result would not work there, with the way out.
+pub type Objection = (Span, String);
+
+/// Why not a byte of the file may change.
+pub fn frozen(file: &Analysis) -> Option<String> {
+    let why = match file.reader.verbatim.filter(|_| file.reader.is_counted) {
+        _ if file.settings.as_text => return None,
+        Some(what) => format!("it is {what}, which counts its bytes, so it would no longer load"),
+        None if readers::is_signed(file.bytes()) => {
+            "it is signed, and any change would break the signature".into()
+        }
+        None => return None,
+    };
+    Some(why + "; --as-text converts it all the same")
+}
+
+/// The backslashes that only escaped the second byte of a character, and must go when that byte does.
+pub fn protective_backslashes(
+    file: &Analysis,
+    within: Span,
+    from: Encoding,
+) -> Result<Vec<Splice>, Objection> {
+    let (bytes, syntax) = (file.bytes(), file.reader.syntax);
+    let (mut lexer, mut dropped) = (Lexer::new(bytes, syntax), Vec::new());
+    for backslash in file.doubled_trail_bytes(within, from) {
+        // MSVC decodes first, so that in C this is the `\n` or the `\\` that it seems to be.
+        let is_escape = syntax == Syntax::C
+            && matches!(backslash.end.rest(bytes), [b'n' | b'r' | b't' | b'0' | b'\\', ..]);
+        match (syntax, lexer.place_at(backslash.start.0)) {
+            (Syntax::Php, Place::Quoted(_)) => dropped.push(Splice::text(backslash, String::new())),
+            (Syntax::C | Syntax::Php | Syntax::Shell | Syntax::Sql, Place::Prose | Place::Output)
+            | (Syntax::Shell, Place::Quoted(b'\'')) => {}
+            _ if is_escape => {}
+            _ => {
+                let reason = "this backslash may be there only to escape the byte 5C in the character before it, and would \
+                              then change the text; remove it if so, or keep it with --as-text";
+                return Err((backslash, reason.into()));
+            }
+        }
+    }
+    Ok(dropped)
+}
+
+/// The first place in a chunk where the result, in `to`, would not work for `reader`.
+pub fn objection(
+    file: &Analysis,
+    reader: &Reader,
+    chunk: &Chunk,
+    to: Encoding,
+    relabels: bool,
+) -> Option<Objection> {
+    let exposed = file.exposes_trail_bytes(reader, to);
+    for stretch in &chunk.stretches {
+        let from = if file.is_main(stretch) { file.encoding } else { stretch.encoding };
+        if from == to || (from.is_ascii_compatible() && stretch.span.of(file.bytes()).is_ascii()) {
+            continue;
+        }
+        if exposed
+            && let Some((unit, harm)) = file.harmful_trail_bytes(reader, stretch.span, from, to).first()
+        {
+            let reason = format!(
+                "in {to} this character ends in byte 5C, and a compiler that reads bytes {harm}; --as-text writes it all the same"
+            );
+            return Some((unit.span, reason));
+        }
+        // The main encoding's are dealt with beforehand, since they take the whole file's syntax.
+        if from != file.encoding
+            && file.exposes_trail_bytes(file.reader, from)
+            && let Some(backslash) = file.doubled_trail_bytes(stretch.span, from).next()
+        {
+            return Some((
+                backslash,
+                format!(
+                    "this backslash may only escape a byte of the {from} before it; remove it if so, or keep it with --as-text"
+                ),
+            ));
+        }
+    }
+    let (span, spoilt) = if relabels {
+        file.first_spoilt(chunk, Some(to))?
+    } else {
+        (*file.unmarked_data(chunk).first()?, Spoilt::NoLanguage)
+    };
+    Some((span, spoilt.to_string()))
+}

@@ -1,0 +1,35 @@
+//! The places where a conversion writes something other than the text that it reads.
+
+use crate::{
+    analysis::{Analysis, Chunk},
+    readers::sql::Content,
+    span::Span,
+};
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Splice {
+    pub span: Span,
+    /// What takes the span's place. `None` keeps its very bytes.
+    pub text: Option<String>,
+}
+
+impl Splice {
+    pub fn text(span: Span, text: String) -> Self {
+        Self { span, text: Some(text) }
+    }
+}
+
+/// The parts of `within` that a dump does not hold as text in its own encoding.
+pub fn raw_data(file: &Analysis, within: Span) -> impl Iterator<Item = Splice> {
+    let literals = file.dump().into_iter().flat_map(move |dump| dump.literals(file.source.bytes(), within));
+    let raw = literals
+        .filter(|literal| matches!(literal.content, Content::Raw | Content::Own(_) | Content::Suspect));
+    raw.map(|literal| Splice { span: literal.span, text: None })
+}
+
+/// Those of some ordered splices that touch a chunk.
+pub fn touching<'a>(splices: &'a [Splice], chunk: &Chunk) -> &'a [Splice] {
+    let Span { start, end } = chunk.span;
+    let first = splices.partition_point(|splice| splice.span.start < start && splice.span.end <= start);
+    &splices[first..splices.partition_point(|splice| splice.span.start < end).max(first)]
+}
