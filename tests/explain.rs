@@ -68,10 +68,17 @@ fn standard_input_is_text_or_bytes() {
 fn code_points_may_be_several_or_a_surrogate_pair() {
     assert_eq!(record(&["u+4e2d, U+6587"])["text"], "中文");
     assert_eq!(record(&["U+D83C", "U+DC04"])["text"], "🀄");
-    for (input, reason) in [("U+D83C", "high surrogate"), ("U+110000", "past U+10FFFF")] {
-        let ran = Scratch::new().run(&["explain", input]);
-        assert!(ran.status == 2 && ran.stderr.contains(reason), "{}", ran.stderr);
-    }
+    let ran = Scratch::new().run(&["explain", "U+110000"]);
+    assert!(ran.status == 2 && ran.stderr.contains("past U+10FFFF"), "{}", ran.stderr);
+}
+
+#[test]
+fn a_lone_surrogate_is_described() {
+    let ran = Scratch::new().run(&["explain", "U+D800"]);
+    assert!(ran.status == 0 && ran.text().contains("U+D800 is a high surrogate"), "{}", ran.text());
+    let record = record(&["U+41", "U+DCE9"]);
+    assert_eq!(record["text"], "A");
+    assert!(record["losses"][0].as_str().unwrap().contains("ED B3 A9"));
 }
 
 #[test]

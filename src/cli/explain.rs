@@ -99,7 +99,7 @@ fn explain(args: &Args) -> anyhow::Result<(String, Explanation)> {
         text.strip_suffix('\n').filter(|_| is_piped).map(|line| line.strip_suffix('\r').unwrap_or(line));
     let text = line.unwrap_or(text);
     let explanation = match code_points(text).filter(|_| text.len() <= MAX_LEN) {
-        Some(codes) => Explanation { text: characters(&codes)?, confidence: 1.0, ..Explanation::default() },
+        Some(codes) => characters(&codes)?,
         None => recover::explain(text, &hints(&bytes))?,
     };
     Ok((text.to_owned(), explanation))
@@ -128,8 +128,8 @@ fn code_points(text: &str) -> Option<Vec<u32>> {
     codes.collect::<Option<Vec<_>>>().filter(|codes| !codes.is_empty())
 }
 
-/// Two surrogates in a row are taken as the pair that they make.
-fn characters(codes: &[u32]) -> anyhow::Result<String> {
+/// Two surrogates in a row are taken as the pair that they make. One alone is no text, and is described.
+fn characters(codes: &[u32]) -> anyhow::Result<Explanation> {
     let mut units = Vec::new();
     for &code in codes {
         match (u16::try_from(code), char::from_u32(code)) {
@@ -138,11 +138,24 @@ fn characters(codes: &[u32]) -> anyhow::Result<String> {
             _ => bail!("U+{code:X} is past U+10FFFF, the last code point"),
         }
     }
-    char::decode_utf16(units).try_collect().map_err(|error| {
-        let half = error.unpaired_surrogate();
-        let (which, partner) = if half < 0xDC00 { ("high", "U+DC00 to U+DFFF after") } else { ("low", "U+D800 to U+DBFF before") };
-        anyhow!("U+{half:04X} is a {which} surrogate, half of a UTF-16 pair and no character; it needs one of {partner} it")
-    })
+    let (text, halves): (String, Vec<_>) = char::decode_utf16(units).partition_result();
+    let losses = halves
+        .iter()
+        .map(std::char::DecodeUtf16Error::unpaired_surrogate)
+        .unique()
+        .map(describe_surrogate)
+        .collect();
+    Ok(Explanation { text, losses, confidence: 1.0, ..Explanation::default() })
+}
+
+fn describe_surrogate(half: u16) -> String {
+    let (which, partner) =
+        if half < 0xDC00 { ("high", "U+DC00 to U+DFFF after") } else { ("low", "U+D800 to U+DBFF before") };
+    let bytes = hex(&[0xED, 0x80 | (half >> 6 & 0x3F) as u8, 0x80 | (half & 0x3F) as u8]);
+    format!(
+        "U+{half:04X} is a {which} surrogate (Cs), half of a UTF-16 pair and no character; it needs one of {partner} it. \
+         Written like UTF-8 it is {bytes}, which is invalid"
+    )
 }
 
 fn record<'a>(input: &'a str, explanation: &'a Explanation) -> impl serde::Serialize {

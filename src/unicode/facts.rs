@@ -6,6 +6,7 @@ use icu_properties::{
     PropertyNamesLong, PropertyNamesShort,
     props::{
         BinaryProperty, EastAsianWidth, EnumeratedProperty, GeneralCategory, NoncharacterCodePoint, Script,
+        UnifiedIdeograph,
     },
 };
 
@@ -78,9 +79,34 @@ fn name(c: char, category: GeneralCategory) -> String {
         GeneralCategory::PrivateUse => "(private use)",
         _ if NoncharacterCodePoint::for_char(c) => "(noncharacter)",
         GeneralCategory::Unassigned => "(unassigned)",
-        _ => "(no name)",
+        _ => {
+            let listed = unicode_names2::name(c).map(|name| name.to_string());
+            return listed
+                .or_else(|| numbered_name(c))
+                .or_else(|| added_name(c))
+                .unwrap_or("(no name)".into());
+        }
     };
-    unicode_names2::name(c).map_or_else(|| nameless.to_owned(), |name| name.to_string())
+    nameless.to_owned()
+}
+
+/// Ideographs are named by their script and their number.
+fn numbered_name(c: char) -> Option<String> {
+    let kind = match c {
+        _ if UnifiedIdeograph::for_char(c) => "CJK UNIFIED IDEOGRAPH",
+        '\u{17000}'..='\u{187FF}' | '\u{18D00}'..='\u{18D7F}' => "TANGUT IDEOGRAPH",
+        '\u{18B00}'..='\u{18CFF}' => "KHITAN SMALL SCRIPT CHARACTER",
+        '\u{18E00}'..='\u{1919F}' => "JURCHEN CHARACTER",
+        '\u{3D000}'..='\u{3FC3F}' => "SMALL SEAL CHARACTER",
+        _ => return None,
+    };
+    Some(format!("{kind}-{:04X}", u32::from(c)))
+}
+
+/// The other facts are Unicode 18's, and the library's names end with Unicode 17. The list has those added since.
+fn added_name(c: char) -> Option<String> {
+    let code = format!("{:04X} ", u32::from(c));
+    include_str!("added_names.txt").lines().find_map(|line| line.strip_prefix(&code)).map(String::from)
 }
 
 fn plane_name(plane: u8) -> &'static str {
@@ -139,6 +165,14 @@ mod tests {
             width: Width::Wide,
         };
         assert_eq!(Facts::of('🀄'), expected);
+    }
+
+    #[test]
+    fn every_assigned_character_has_its_name() {
+        let is_nameless = |&c: &char| name(c, GeneralCategory::for_char(c)) == "(no name)";
+        assert_eq!(('\0'..=char::MAX).find(is_nameless), None);
+        let names = ['\u{20C3}', '\u{17000}', '\u{2B81E}'].map(|c| Facts::of(c).name);
+        assert_eq!(names, ["UAE DIRHAM SIGN", "TANGUT IDEOGRAPH-17000", "CJK UNIFIED IDEOGRAPH-2B81E"]);
     }
 
     #[test]
