@@ -116,6 +116,10 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
 }
 
 pub fn dump(args: &RowArgs, length: Option<usize>) -> anyhow::Result<Status> {
+    if args.literal().is_none() {
+        let path = input::path_or_stdin(args.file.as_deref())?;
+        input::ensure_apart(path, same_file::Handle::stdout()).context("standard output")?;
+    }
     let (name, source) = open(args, length)?;
     let source = Arc::new(source);
     let bytes = source.bytes();

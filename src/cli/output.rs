@@ -1,6 +1,7 @@
 //! Standard output, JSON lines and the progress bar.
 
 use std::{
+    fmt::Display,
     io::{self, BufWriter, IsTerminal, Write},
     sync::mpsc::{self, RecvTimeoutError},
     time::Duration,
@@ -13,6 +14,11 @@ use crate::{progress::Progress, unicode::Look};
 /// Buffered, and stripped of colour where colour is not wanted. Flush it to learn of a failed write.
 pub fn stdout() -> BufWriter<anstream::AutoStream<io::StdoutLock<'static>>> {
     BufWriter::new(anstream::stdout().lock())
+}
+
+/// Writes to standard error. If that fails there is nobody left to tell, and the exit status must still be right.
+pub fn tell(message: impl Display) {
+    _ = write!(anstream::stderr(), "{message}");
 }
 
 /// Asks for larger pipes on both sides. With the usual 64 KiB, bulk data spends its time on waking the other end.

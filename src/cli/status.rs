@@ -2,6 +2,8 @@
 
 use std::{io, process::ExitCode};
 
+use super::output::tell;
+
 /// How a command ended. With several files, the greatest wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
@@ -15,7 +17,7 @@ pub enum Status {
 impl Status {
     /// Prints an error that need not stop the other files.
     pub fn report(error: &anyhow::Error) -> Self {
-        anstream::eprintln!("mojiscope: {error:#}");
+        tell(format_args!("mojiscope: {error:#}\n"));
         Self::Failed
     }
 

@@ -53,7 +53,7 @@ pub fn run(Args { rows: args }: &Args) -> anyhow::Result<Status> {
         None => Target::Folder(folder.map(Path::to_owned).unwrap_or_default()),
     };
     for backup in tui::run(target, options).context("the terminal failed")? {
-        anstream::eprintln!("{backup}");
+        super::output::tell(format_args!("{backup}\n"));
     }
     Ok(Status::Fine)
 }

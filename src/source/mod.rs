@@ -2,13 +2,17 @@
 
 mod input;
 mod map;
+mod provisional;
 pub mod replace;
 #[cfg(unix)]
 mod shrink_guard;
 mod spool;
 mod storage;
+#[cfg(unix)]
+mod termination;
 
 pub use input::Input;
+pub use provisional::Provisional;
 pub use spool::{Spool, Stream};
 pub use storage::Source;
 

@@ -2,13 +2,19 @@
 
 use std::{
     fs::File,
-    io::{self, IsTerminal, Seek, Write},
+    io::{self, IsTerminal, Write},
     path::{Path, PathBuf},
 };
 
+use same_file::Handle;
+
 use crate::{
+    cli::input,
     codec::Encoding,
-    source::replace::{Backups, Draft, ReplaceError},
+    source::{
+        Provisional,
+        replace::{Backups, Draft, ReplaceError},
+    },
     unicode::visible,
 };
 
@@ -23,23 +29,23 @@ pub enum Destination {
 }
 
 impl Destination {
-    pub fn open(output: Option<&Path>, to: Encoding) -> anyhow::Result<Self> {
+    pub fn open(input: &Path, output: Option<&Path>, to: Encoding) -> anyhow::Result<Self> {
         let file = match output {
             None => stdout()?,
             Some(path) if is_stream(path) => File::options().append(true).open(path)?,
-            Some(path) => return Ok(Self::Named(Draft::begin(path)?)),
+            Some(path) => {
+                let origin = input::regular_file(input).and_then(|file| file.as_file().metadata().ok());
+                return Ok(Self::Named(Draft::begin_from(path, origin.as_ref())?));
+            }
         };
+        input::ensure_apart(input, Handle::from_file(file.try_clone()?))?;
         if file.is_terminal() {
             let is_shown = [Encoding::UTF_8, Encoding::US_ASCII].contains(&to);
             anyhow::ensure!(is_shown, "{to} would garble the terminal; give -o FILE, or redirect it");
             return Ok(Self::Terminal(SafeTerminal(file)));
         }
         let is_empty_file = file.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() == 0);
-        Ok(if is_empty_file {
-            Self::Redirected(Provisional { file, is_kept: false })
-        } else {
-            Self::Stream(file)
-        })
+        Ok(if is_empty_file { Self::Redirected(Provisional::new(file)?) } else { Self::Stream(file) })
     }
 
     /// Whether what is written cannot be taken back, so that the conversion must be proved first.
@@ -51,12 +57,12 @@ impl Destination {
         }
     }
 
-    pub fn writer(&self) -> &File {
+    pub fn writer(&mut self) -> &mut dyn Write {
         match self {
-            Self::Named(replacement) => replacement.file(),
-            Self::Redirected(Provisional { file, .. })
-            | Self::Stream(file)
-            | Self::Terminal(SafeTerminal(file)) => file,
+            Self::Named(draft) => draft,
+            Self::Redirected(provisional) => provisional,
+            Self::Stream(file) => file,
+            Self::Terminal(terminal) => terminal,
         }
     }
 
@@ -64,25 +70,10 @@ impl Destination {
     pub fn commit(self, backups: Option<&Backups>) -> Result<Option<PathBuf>, ReplaceError> {
         match self {
             Self::Named(replacement) => return replacement.commit(backups),
-            Self::Redirected(mut provisional) => provisional.is_kept = true,
+            Self::Redirected(provisional) => provisional.keep(),
             Self::Stream(_) | Self::Terminal(_) => {}
         }
         Ok(None)
-    }
-}
-
-/// A file that is emptied again unless it is kept.
-pub struct Provisional {
-    file: File,
-    is_kept: bool,
-}
-
-impl Drop for Provisional {
-    fn drop(&mut self) {
-        if !self.is_kept {
-            // The failure that brought us here is the one to report.
-            let _ = self.file.set_len(0).and_then(|()| self.file.rewind());
-        }
     }
 }
 

@@ -10,7 +10,12 @@ use std::{
 
 use anyhow::Context;
 
-use super::{guess::GuessArgs, input, output::with_progress, status::Status};
+use super::{
+    guess::GuessArgs,
+    input,
+    output::{tell, with_progress},
+    status::Status,
+};
 use crate::{
     analysis::Analysis,
     batch::{Batch, Entry, is_stdin},
@@ -81,7 +86,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     let output = args.output.as_deref().filter(|&output| output != "-" && output != "/dev/stdout");
     match convert(args, path, output) {
         Err(error) if error.downcast_ref().is_some_and(ReplaceError::is_refusal) => {
-            anstream::eprintln!("{error:#}");
+            tell(format_args!("{error:#}\n"));
             Ok(Status::Found)
         }
         other => other,
@@ -94,7 +99,7 @@ fn convert(args: &Args, path: &Path, output: Option<&Path>) -> anyhow::Result<St
         None => "standard output".to_owned(),
     };
     // Opened first, so that a file that is both input and output cannot change unnoticed in between.
-    let mut destination = Destination::open(output, args.to.encoding).with_context(cannot_write)?;
+    let mut destination = Destination::open(path, output, args.to.encoding).with_context(cannot_write)?;
     let is_same_file =
         output.is_some_and(|output| path.is_file() && Stamp::of(path).ok() == Stamp::of(output).ok());
     // What comes through a pipe may well have come from the output file.
@@ -127,7 +132,7 @@ fn convert(args: &Args, path: &Path, output: Option<&Path>) -> anyhow::Result<St
         }
         let converted = match &mut destination {
             Destination::Terminal(screen) => bar.suspend(|| conversion.write(screen, progress)),
-            other => conversion.write(&mut other.writer(), progress),
+            other => conversion.write(other.writer(), progress),
         }?;
         Ok((conversion, converted))
     });
@@ -135,18 +140,18 @@ fn convert(args: &Args, path: &Path, output: Option<&Path>) -> anyhow::Result<St
     let account = Account { path, file: &file, to: args.to.encoding, quoting: &|| batch.quoting(path) };
     match result {
         Ok((_, converted)) if is_same_file && converted.is_unchanged => {
-            anstream::eprintln!("{}: already {}; not rewritten", visible_path(path), args.to.encoding);
+            tell(format_args!("{}: already {}; not rewritten\n", visible_path(path), args.to.encoding));
             Ok(Status::Fine)
         }
         Ok((conversion, converted)) => {
             let backup = destination.commit(batch.backups()).with_context(cannot_write)?;
-            anstream::eprint!("{}", account.of_success(&conversion, &converted, backup.as_deref()));
+            tell(account.of_success(&conversion, &converted, backup.as_deref()));
             Ok(Status::Fine)
         }
         Err(Stop::Io(error)) => Err(error).with_context(cannot_write),
         Err(Stop::Refused(refusal)) => {
             drop(destination);
-            anstream::eprint!("{}", account.of_refusal(&refusal));
+            tell(account.of_refusal(&refusal));
             Ok(Status::Found)
         }
     }

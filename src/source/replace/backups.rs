@@ -71,7 +71,7 @@ fn private_folder(path: &Path) -> io::Result<()> {
     builder.recursive(true).create(path)
 }
 
-fn sync_folder(path: &Path) -> io::Result<()> {
+pub(super) fn sync_folder(path: &Path) -> io::Result<()> {
     // Windows cannot open a folder, and needs no such step.
     if cfg!(unix) { File::open(path)?.sync_all() } else { Ok(()) }
 }

@@ -11,8 +11,12 @@ use std::{
 
 use atomic_write_file::AtomicWriteFile;
 pub use backups::Backups;
+use tempfile::TempPath;
 
 use super::Source;
+
+/// A name has at most 255 bytes, and the library adds eight to the target's for its draft.
+const LONGEST_PLAIN_NAME: usize = 247;
 
 /// Why a file was left as it is.
 #[derive(Debug, thiserror::Error)]
@@ -67,7 +71,9 @@ impl Stamp {
 /// The next content of a file. Until [`Self::commit`] the file is untouched, and dropping this leaves it so.
 #[derive(Debug)]
 pub struct Draft {
-    content: AtomicWriteFile,
+    file: AtomicWriteFile,
+    /// Where the file goes on its way to a target whose name is too long to add to.
+    stopover: Option<TempPath>,
     target: PathBuf,
     /// Absent when the file is new.
     old: Option<Stamp>,
@@ -76,12 +82,22 @@ pub struct Draft {
 impl Draft {
     /// From now on, any other change to the file makes the commit fail.
     pub fn begin(path: &Path) -> Result<Self, ReplaceError> {
+        Self::begin_from(path, None)
+    }
+
+    /// Like [`Self::begin`], for content that is made from the file `origin`. If `path` is new, nobody may read it
+    /// who may not read that.
+    pub fn begin_from(path: &Path, origin: Option<&Metadata>) -> Result<Self, ReplaceError> {
         let target = through_links(path)?;
         let old = stamp_if_present(&target)?;
-        if old.is_some() {
-            Self::check(&target)?;
+        let replaced = old.map(|_| Self::check(&target).and_then(|()| Ok(target.metadata()?))).transpose()?;
+        let open = |path: &Path| create(path, replaced.as_ref().or(origin));
+        if target.file_name().is_none_or(|name| name.len() <= LONGEST_PLAIN_NAME) {
+            return Ok(Self { file: open(&target)?, stopover: None, target, old });
         }
-        Ok(Self { content: AtomicWriteFile::options().read(true).open(&target)?, target, old })
+        let folder = target.with_file_name("");
+        let (file, stopover) = tempfile::Builder::new().rand_bytes(16).make_in(folder, open)?.into_parts();
+        Ok(Self { file, stopover: Some(stopover), target, old })
     }
 
     /// Like [`Self::begin`], for a file that was read earlier and must still be as it was then.
@@ -108,7 +124,7 @@ impl Draft {
 
     /// Where the new content goes.
     pub fn file(&self) -> &File {
-        self.content.as_file()
+        self.file.as_file()
     }
 
     /// What has been written so far.
@@ -140,7 +156,11 @@ impl Draft {
         // The slow part comes first, so that the last look is just before the rename.
         self.file().sync_all()?;
         self.ensure_unchanged()?;
-        self.content.commit()?;
+        self.file.commit()?;
+        if let Some(stopover) = self.stopover {
+            stopover.persist(&self.target).map_err(io::Error::from)?;
+            backups::sync_folder(&self.target.with_file_name(""))?;
+        }
         Ok(copy)
     }
 
@@ -151,11 +171,11 @@ impl Draft {
 
 impl io::Write for Draft {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.content.write(bytes)
+        self.file.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.content.flush()
+        self.file.flush()
     }
 }
 
@@ -166,27 +186,52 @@ fn stamp_if_present(path: &Path) -> io::Result<Option<Stamp>> {
     }
 }
 
-/// The file that `path` leads to, which need not exist yet.
+/// The absolute path of the file that `path` leads to, which need not exist yet.
 fn through_links(path: &Path) -> io::Result<PathBuf> {
+    // Resolving takes time in the square of the depth, so a plain path is spared it.
+    if !path.is_symlink() && !path.iter().any(|part| part == "..") {
+        return std::path::absolute(path);
+    }
     match fs::canonicalize(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => match fs::read_link(path) {
             Ok(next) => through_links(&path.with_file_name("").join(next)),
-            Err(_) => Ok(path.to_owned()),
+            Err(_) => std::path::absolute(path),
         },
         other => other,
     }
 }
 
-/// Completes what opening the draft began: that tries for the owner, and writing then clears set-user-ID.
+/// A draft for `path` that is open to no more users than the file `like` is.
+#[cfg(unix)]
+fn create(path: &Path, like: Option<&Metadata>) -> io::Result<AtomicWriteFile> {
+    use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
+
+    let mode = like.map_or(0o666, |like| like.mode() & 0o066 | 0o600);
+    let draft = AtomicWriteFile::options().read(true).mode(mode).open(path)?;
+    let given = draft.metadata()?;
+    // The members of another group were mere others to that file.
+    let narrowed = given.mode() & (0o7707 | (mode & 0o007) << 3);
+    if like.is_some_and(|like| like.gid() != given.gid()) && narrowed != given.mode() & 0o7777 {
+        draft.set_permissions(fs::Permissions::from_mode(narrowed))?;
+    }
+    Ok(draft)
+}
+
+#[cfg(not(unix))]
+fn create(path: &Path, _: Option<&Metadata>) -> io::Result<AtomicWriteFile> {
+    AtomicWriteFile::options().read(true).open(path)
+}
+
+/// Gives the draft the old file's owner, attributes and mode. It comes last, as writing clears set-user-ID.
 #[cfg(unix)]
 fn inherit(old: &File, metadata: &Metadata, new: &File) -> Result<(), ReplaceError> {
-    use std::os::unix::fs::MetadataExt;
+    use std::os::unix::fs::{MetadataExt, fchown};
 
     use xattr::FileExt;
 
     let given = new.metadata()?;
     if (given.uid(), given.gid()) != (metadata.uid(), metadata.gid()) {
-        return Err(ReplaceError::Owner);
+        fchown(new, Some(metadata.uid()), Some(metadata.gid())).map_err(|_| ReplaceError::Owner)?;
     }
     // An access list that the folder hands down would open the file to more users than it was.
     for name in new.list_xattr().into_iter().flatten().filter(|name| name == "system.posix_acl_access") {
@@ -244,6 +289,21 @@ mod tests {
         let before = facts();
         draft(&path).unwrap().commit(None).unwrap();
         assert_eq!((facts(), fs::read(&path).unwrap()), (before, b"new".to_vec()));
+    }
+
+    #[test]
+    fn the_longest_name_is_replaced_like_any_other() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("文".repeat(85));
+        fs::write(&path, "old").unwrap();
+        chown(&path, Some(1234), Some(5678)).ok();
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o750)).unwrap();
+        let facts = || fs::metadata(&path).map(|it| (it.mode(), it.uid(), it.gid())).unwrap();
+        let before = facts();
+        drop(draft(&path).unwrap());
+        draft(&path).unwrap().commit(None).unwrap();
+        assert_eq!((facts(), fs::read(&path).unwrap()), (before, b"new".to_vec()));
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1, "no draft is left behind");
     }
 
     #[test]
