@@ -3,7 +3,9 @@
 mod check;
 mod driver;
 mod fix;
+mod ignored;
 mod privacy;
+mod repository;
 mod walk;
 
 pub use check::{Checked, Inspected};

@@ -2,19 +2,18 @@
 
 use std::{
     collections::HashMap,
-    path::{Path, PathBuf},
-    sync::{Mutex, PoisonError},
+    ffi::OsString,
+    path::Path,
+    sync::{Arc, Mutex, PoisonError},
 };
 
-use ignore::IncrementalIgnore;
-
-use super::walk::{ignore_rules, repository_of};
+use super::ignored::Folder;
 use crate::{findings::Quoting, readers};
 
-/// Remembers the ignore files that it has read.
+/// Remembers the folders that it has looked at.
 #[derive(Default)]
 pub struct Privacy {
-    rules_by_root: Mutex<HashMap<PathBuf, IncrementalIgnore>>,
+    folders: Mutex<Folders>,
 }
 
 impl Privacy {
@@ -22,13 +21,61 @@ impl Privacy {
         if readers::is_secret(path) || self.is_ignored(path) { Quoting::Withheld } else { Quoting::Allowed }
     }
 
-    /// Whether an ignore file in any folder above the file, or above its link's target, excludes it.
+    /// Whether an ignore file in any folder above the file, or above its link's target, has a rule against it.
+    /// A file that was added to git in spite of one may still hold secrets.
     fn is_ignored(&self, path: &Path) -> bool {
-        let mut rules_by_root = self.rules_by_root.lock().unwrap_or_else(PoisonError::into_inner);
-        [std::path::absolute(path), path.canonicalize()].iter().flatten().any(|path| {
-            let Some(root) = repository_of(path).or(path.ancestors().last()) else { return false };
-            let rules = rules_by_root.entry(root.to_owned()).or_insert_with(|| ignore_rules(root));
-            path.strip_prefix(root).is_ok_and(|inside| rules.matched(inside, false).is_ignore())
-        })
+        let mut folders = self.folders.lock().unwrap_or_else(PoisonError::into_inner);
+        let Ok(path) = std::path::absolute(path) else { return false };
+        let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else { return false };
+        let Place { as_named, real } = folders.place(parent);
+        let target = path.is_symlink().then(|| path.canonicalize().ok()).flatten();
+        let target = target
+            .as_ref()
+            .and_then(|target| Some((folders.place(target.parent()?).real, target.file_name()?)));
+        [(as_named, name), (real, name)]
+            .into_iter()
+            .chain(target)
+            .any(|(folder, name)| folder.has_rule_against(name.as_ref()))
+    }
+}
+
+/// A folder as its path spells it, and where that leads through links and `..`.
+#[derive(Clone, Default)]
+struct Place {
+    as_named: Arc<Folder>,
+    real: Arc<Folder>,
+}
+
+/// Resolving each file's path anew would take time in the square of its depth.
+#[derive(Default)]
+struct Folders(HashMap<OsString, Place>);
+
+impl Folders {
+    fn place(&mut self, folder: &Path) -> Place {
+        let mut place = Place::default();
+        let mut unknown = Vec::new();
+        for above in folder.ancestors() {
+            if let Some(known) = self.0.get(above.as_os_str()) {
+                place = known.clone();
+                break;
+            }
+            unknown.push(above);
+        }
+        for path in unknown.into_iter().rev() {
+            let name: &Path = path.iter().next_back().unwrap_or_default().as_ref();
+            let as_named = Arc::new(place.as_named.descend(name));
+            let is_detour = path.is_symlink() || name == "..";
+            let real = match is_detour.then(|| path.canonicalize().ok()).flatten() {
+                Some(target) => self.place(&target).real,
+                None if Arc::ptr_eq(&place.as_named, &place.real) || path.parent().is_none() => {
+                    as_named.clone()
+                }
+                None => place.real.descend(name).into(),
+            };
+            // `a/..` is not inside `a`, so no rule against `a` concerns it.
+            place = Place { as_named: if name == ".." { real.clone() } else { as_named }, real };
+            self.0.insert(path.into(), place.clone());
+        }
+        place
     }
 }

@@ -1,16 +1,18 @@
 //! The files under some paths, in a stable order, each with how it was come by.
 
 use std::{
+    collections::HashSet,
     io,
     path::{Path, PathBuf},
 };
 
 use ignore::{
-    IncrementalIgnore, WalkBuilder,
+    WalkBuilder,
     gitignore::{Gitignore, GitignoreBuilder},
 };
 use itertools::{Either, Itertools};
 
+use super::ignored::Folder;
 use crate::readers;
 
 const VERSION_CONTROL: [&str; 4] = [".git", ".hg", ".svn", ".jj"];
@@ -88,21 +90,10 @@ pub fn walk<'a>(paths: &'a [PathBuf], excludes: &'a Excludes) -> impl Iterator<I
     })
 }
 
-/// The nearest folder, at or above an absolute path, that is a git repository.
-pub(super) fn repository_of(path: &Path) -> Option<&Path> {
-    path.ancestors().find(|folder| folder.join(".git").exists())
-}
-
-/// The ignore files that apply under `root`. Outside a repository, those in the tree itself still do.
-pub(super) fn ignore_rules(root: &Path) -> IncrementalIgnore {
-    let in_repository = root.canonicalize().is_ok_and(|root| repository_of(&root).is_some());
-    let mut builder = WalkBuilder::new(root);
-    builder.hidden(false).require_git(in_repository).parents(in_repository).git_global(in_repository);
-    builder.build_matchers().swap_remove(0)
-}
-
 fn tree(root: &Path, excludes: &Excludes) -> impl Iterator<Item = Entry> + Send {
-    let mut rules = ignore_rules(root);
+    // The folders that the walk is in, by depth.
+    let mut folders = vec![Folder::named(root)];
+    let mut unreadable_indexes = HashSet::new();
     let (owned_root, excludes) = (root.to_owned(), excludes.clone());
     let is_wanted = move |entry: &ignore::DirEntry| {
         let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
@@ -119,14 +110,23 @@ fn tree(root: &Path, excludes: &Excludes) -> impl Iterator<Item = Entry> + Send 
             Ok(entry) => entry,
             Err(error) => return Some(unreadable(root, error)),
         };
-        let kind = entry.file_type().filter(|kind| !kind.is_dir() && entry.depth() > 0)?;
-        let inside = entry.path().strip_prefix(root).ok()?;
-        let origin = match kind.is_file() {
-            true if rules.matched(inside, false).is_ignore() => Origin::Ignored,
-            true => Origin::Found,
-            false => Origin::Special,
+        let (kind, depth) = (entry.file_type()?, entry.depth());
+        let (folder, name) = (folders.get(depth.checked_sub(1)?)?, entry.file_name().as_ref());
+        if kind.is_dir() {
+            let entered = folder.enter(name);
+            folders.splice(depth.., [entered]);
+            return None;
+        }
+        let origin = match kind.is_file().then(|| folder.ignores(name, false)) {
+            None => Origin::Special,
+            Some(Ok(false)) => Origin::Found,
+            // Without the index, a tracked file could pass unchecked. One error says so for them all.
+            Some(Err((index, kind))) if unreadable_indexes.insert(index.clone()) => {
+                return Some(Entry { path: index, origin: Origin::Unreadable(kind), depth: 0 });
+            }
+            Some(_) => Origin::Ignored,
         };
-        let depth = entry.depth();
+        let inside = entry.path().strip_prefix(root).ok()?;
         let path = if root.as_os_str() == "." { inside.to_owned() } else { entry.into_path() };
         Some(Entry { path, origin, depth })
     })

@@ -39,5 +39,5 @@ pub fn is_secret(path: &Path) -> bool {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
         name.starts_with(".env") || name.rsplit('.').next() == Some("env")
     };
-    is_dotenv(path) || path.canonicalize().is_ok_and(|target| is_dotenv(&target))
+    is_dotenv(path) || (path.is_symlink() && path.canonicalize().is_ok_and(|target| is_dotenv(&target)))
 }

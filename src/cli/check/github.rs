@@ -12,9 +12,11 @@ pub fn write(out: &mut impl Write, listed: &Listed) -> io::Result<()> {
         Severity::Warning => "warning",
         _ => "notice",
     };
-    // Line breaks are already spelt out in both, so neither can start a command of its own.
     let path = visible_path(listed.path);
-    let file = escape(&path).replace(':', "%3A").replace(',', "%2C");
+    // GitHub finds the file only by its real name. It has no escape for other controls, or for bytes that are not UTF-8.
+    let real =
+        listed.path.to_str().filter(|real| !real.contains(|c: char| c.is_control() && !"\t\r\n".contains(c)));
+    let file = escape(real.unwrap_or(&path)).replace(':', "%3A").replace(',', "%2C");
     let message = escape(&format!("{path}:{position}: {}", listed.line()));
     writeln!(
         out,
@@ -23,6 +25,7 @@ pub fn write(out: &mut impl Write, listed: &Listed) -> io::Result<()> {
     )
 }
 
+/// With no line break, a name or a message cannot start a command of its own.
 fn escape(text: &str) -> String {
-    text.replace('%', "%25")
+    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
 }
