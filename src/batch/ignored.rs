@@ -21,7 +21,7 @@ enum Exclusion {
 
 /// A folder, by its real path, and the rules that hold in it. The nearest rules come last.
 #[derive(Clone, Default)]
-pub struct Folder {
+pub struct FolderRules {
     path: PathBuf,
     git_rules: Vec<Arc<Gitignore>>,
     ignore_rules: Vec<Arc<Gitignore>>,
@@ -32,7 +32,7 @@ pub struct Folder {
 /// The index that could not be read, and why.
 pub type UnreadableIndex = (PathBuf, io::ErrorKind);
 
-impl Folder {
+impl FolderRules {
     /// A folder that the user named, and so wants whatever the rules say of it. The rules of the folders above
     /// it hold only inside a repository.
     pub fn named(path: &Path) -> Self {

@@ -7,7 +7,7 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use super::ignored::Folder;
+use super::ignored::FolderRules;
 use crate::{findings::Quoting, readers};
 
 /// Remembers the folders that it has looked at.
@@ -27,11 +27,11 @@ impl Privacy {
         let mut folders = self.folders.lock().unwrap_or_else(PoisonError::into_inner);
         let Ok(path) = std::path::absolute(path) else { return false };
         let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else { return false };
-        let Place { as_named, real } = folders.place(parent);
+        let Roads { as_named, real } = folders.roads(parent);
         let target = path.is_symlink().then(|| path.canonicalize().ok()).flatten();
         let target = target
             .as_ref()
-            .and_then(|target| Some((folders.place(target.parent()?).real, target.file_name()?)));
+            .and_then(|target| Some((folders.roads(target.parent()?).real, target.file_name()?)));
         [(as_named, name), (real, name)]
             .into_iter()
             .chain(target)
@@ -41,41 +41,41 @@ impl Privacy {
 
 /// A folder as its path spells it, and where that leads through links and `..`.
 #[derive(Clone, Default)]
-struct Place {
-    as_named: Arc<Folder>,
-    real: Arc<Folder>,
+struct Roads {
+    as_named: Arc<FolderRules>,
+    real: Arc<FolderRules>,
 }
 
 /// Resolving each file's path anew would take time in the square of its depth.
 #[derive(Default)]
-struct Folders(HashMap<OsString, Place>);
+struct Folders(HashMap<OsString, Roads>);
 
 impl Folders {
-    fn place(&mut self, folder: &Path) -> Place {
-        let mut place = Place::default();
+    fn roads(&mut self, folder: &Path) -> Roads {
+        let mut roads = Roads::default();
         let mut unknown = Vec::new();
         for above in folder.ancestors() {
             if let Some(known) = self.0.get(above.as_os_str()) {
-                place = known.clone();
+                roads = known.clone();
                 break;
             }
             unknown.push(above);
         }
         for path in unknown.into_iter().rev() {
             let name: &Path = path.iter().next_back().unwrap_or_default().as_ref();
-            let as_named = Arc::new(place.as_named.descend(name));
+            let as_named = Arc::new(roads.as_named.descend(name));
             let is_detour = path.is_symlink() || name == "..";
             let real = match is_detour.then(|| path.canonicalize().ok()).flatten() {
-                Some(target) => self.place(&target).real,
-                None if Arc::ptr_eq(&place.as_named, &place.real) || path.parent().is_none() => {
+                Some(target) => self.roads(&target).real,
+                None if Arc::ptr_eq(&roads.as_named, &roads.real) || path.parent().is_none() => {
                     as_named.clone()
                 }
-                None => place.real.descend(name).into(),
+                None => roads.real.descend(name).into(),
             };
             // `a/..` is not inside `a`, so no rule against `a` concerns it.
-            place = Place { as_named: if name == ".." { real.clone() } else { as_named }, real };
-            self.0.insert(path.into(), place.clone());
+            roads = Roads { as_named: if name == ".." { real.clone() } else { as_named }, real };
+            self.0.insert(path.into(), roads.clone());
         }
-        place
+        roads
     }
 }

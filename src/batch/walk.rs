@@ -12,7 +12,7 @@ use ignore::{
 };
 use itertools::{Either, Itertools};
 
-use super::ignored::Folder;
+use super::ignored::FolderRules;
 use crate::readers;
 
 const VERSION_CONTROL: [&str; 4] = [".git", ".hg", ".svn", ".jj"];
@@ -92,7 +92,7 @@ pub fn walk<'a>(paths: &'a [PathBuf], excludes: &'a Excludes) -> impl Iterator<I
 
 fn tree(root: &Path, excludes: &Excludes) -> impl Iterator<Item = Entry> + Send {
     // The folders that the walk is in, by depth.
-    let mut folders = vec![Folder::named(root)];
+    let mut folders = vec![FolderRules::named(root)];
     let mut unreadable_indexes = HashSet::new();
     let (owned_root, excludes) = (root.to_owned(), excludes.clone());
     let is_wanted = move |entry: &ignore::DirEntry| {
