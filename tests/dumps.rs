@@ -162,6 +162,8 @@ fn every_way_to_name_the_connection_follows() {
         converted("d.sql", &encoded("sjis", japanese), &[]),
         japanese.replace("sjis", "utf8mb4").as_bytes()
     );
+    let blob = [&encoded("sjis", japanese)[..], b"INSERT INTO t VALUES (_binary '\x95\\n');"].concat();
+    assert_refused("d.sql", &blob, &[], "--hex-blob");
     assert_refused(
         "d.sql",
         "SET NAMES utf8;\nSELECT 'é';".as_bytes(),

@@ -1,6 +1,6 @@
 //! What a conversion must not do to a file, for its reader's sake.
 
-use super::splice::Splice;
+use super::splice::{self, Splice};
 use crate::{
     analysis::{Analysis, Chunk, Spoilt},
     codec::Encoding,
@@ -85,6 +85,22 @@ pub fn objection(
                 backslash,
                 format!(
                     "this backslash may only escape a byte of the {from} before it; remove it if so, or keep it with --as-text"
+                ),
+            ));
+        }
+    }
+    // The server finds a string's escapes by the connection's characters, even in a BLOB.
+    if file.encoding != to && (file.encoding.has_ascii_trail_bytes() || to.has_ascii_trail_bytes()) {
+        let source = file.source.bytes();
+        let may_pair = |raw: &Splice| {
+            memchr::memchr_iter(b'\\', raw.span.of(source))
+                .any(|at| !source[(raw.span.start + at).back(1)].is_ascii())
+        };
+        if let Some(raw) = splice::raw_data(file, chunk.span).find(may_pair) {
+            return Some((
+                raw.span,
+                format!(
+                    "this BLOB's backslashes would be read otherwise in {to}; dump again with --hex-blob"
                 ),
             ));
         }
