@@ -20,7 +20,7 @@ use crate::{
     progress::Progress,
     readers::{
         self, Reader, Syntax,
-        sql::{self, Dump},
+        sql::{self, Dump, Literal},
     },
     settings::Settings,
     source::Source,
@@ -127,9 +127,9 @@ impl Analysis {
     pub fn blanks(&self, within: Span) -> impl Iterator<Item = Span> {
         let (dump, source) =
             (self.dump.get().filter(|_| matches!(*self.text, Ok(Some(_)))), self.source.bytes());
-        let spans =
-            dump.into_iter().flat_map(move |dump| dump.literals(source, within)).map(|literal| literal.span);
-        spans.filter(move |span| span.of(source) != span.of(self.bytes()))
+        dump.into_iter()
+            .flat_map(move |dump| dump.literals(source, within, Literal::is_apart))
+            .map(|literal| literal.span)
     }
 
     /// The chunk from `start` to `end`, which are cuts of the grid.

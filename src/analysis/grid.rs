@@ -84,7 +84,8 @@ fn cut(bytes: &[u8], encoding: Encoding, known: Boundary, from: Offset) -> Bound
     let gap = (window.iter().position(|byte| b"\t,;\"<>".contains(byte)))
         .or_else(|| memchr(b' ', window))
         .or_else(|| window.iter().position(u8::is_ascii));
-    let units = encoding.units_from(bytes, boundary(gap.map_or(ahead.end, |gap| from + gap + 1)));
+    let start = boundary(gap.map_or(ahead.end, |gap| from + gap + 1));
+    let units = encoding.units_from(start.offset.ahead(8 * MAX_CLUSTER, bytes).before(bytes), start);
     let past_marks =
         std::iter::successors(Some(units), |units| Some(mark_after(units.clone(), Form::Nfkc)?.1));
     past_marks.take(MAX_CLUSTER + 1).last().map_or(known, |units| units.boundary())

@@ -2,9 +2,12 @@
 
 use std::fmt;
 
+use itertools::Itertools;
+
 use super::{file::Analysis, grid::Chunk};
 use crate::{
     codec::{self, Encoding},
+    detect::Stretch,
     language::{Languages, score},
     readers::sql::{Content, Dump, Literal},
     span::Span,
@@ -47,28 +50,32 @@ impl fmt::Display for Spoilt {
 }
 
 impl Analysis {
-    /// Each part of a literal in a chunk, with the encoding that it is read in.
+    /// Each part of a literal in a chunk that is wanted in the encoding that it is read in, with that encoding.
     fn literals<'a>(
         &'a self,
         dump: &'a Dump,
         chunk: &'a Chunk,
+        is_wanted: impl Fn(&Literal, Encoding) -> bool + Copy + 'a,
     ) -> impl Iterator<Item = (Literal, Encoding)> + 'a {
-        dump.literals(self.source.bytes(), chunk.span).flat_map(move |literal| {
+        let encoding_of =
+            |stretch: &Stretch| if self.is_main(stretch) { self.encoding } else { stretch.encoding };
+        let encodings: Vec<_> = chunk.stretches.iter().map(encoding_of).unique().collect();
+        let may_be_wanted =
+            move |literal: &Literal| encodings.iter().any(|&encoding| is_wanted(literal, encoding));
+        let parts = dump.literals(self.source.bytes(), chunk.span, may_be_wanted).flat_map(move |literal| {
             let Span { start, end } = literal.span;
             let stretches = &chunk.stretches[chunk.stretches.partition_point(|it| it.span.end <= start)..];
             stretches.iter().take_while(move |it| it.span.start < end).map(move |stretch| {
                 let span = Span::new(start.max(stretch.span.start), end.min(stretch.span.end));
-                (
-                    Literal { span, ..literal },
-                    if self.is_main(stretch) { self.encoding } else { stretch.encoding },
-                )
+                (Literal { span, ..literal }, encoding_of(stretch))
             })
-        })
+        });
+        parts.filter(move |(literal, encoding)| is_wanted(literal, *encoding))
     }
 
     /// The strings of a chunk that may be raw data, though the dump does not say so.
     pub fn unmarked_data(&self, chunk: &Chunk) -> Vec<Span> {
-        let literals = self.mixed_dump().into_iter().flat_map(|dump| self.literals(dump, chunk));
+        let literals = self.mixed_dump().into_iter().flat_map(|dump| self.literals(dump, chunk, may_be_data));
         literals
             .filter(|&(literal, encoding)| self.reads_as_no_language(literal, encoding))
             .map(|it| it.0.span)
@@ -77,46 +84,47 @@ impl Analysis {
 
     /// The first string of a chunk that would not arrive as it reads. With `to`, it is sent in that encoding and so labelled.
     pub fn first_spoilt(&self, chunk: &Chunk, to: Option<Encoding>) -> Option<(Span, Spoilt)> {
-        self.literals(self.dump()?, chunk).find_map(|(literal, encoding)| {
+        let other_label = move |literal: &Literal, encoding| {
+            literal.names.filter(|names| {
+                names.encoding != Some(encoding) && !(names.is_binary() && to == Some(encoding))
+            })
+        };
+        let narrow_sets = move |literal: &Literal, encoding| {
+            let column = if let Content::Text(column) = literal.content { column } else { None };
+            // A conversion brings its own label, and what fitted a column under the old one still does.
+            let sets = match to {
+                Some(to) => [column.filter(|_| to != encoding && literal.names != column), None],
+                None => [column, literal.names],
+            };
+            sets.into_iter().flatten().filter(|set| set.name != "utf8mb4")
+        };
+        let is_in_doubt = move |literal: &Literal, encoding| {
+            let is_text = matches!(literal.content, Content::Text(_) | Content::Unknown);
+            (to.is_some() && may_be_data(literal, encoding))
+                || (is_text
+                    && other_label(literal, encoding).or(narrow_sets(literal, encoding).next()).is_some())
+        };
+        self.literals(self.dump()?, chunk, is_in_doubt).find_map(|(literal, encoding)| {
             let bytes = literal.span.of(self.source.bytes());
             if to.is_some() && self.reads_as_no_language(literal, encoding) {
                 return Some((literal.span, Spoilt::NoLanguage));
             }
-            let column = match literal.content {
-                Content::Text(column) => column,
-                Content::Unknown => None,
-                _ => return None,
-            };
-            let is_as_it_was = to == Some(encoding);
-            let other_label = literal
-                .names
-                .filter(|names| names.encoding != Some(encoding) && !(names.is_binary() && is_as_it_was));
-            // A connection in the column's own set passes the bytes on, and a conversion brings its own label.
-            let is_in_use =
-                |set: &_| if to.is_some() { literal.names != Some(*set) && !is_as_it_was } else { true };
-            let connection = literal.names.filter(|_| to.is_none());
-            let mut narrow = [column.filter(is_in_use), connection]
-                .into_iter()
-                .flatten()
-                .filter(|set| set.name != "utf8mb4")
-                .peekable();
-            if other_label.is_none() && narrow.peek().is_none() {
-                return None;
-            }
             // Damage has a finding and a refusal of its own.
             let text = encoding.decode(bytes)?;
-            let spoilt = match other_label
+            let spoilt = match other_label(&literal, encoding)
                 .filter(|names| names.encoding.and_then(|it| it.decode(bytes)).as_ref() != Some(&text))
             {
                 Some(names) => Spoilt::Mislabelled(names.name, encoding),
-                None => Spoilt::Unstorable(narrow.find(|set| !set.holds(&text))?.name),
+                None => {
+                    Spoilt::Unstorable(narrow_sets(&literal, encoding).find(|set| !set.holds(&text))?.name)
+                }
             };
             Some((literal.span, spoilt))
         })
     }
 
     fn reads_as_no_language(&self, literal: Literal, encoding: Encoding) -> bool {
-        if literal.content != Content::Unknown || encoding == Encoding::UTF_8 {
+        if literal.content != Content::Unknown || !may_be_data(&literal, encoding) {
             return literal.content == Content::Suspect;
         }
         let bytes = literal.span.of(self.source.bytes());
@@ -129,4 +137,9 @@ impl Analysis {
         let cost = -score(text.trim_end_matches('\u{FFFD}'), Languages::of(encoding)).log_prob;
         cost > NOISE * sample.len() as f32 + if encoding == self.encoding { BENEFIT_OF_DOUBT } else { 0.0 }
     }
+}
+
+fn may_be_data(literal: &Literal, encoding: Encoding) -> bool {
+    literal.content == Content::Suspect
+        || (literal.content == Content::Unknown && encoding != Encoding::UTF_8)
 }

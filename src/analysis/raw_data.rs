@@ -13,14 +13,12 @@ pub fn read_dump(bytes: &[u8]) -> (Dump, io::Result<Option<Source>>) {
     let (mut out, mut copied, mut written) = (io::BufWriter::new(Source::scratch()), Offset::START, Ok(()));
     let mut blank = |span: Span| {
         out.write_all(Span::new(std::mem::replace(&mut copied, span.end), span.start).of(bytes))?;
-        span.of(bytes).chunks(4096).try_for_each(|part| {
-            let dots: Vec<_> =
-                part.iter().map(|&byte| if matches!(byte, b'\n' | b'\r') { byte } else { b'.' }).collect();
-            out.write_all(&dots)
-        })
+        span.of(bytes)
+            .iter()
+            .try_for_each(|&byte| out.write_all(&[if matches!(byte, b'\n' | b'\r') { byte } else { b'.' }]))
     };
     let dump = Dump::read(bytes, |literal| {
-        if written.is_ok() && literal.is_apart() && !literal.is_plain_definition(bytes) {
+        if written.is_ok() && literal.is_apart() {
             written = blank(literal.span);
         }
     });

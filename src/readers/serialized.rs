@@ -2,7 +2,12 @@
 //!
 //! They turn up inside SQL, JSON, CSV and XML, where the length is that of the value with its escapes undone.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{
+    LazyLock,
+    atomic::{AtomicUsize, Ordering::Relaxed},
+};
+
+use aho_corasick::{AhoCorasick, MatchKind};
 
 use super::escaping::hex_digits;
 use crate::{
@@ -13,7 +18,7 @@ use crate::{
 /// Real data nests two or three deep.
 const DEEPEST: usize = 16;
 /// How many times over a file may be read for its lengths.
-const PASSES: usize = 24;
+const PASSES: usize = 16;
 
 /// The lengths overlap or nest so much that following them would take too long.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
@@ -64,6 +69,7 @@ impl Wrapping {
     /// The first character: its first byte, how many bytes spell it, and how many PHP counts.
     fn first(self, bytes: &[u8], encoding: Encoding) -> Option<(u8, usize, usize)> {
         Some(match (self, bytes) {
+            (Self::Backslashes(1), &[b'\\', sign @ (b'"' | b'\'' | b'\\' | b'n'), ..]) => (sign, 2, 1),
             (Self::Backslashes(layers @ 1..), _) => {
                 let outer = Self::Backslashes(layers - 1);
                 let first @ (b'\\', spelt, _) = outer.first(bytes, encoding)? else {
@@ -103,9 +109,16 @@ impl Wrapping {
         if self == Self::Bare {
             return (most.min(bytes.len()), most.min(bytes.len()));
         }
-        while counted < most
-            && let Some((_, spelt, len)) = self.first(&bytes[read..], encoding)
-        {
+        let has_trails = encoding.has_ascii_trail_bytes();
+        let is_plain =
+            |byte: &&u8| !matches!(byte, b'\\' | b'\'' | b'"' | b'&') && (byte.is_ascii() || !has_trails);
+        loop {
+            let plain = bytes[read..].iter().take(most.saturating_sub(counted)).take_while(is_plain).count();
+            (read, counted) = (read + plain, counted + plain);
+            let Some((_, spelt, len)) = self.first(&bytes[read..], encoding).filter(|_| counted < most)
+            else {
+                break;
+            };
             (read, counted) = (read + spelt, counted + len);
         }
         (read, counted)
@@ -129,12 +142,26 @@ impl<'a> Lengths<'a> {
         if self.encoding.code_unit_len() > 1 {
             return Ok(None);
         }
-        for colon in memchr::memchr_iter(b':', within.of(self.bytes)).map(|at| within.start + at) {
-            let digits =
-                (colon + 1).rest(self.bytes).iter().take(10).take_while(|byte| byte.is_ascii_digit());
-            let digits = Span::at(colon + 1, digits.count());
-            if !digits.is_empty() && digits.end.rest(self.bytes).starts_with(b":") {
-                let found = self.counted(digits);
+        static OPENINGS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+            let mut builder = AhoCorasick::builder();
+            builder
+                .match_kind(MatchKind::LeftmostFirst)
+                .build([":\"", ":\\", ":&", ":{"])
+                .expect("a few short patterns")
+        });
+        for opening in
+            OPENINGS.find_iter(Span::new(within.start, within.end.ahead(1, self.bytes)).of(self.bytes))
+        {
+            let end = within.start + opening.start();
+            let len = Span::new(within.start, end)
+                .of(self.bytes)
+                .iter()
+                .rev()
+                .take(10)
+                .take_while(|byte| byte.is_ascii_digit())
+                .count();
+            if len > 0 && (end - len).before(self.bytes).ends_with(b":") {
+                let found = self.counted(Span::new(end - len, end));
                 self.charge(0)?;
                 if found.is_some() {
                     return Ok(found);

@@ -2,7 +2,7 @@
 
 use crate::{
     analysis::{Analysis, Chunk},
-    readers::sql::Content,
+    readers::sql::{Content, Literal},
     span::Span,
 };
 
@@ -21,9 +21,10 @@ impl Splice {
 
 /// The parts of `within` that a dump does not hold as text in its own encoding.
 pub fn raw_data(file: &Analysis, within: Span) -> impl Iterator<Item = Splice> {
-    let literals = file.dump().into_iter().flat_map(move |dump| dump.literals(file.source.bytes(), within));
-    let raw = literals
-        .filter(|literal| matches!(literal.content, Content::Raw | Content::Own(_) | Content::Suspect));
+    let is_raw =
+        |literal: &Literal| matches!(literal.content, Content::Raw | Content::Own(_) | Content::Suspect);
+    let raw =
+        file.dump().into_iter().flat_map(move |dump| dump.literals(file.source.bytes(), within, is_raw));
     raw.map(|literal| Splice { span: literal.span, text: None })
 }
 

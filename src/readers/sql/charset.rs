@@ -1,5 +1,7 @@
 //! The databases' own names for encodings.
 
+use std::sync::LazyLock;
+
 use crate::codec::Encoding;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,11 +20,11 @@ pub struct Charset {
 }
 
 /// The database's name, then ours. Of two names for one encoding, the first is written.
-const MYSQL: &str = "utf8mb4=UTF-8 utf8=UTF-8 utf8mb3=UTF-8 latin1=windows-1252 ascii=US-ASCII latin2=ISO-8859-2 \
+const MYSQL: &str = "binary= utf8mb4=UTF-8 utf8=UTF-8 utf8mb3=UTF-8 latin1=windows-1252 ascii=US-ASCII latin2=ISO-8859-2 \
     latin5=ISO-8859-9 latin7=ISO-8859-13 greek=ISO-8859-7 hebrew=ISO-8859-8 tis620=ISO-8859-11 cp1250=1250 \
     cp1251=1251 cp1256=1256 cp1257=1257 cp850=850 cp852=852 cp866=866 koi8r=KOI8-R koi8u=KOI8-U macroman=macintosh \
     gb2312=GB2312 gbk=GBK gb18030=gb18030 big5=Big5 cp932=Shift_JIS sjis=Shift_JIS eucjpms=EUC-JP ujis=EUC-JP \
-    euckr=EUC-KR ucs2=UCS-2BE utf16=UTF-16BE utf16le=UTF-16LE utf32=UTF-32BE binary= armscii8= dec8= geostd8= hp8= \
+    euckr=EUC-KR ucs2=UCS-2BE utf16=UTF-16BE utf16le=UTF-16LE utf32=UTF-32BE armscii8= dec8= geostd8= hp8= \
     keybcs2= macce= swe7=";
 const POSTGRESQL: &str = "UTF8=UTF-8 UNICODE=UTF-8 LATIN1=ISO-8859-1 LATIN2=ISO-8859-2 LATIN3=ISO-8859-3 \
     LATIN4=ISO-8859-4 LATIN5=ISO-8859-9 LATIN6=ISO-8859-10 LATIN7=ISO-8859-13 LATIN8=ISO-8859-14 LATIN9=ISO-8859-15 \
@@ -46,33 +48,33 @@ impl Dialect {
         }
     }
 
-    fn rows(self) -> impl Iterator<Item = (&'static str, &'static str)> {
-        (if self == Self::MySql { MYSQL } else { POSTGRESQL })
-            .split(' ')
-            .filter_map(|row| row.split_once('='))
+    fn charsets(self) -> &'static [Charset] {
+        fn parse(rows: &'static str) -> Vec<Charset> {
+            let rows = rows.split(' ').filter_map(|row| row.split_once('='));
+            rows.map(|(name, ours)| Charset {
+                name,
+                encoding: Some(ours).filter(|ours| !ours.is_empty()).and_then(|ours| ours.parse().ok()),
+            })
+            .collect()
+        }
+        static CHARSETS: LazyLock<[Vec<Charset>; 2]> = LazyLock::new(|| [MYSQL, POSTGRESQL].map(parse));
+        &CHARSETS[self as usize]
     }
 
     pub fn charset(self, name: &[u8]) -> Option<Charset> {
-        let squeezed = |name: &[u8]| {
-            name.iter()
-                .filter(|byte| byte.is_ascii_alphanumeric())
-                .map(u8::to_ascii_lowercase)
-                .collect::<Vec<_>>()
-        };
-        let wanted = squeezed(name);
-        let (name, ours) = self.rows().find(|(known, _)| squeezed(known.as_bytes()) == wanted)?;
-        Some(Charset {
-            name,
-            encoding: Some(ours).filter(|ours| !ours.is_empty()).and_then(|ours| ours.parse().ok()),
-        })
+        fn squeezed(name: &[u8]) -> impl Iterator<Item = u8> {
+            name.iter().filter(|byte| byte.is_ascii_alphanumeric()).map(u8::to_ascii_lowercase)
+        }
+        self.charsets().iter().copied().find(|known| squeezed(known.name.as_bytes()).eq(squeezed(name)))
     }
 
     /// The name under which a client can send text in `encoding`, or in the wider one that reads it alike.
     pub fn name_for(self, encoding: Encoding) -> Option<&'static str> {
         let mut alike = std::iter::successors(Some(encoding), |narrow| narrow.wider())
             .filter(|it| it.is_ascii_compatible());
-        alike
-            .find_map(|wanted| self.rows().find(|(_, ours)| ours.parse() == Ok(wanted)).map(|(name, _)| name))
+        alike.find_map(|wanted| {
+            self.charsets().iter().find(|it| it.encoding == Some(wanted)).map(|it| it.name)
+        })
     }
 }
 

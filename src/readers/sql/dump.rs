@@ -17,6 +17,8 @@ pub struct Dump {
     pub dialect: Dialect,
     /// The label of each `SET NAMES`, with its quotes and any collation, and what it names.
     pub labels: Vec<(Span, Charset)>,
+    /// One literal of each kind that the dump has, which shows when a walk would find nothing.
+    kinds: Vec<Literal>,
     /// Each with the literal that ends there, which saves reading a long one again.
     stops: Vec<(Walker, Option<Literal>)>,
 }
@@ -33,18 +35,31 @@ impl Dump {
             (copy, literal)
         };
         let (mut stops, mut next_stop) = (vec![stop(&mut walker, None)], Offset(STRIDE));
+        let mut kinds = Vec::new();
         while let Some(literal) = walker.step(bytes) {
-            literal.into_iter().for_each(&mut see);
+            if let Some(literal) = literal {
+                let is_known = kinds
+                    .iter()
+                    .any(|known: &Literal| (known.content, known.names) == (literal.content, literal.names));
+                kinds.extend((!is_known).then_some(literal));
+                see(literal);
+            }
             if walker.tokens.at >= next_stop && !walker.is_in_own_part() {
                 next_stop = walker.tokens.at + STRIDE;
                 stops.push(stop(&mut walker, literal));
             }
         }
-        Self { dialect, labels: walker.labels.unwrap_or_default(), stops }
+        Self { dialect, labels: walker.labels.unwrap_or_default(), kinds, stops }
     }
 
-    /// The parts of literals that lie in `within`.
-    pub fn literals<'a>(&'a self, bytes: &'a [u8], within: Span) -> impl Iterator<Item = Literal> + 'a {
+    /// The parts that lie in `within` of the literals that are wanted. `is_wanted` must not look at the span.
+    pub fn literals<'a>(
+        &'a self,
+        bytes: &'a [u8],
+        within: Span,
+        is_wanted: impl Fn(&Literal) -> bool + 'a,
+    ) -> impl Iterator<Item = Literal> + 'a {
+        let within = if self.kinds.iter().any(&is_wanted) { within } else { Span::default() };
         let next = self.stops.partition_point(|(walker, _)| walker.tokens.at <= within.start);
         let covers =
             |(_, literal): &&(_, Option<Literal>)| literal.is_some_and(|it| it.span.start <= within.start);
@@ -53,7 +68,7 @@ impl Dump {
         let steps = std::iter::from_fn(move || {
             (walker.tokens.at < within.end || walker.is_in_own_part()).then(|| walker.step(bytes))?
         });
-        first.into_iter().chain(steps.flatten()).filter_map(move |literal| {
+        first.into_iter().chain(steps.flatten()).filter(is_wanted).filter_map(move |literal| {
             let (start, end) = (literal.span.start.max(within.start), literal.span.end.min(within.end));
             (start < end).then(|| Literal { span: Span::new(start, end), ..literal })
         })

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{
     charset::{Charset, Dialect},
-    tokens::Token,
+    tokens::Lexeme,
 };
 
 /// Types whose values are stored as the bytes that are sent.
@@ -37,26 +37,26 @@ pub enum ColumnType {
 }
 
 /// Each column's name in lower case, and its type.
-pub type Columns = Arc<[(Vec<u8>, ColumnType)]>;
+pub type TableColumns = Arc<[(Vec<u8>, ColumnType)]>;
 
 /// A statement's tokens, with the file that they are from.
 #[derive(Clone, Copy)]
 pub struct Clause<'a> {
     pub bytes: &'a [u8],
-    pub tokens: &'a [Token],
+    pub tokens: &'a [Lexeme],
 }
 
 impl<'a> Clause<'a> {
     pub fn text(self, index: usize) -> &'a [u8] {
         match self.tokens.get(index) {
-            Some(Token::Word(span) | Token::Quoted(span)) => span.of(self.bytes),
+            Some(Lexeme::Word(span) | Lexeme::Quoted(span)) => span.of(self.bytes),
             _ => b"",
         }
     }
 
     /// Whether a token is one of these keywords, and not a name in backticks or a string.
     pub fn is(self, index: usize, keywords: &[&str]) -> bool {
-        matches!(self.tokens.get(index), Some(Token::Word(span)) if !span.end.rest(self.bytes).starts_with(b"`"))
+        matches!(self.tokens.get(index), Some(Lexeme::Word(span)) if !span.end.rest(self.bytes).starts_with(b"`"))
             && keywords.iter().any(|keyword| keyword.as_bytes().eq_ignore_ascii_case(self.text(index)))
     }
 
@@ -65,19 +65,19 @@ impl<'a> Clause<'a> {
         let is_key =
             |&at: &usize| self.is(at, &["charset", "collate"]) || (at > 0 && self.is(at - 1, &["character"]));
         let key = (0..self.tokens.len()).find(is_key)?;
-        let value = key + 1 + usize::from(self.tokens.get(key + 1) == Some(&Token::Sign(b'=')));
+        let value = key + 1 + usize::from(self.tokens.get(key + 1) == Some(&Lexeme::Sign(b'=')));
         Dialect::MySql.charset(self.text(value).split(|&byte| byte == b'_').next()?)
     }
 
     /// The name and the columns of the table that this `CREATE TABLE` makes.
-    pub fn table(self, of_database: Option<Charset>) -> Option<(Vec<u8>, Columns)> {
+    pub fn table(self, of_database: Option<Charset>) -> Option<(Vec<u8>, TableColumns)> {
         let open =
-            self.tokens.iter().position(|&token| token == Token::Sign(b'(')).filter(|&open| open > 0)?;
+            self.tokens.iter().position(|&token| token == Lexeme::Sign(b'(')).filter(|&open| open > 0)?;
         let (mut depth, mut start, mut items) = (0_usize, open + 1, Vec::new());
         for (at, token) in self.tokens.iter().enumerate().skip(open) {
             depth =
-                depth + usize::from(*token == Token::Sign(b'(')) - usize::from(*token == Token::Sign(b')'));
-            if depth == 0 || (depth == 1 && *token == Token::Sign(b',')) {
+                depth + usize::from(*token == Lexeme::Sign(b'(')) - usize::from(*token == Lexeme::Sign(b')'));
+            if depth == 0 || (depth == 1 && *token == Lexeme::Sign(b',')) {
                 items.push(Self { tokens: &self.tokens[std::mem::replace(&mut start, at + 1)..at], ..self });
             }
             if depth == 0 {

@@ -9,7 +9,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Token {
+pub enum Lexeme {
     /// A keyword, a number or a name, without its backticks.
     Word(Span),
     /// What stands between the quotes, or the rows after `COPY … FROM stdin;`.
@@ -27,7 +27,7 @@ pub struct Tokens {
 
 impl Tokens {
     /// The next token. Comments are passed over, but not `/*!40101 … */`, whose inside is run.
-    pub fn next(&mut self, bytes: &[u8]) -> Option<Token> {
+    pub fn next(&mut self, bytes: &[u8]) -> Option<Lexeme> {
         loop {
             let (start, rest) = (self.at, self.at.rest(bytes));
             let until = |closer: &[u8]| {
@@ -39,10 +39,10 @@ impl Tokens {
                 [b' ' | b'\t' | b'\r' | b'\n', ..] => (1, None),
                 [quote @ (b'\'' | b'"'), ..] => {
                     let len = self.quoted_len(&rest[1..], quote);
-                    (rest.len().min(len + 2), Some(Token::Quoted(Span::at(start + 1, len))))
+                    (rest.len().min(len + 2), Some(Lexeme::Quoted(Span::at(start + 1, len))))
                 }
                 [b'`', ..] => {
-                    (until(b"`"), Some(Token::Word(Span::at(start + 1, until(b"`").saturating_sub(2)))))
+                    (until(b"`"), Some(Lexeme::Word(Span::at(start + 1, until(b"`").saturating_sub(2)))))
                 }
                 [b'/', b'*', b'!', ..] | [b'/', b'*', b'M', b'!', ..] => (
                     2 + rest[2..].iter().take_while(|byte| matches!(byte, b'M' | b'!' | b'0'..=b'9')).count(),
@@ -53,13 +53,13 @@ impl Tokens {
                 [b'-', b'-', ..] => (line(), None),
                 [b'#', ..] if self.dialect == Dialect::MySql => (line(), None),
                 [b's', ..] if rest.starts_with(b"stdin;") => {
-                    (until(b"\n\\."), Some(Token::Quoted(Span::at(start, until(b"\n\\.")))))
+                    (until(b"\n\\."), Some(Lexeme::Quoted(Span::at(start, until(b"\n\\.")))))
                 }
                 [first, ..] if is_in_word(first) => {
                     let len = rest.iter().take_while(|&&byte| is_in_word(byte)).count();
-                    (len, Some(Token::Word(Span::at(start, len))))
+                    (len, Some(Lexeme::Word(Span::at(start, len))))
                 }
-                [sign, ..] => (1, Some(Token::Sign(sign))),
+                [sign, ..] => (1, Some(Lexeme::Sign(sign))),
             };
             self.at += len;
             if token.is_some() {

@@ -6,8 +6,8 @@ use rpds::HashTrieMapSync;
 
 use super::{
     charset::{Charset, Dialect},
-    schema::{Clause, ColumnType, Columns},
-    tokens::{Token, Tokens},
+    schema::{Clause, ColumnType, TableColumns},
+    tokens::{Lexeme, Tokens},
 };
 use crate::{
     codec::is_idle_control,
@@ -46,11 +46,11 @@ pub struct Walker {
     pub tokens: Tokens,
     names: Option<Charset>,
     of_database: Option<Charset>,
-    tables: HashTrieMapSync<Vec<u8>, Columns>,
+    tables: HashTrieMapSync<Vec<u8>, TableColumns>,
     /// The statement so far, up to an `INSERT`'s values.
-    statement: Arc<Vec<Token>>,
-    row: Option<Row>,
-    last: Token,
+    statement: Arc<Vec<Lexeme>>,
+    row: Option<ValuePlace>,
+    last: Lexeme,
     /// The connection's set has been saved, to be restored after a definition.
     is_saved: bool,
     /// Since when another is in force.
@@ -61,18 +61,13 @@ pub struct Walker {
 
 /// A place among an `INSERT`'s values.
 #[derive(Clone)]
-struct Row {
-    columns: Option<Columns>,
+struct ValuePlace {
+    columns: Option<TableColumns>,
     depth: usize,
     column: usize,
 }
 
 impl Literal {
-    /// Whether it is a table's or a trigger's definition that has nothing but ASCII, as nearly all do.
-    pub fn is_plain_definition(&self, bytes: &[u8]) -> bool {
-        matches!(self.content, Content::Own(_)) && self.span.of(bytes).is_ascii()
-    }
-
     /// Whether the bytes are not in the encoding of the text around them.
     pub fn is_apart(&self) -> bool {
         match self.content {
@@ -93,7 +88,7 @@ impl Walker {
             tables: HashTrieMapSync::default(),
             statement: Arc::default(),
             row: None,
-            last: Token::Sign(b';'),
+            last: Lexeme::Sign(b';'),
             is_saved: false,
             own: None,
             labels: Some(Vec::new()),
@@ -108,37 +103,37 @@ impl Walker {
     /// Takes one token, and gives the literal that it completes. `None` at the end.
     #[allow(clippy::option_option)]
     pub fn step(&mut self, bytes: &[u8]) -> Option<Option<Literal>> {
-        let Some(token) = self.tokens.next(bytes) else { return self.end_own_part().map(Some) };
+        let Some(token) = self.tokens.next(bytes) else { return self.end_own_part(bytes).map(Some) };
         let last = std::mem::replace(&mut self.last, token);
         match (&mut self.row, token) {
-            (_, Token::Sign(b';')) => return Some(self.end_statement(bytes)),
-            (Some(row), Token::Sign(b'(')) => {
+            (_, Lexeme::Sign(b';')) => return Some(self.end_statement(bytes)),
+            (Some(row), Lexeme::Sign(b'(')) => {
                 row.column *= usize::from(row.depth > 0);
                 row.depth += 1;
             }
-            (Some(row), Token::Sign(b')')) => row.depth = row.depth.saturating_sub(1),
-            (Some(row), Token::Sign(b',')) => row.column += usize::from(row.depth == 1),
+            (Some(row), Lexeme::Sign(b')')) => row.depth = row.depth.saturating_sub(1),
+            (Some(row), Lexeme::Sign(b',')) => row.column += usize::from(row.depth == 1),
             (None, _) if self.statement.len() < MOST_TOKENS => {
                 Arc::make_mut(&mut self.statement).push(token);
                 self.row = self.row_after(Clause { bytes, tokens: &self.statement });
             }
             _ => {}
         }
-        let Token::Quoted(span) = token else { return Some(None) };
+        let Lexeme::Quoted(span) = token else { return Some(None) };
         let is_plain =
             span.of(bytes).iter().fold(true, |is, &byte| is & byte.is_ascii() & !is_idle_control(byte));
         let is_given = !is_plain && !self.is_in_own_part();
         Some(is_given.then(|| Literal { span, content: self.content(bytes, span, last), names: self.names }))
     }
 
-    fn content(&self, bytes: &[u8], span: Span, last: Token) -> Content {
+    fn content(&self, bytes: &[u8], span: Span, last: Lexeme) -> Content {
         let column = || {
             self.row
                 .as_ref()
                 .filter(|row| row.depth > 0)
                 .and_then(|row| row.columns.as_ref()?.get(row.column))
         };
-        let word = if let Token::Word(word) = last { word.of(bytes) } else { b"" };
+        let word = if let Lexeme::Word(word) = last { word.of(bytes) } else { b"" };
         match (word.strip_prefix(b"_").and_then(|name| Dialect::MySql.charset(name)), column()) {
             _ if self.tokens.dialect == Dialect::Standard => Content::Text(None),
             (Some(own), _) if !own.is_binary() => Content::Own(own),
@@ -150,20 +145,20 @@ impl Walker {
     }
 
     /// The first row's start, if the statement is an `INSERT` that has just come to its values.
-    fn row_after(&self, head: Clause) -> Option<Row> {
+    fn row_after(&self, head: Clause) -> Option<ValuePlace> {
         let values = head.tokens.len() - 1;
         (head.is(values, &["values", "value"]) && head.is(0, &["insert", "replace"])).then_some(())?;
-        let open = head.tokens.iter().position(|&token| token == Token::Sign(b'('));
-        if open.is_some() && head.tokens[values - 1] != Token::Sign(b')') {
+        let open = head.tokens.iter().position(|&token| token == Lexeme::Sign(b'('));
+        if open.is_some() && head.tokens[values - 1] != Lexeme::Sign(b')') {
             return None;
         }
         let table = self.tables.get(&head.text(open.unwrap_or(values) - 1).to_ascii_lowercase());
-        let listed = |table: &Columns, open: usize| {
+        let listed = |table: &TableColumns, open: usize| {
             let named = |at| table.iter().find(|(name, _)| name.eq_ignore_ascii_case(head.text(at))).cloned();
             (open + 1..values).step_by(2).map(named).collect()
         };
         let columns = table.and_then(|table| open.map_or(Some(table.clone()), |open| listed(table, open)));
-        Some(Row { columns, depth: 0, column: 0 })
+        Some(ValuePlace { columns, depth: 0, column: 0 })
     }
 
     fn end_statement(&mut self, bytes: &[u8]) -> Option<Literal> {
@@ -202,19 +197,19 @@ impl Walker {
             // Back to what was saved.
             self.read_in(self.names);
             self.is_saved = false;
-            return self.end_own_part();
+            return self.end_own_part(statement.bytes);
         };
         self.read_in(Some(charset));
         if self.is_saved {
-            let earlier = self.end_own_part();
+            let earlier = self.end_own_part(statement.bytes);
             self.own = Some((self.tokens.at, charset));
             return earlier;
         }
         self.names = Some(charset);
         let span = |at: usize| match statement.tokens.get(at)? {
-            Token::Word(span) => Some(*span),
-            Token::Quoted(span) => Some(Span::new(span.start - 1, span.end.ahead(1, statement.bytes))),
-            Token::Sign(_) => None,
+            Lexeme::Word(span) => Some(*span),
+            Lexeme::Quoted(span) => Some(Span::new(span.start - 1, span.end.ahead(1, statement.bytes))),
+            Lexeme::Sign(_) => None,
         };
         let (name, collation) =
             (span(value)?, span(value + 2).filter(|_| statement.is(value + 1, &["collate"])));
@@ -226,10 +221,11 @@ impl Walker {
         self.tokens.double_byte = charset.and_then(|it| it.encoding).filter(|it| it.has_ascii_trail_bytes());
     }
 
-    fn end_own_part(&mut self) -> Option<Literal> {
+    fn end_own_part(&mut self, bytes: &[u8]) -> Option<Literal> {
         let (start, own) = self.own.take()?;
-        Some(Literal {
-            span: Span::new(start, self.tokens.at),
+        let span = Span::new(start, self.tokens.at);
+        (!span.of(bytes).is_ascii()).then_some(Literal {
+            span,
             content: Content::Own(own),
             names: self.names,
         })
