@@ -1,7 +1,5 @@
 //! The change that mends a finding.
 
-use std::fmt;
-
 use crate::{codec::Encoding, span::Span};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -10,7 +8,8 @@ pub struct Fix {
     pub edit: Edit,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Certainty {
     /// Follows from the bytes.
     Certain,
@@ -18,16 +17,6 @@ pub enum Certainty {
     Guess,
     /// Safe for the bytes, but only the user knows who reads the file: its code must be selected by name.
     OnRequest,
-}
-
-impl fmt::Display for Certainty {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Certain => "certain",
-            Self::Guess => "guess",
-            Self::OnRequest => "on-request",
-        })
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,7 +1,5 @@
 //! What the Unicode Character Database says of a code point.
 
-use std::fmt;
-
 use icu_properties::{
     PropertyNamesLong, PropertyNamesShort,
     props::{
@@ -26,12 +24,15 @@ pub struct Facts {
 }
 
 /// How many terminal cells a character takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Width {
+    #[strum(to_string = "zero width")]
     Zero,
     Narrow,
     Wide,
     /// One cell, or two on a terminal set to CJK widths.
+    #[strum(to_string = "ambiguous width")]
     Ambiguous,
 }
 
@@ -59,17 +60,6 @@ impl Width {
             (_, EastAsianWidth::Ambiguous) => Self::Ambiguous,
             _ => Self::Narrow,
         }
-    }
-}
-
-impl fmt::Display for Width {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Zero => "zero width",
-            Self::Narrow => "narrow",
-            Self::Wide => "wide",
-            Self::Ambiguous => "ambiguous width",
-        })
     }
 }
 
