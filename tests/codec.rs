@@ -90,7 +90,9 @@ fn characters_agree_with_encoding_rs_and_std() {
             assert_eq!(encoding.decode(bytes).as_deref(), str::from_utf8(bytes).ok());
         }
         let web = encoding_rs::Encoding::for_label(encoding.name().as_bytes());
-        if let Some(web) = web.filter(|web| web.name() == encoding.name() && encoding != Encoding::GBK) {
+        if let Some(web) =
+            web.filter(|web| web.name() == encoding.name() && !["GBK", "KOI8-U"].contains(&encoding.name()))
+        {
             let theirs = web.decode_without_bom_handling(bytes).0;
             assert_eq!(sound(&ours), sound(&theirs), "{encoding} {bytes:02X?}");
             if encoding.is_ascii_compatible() && encoding != Encoding::UTF_8 {
@@ -130,6 +132,17 @@ fn silent_substitutions_are_refused_and_decode_only_zones_are_written() {
     assert_eq!(Encoding::BIG5.encode("䏰").unwrap(), b"\x87\x40");
     assert_eq!(Encoding::SHIFT_JIS.encode("\u{E000}").unwrap(), b"\xF0\x40");
     assert_eq!(Encoding::ISO_2022_JP.encode("日\nｶ").unwrap(), b"\x1B$BF|\x1B(B\n\x1B(I6\x1B(B");
+}
+
+#[test]
+fn what_is_written_is_what_iconv_and_python_read() {
+    let encode = |name: &str, text| name.parse::<Encoding>().unwrap().encode(text).ok();
+    assert_eq!(encode("euc-jp", "鄧№①").unwrap(), b"\x8F\xE2\xC7\x8F\xA2\xF1\xAD\xA1");
+    assert_eq!(encode("cp950", "中€裏").unwrap(), b"\xA4\xA4\xA3\xE1\xF9\xD8");
+    assert_eq!(["䏰", "の", "①"].map(|text| encode("cp950", text)), [None, None, None]);
+    assert_eq!((encode("koi8-u", "╝╬").unwrap(), encode("koi8-u", "ў")), (b"\xAE\xBE".into(), None));
+    assert_eq!(encode("koi8-ru", "ўЎ").unwrap(), b"\xAE\xBE");
+    assert_eq!(encode("ucs-4", "a").unwrap(), b"\0\0\0a");
 }
 
 #[test]
@@ -198,7 +211,12 @@ fn zones_are_named() {
 #[test]
 fn every_name_alias_and_number_finds_its_encoding() {
     for encoding in Encoding::all() {
-        let numbers = encoding.code_page().into_iter().flat_map(|n| [n.to_string(), format!("CP{n}")]);
+        // The number of Big5 names the part of it that Windows has.
+        let numbers = encoding
+            .code_page()
+            .filter(|_| encoding != Encoding::BIG5)
+            .into_iter()
+            .flat_map(|n| [n.to_string(), format!("CP{n}")]);
         let names =
             encoding.aliases().chain([encoding.name()]).map(|name| name.to_uppercase().replace('-', "_"));
         for name in names.chain(numbers) {

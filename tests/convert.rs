@@ -26,8 +26,11 @@ fn gbk(text: &str) -> Vec<u8> {
 }
 
 fn convert(bytes: &[u8], from: Encoding, to: Encoding, form: Option<Form>) -> Vec<u8> {
-    let settings =
-        Settings { hints: Hints { encoding: Some(from), ..Hints::default() }, ..Settings::default() };
+    let settings = Settings {
+        hints: Hints { encoding: Some(from), ..Hints::default() },
+        as_text: true,
+        ..Settings::default()
+    };
     let file =
         Analysis::new(Source::from_bytes(bytes.to_vec()).into(), None, settings.into(), &Progress::default());
     let request = Request {
@@ -85,7 +88,7 @@ fn output_is_the_same_as_iconvs() {
     let same_name = "UTF-16LE UTF-16BE UTF-32LE UTF-32BE UCS-2LE US-ASCII GB2312 GBK gb18030 EUC-JP ISO-2022-JP \
         windows-1250 windows-1251 windows-1252 windows-1253 windows-1254 windows-1256 windows-1257 windows-874 \
         ISO-8859-1 ISO-8859-2 ISO-8859-3 ISO-8859-4 ISO-8859-5 ISO-8859-6 ISO-8859-7 ISO-8859-8 ISO-8859-9 \
-        ISO-8859-10 ISO-8859-11 ISO-8859-13 ISO-8859-14 ISO-8859-15 ISO-8859-16 KOI8-R CP437 CP737 CP775 CP850 \
+        ISO-8859-10 ISO-8859-11 ISO-8859-13 ISO-8859-14 ISO-8859-15 ISO-8859-16 KOI8-R KOI8-U KOI8-RU CP437 CP737 CP775 CP850 \
         CP852 CP855 CP857 CP858 CP860 CP861 CP862 CP863 CP865 CP866 CP869 IBM037 IBM500 CP932 CP949 CP950";
     // Letters are what every definition of an encoding agrees on.
     let scripts = [' '..='~', 'À'..='ž', 'Α'..='џ', 'א'..='ت', 'ก'..='ฮ', '一'..='龥', '가'..='힣'];
@@ -97,15 +100,7 @@ fn output_is_the_same_as_iconvs() {
     };
     for name in same_name.split_whitespace() {
         let encoding: Encoding = name.parse().unwrap();
-        // These have two codes each, and the web prefers the one that iconv does not.
-        let is_alike = |code: &[u8]| {
-            !matches!((encoding, code), (Encoding::EUC_JP, [0xF9..=0xFC, _]) | (Encoding::BIG5, [0xC6, 0xDF]))
-        };
-        let ours = scripts
-            .iter()
-            .cloned()
-            .flatten()
-            .filter(|&c| encoding.encode_char(c).is_some_and(|code| is_alike(&code)));
+        let ours = scripts.iter().cloned().flatten().filter(|&c| encoding.encode_char(c).is_some());
         let lines: String = ours.flat_map(|c| [c, '\n']).collect();
         let shared = iconv(name, "UTF-8", &iconv("UTF-8", name, lines.as_bytes()));
         let theirs = iconv("UTF-8", name, &shared);
@@ -221,7 +216,7 @@ fn declarations_follow_the_conversion() {
         let kept = converted(name, &bytes, to, &["-f", "gbk", "--keep-declaration"]);
         assert_eq!(kept.trim_start_matches('\u{FEFF}'), format!("{old}{CHINESE}"));
     }
-    for (text, label) in [("日本", "Shift_JIS"), ("①", "CP932")] {
+    for (text, label) in [("日本", "Shift_JIS"), ("①", "windows-31j")] {
         let document = |label| format!("<?xml version='1.0' encoding='{label}'?><a>{text}</a>");
         assert_eq!(converted("a.xml", document("UTF-8").as_bytes(), "sjis", &[]), document(label));
     }

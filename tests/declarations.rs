@@ -2,17 +2,19 @@
 
 use mojiscope::{
     codec::Encoding,
-    internals::readers::declarations::{Declaration, Kind, is_html_document, obeyed, obeyed_by_html4, read},
+    internals::readers::declarations::{
+        Declaration, Declared, Kind, is_html_document, obeyed, obeyed_by_html4, read,
+    },
     span::Offset,
 };
 
 fn only(text: &str) -> Declaration {
-    let mut found = read(text.as_bytes(), None);
+    let mut found = read(text.as_bytes(), None, None);
     assert_eq!(found.len(), 1, "{text}");
     found.remove(0)
 }
 
-const DECLARED: [(Kind, &str); 22] = [
+const DECLARED: [(Kind, &str); 31] = [
     (Kind::Meta, "<meta charset=gbk>"),
     (Kind::Meta, "<!DOCTYPE html>\r\n<HTML><META CHARSET = ' gbk '/>"),
     (Kind::Meta, "<meta content='text/html;charset=gbk' http-equiv=Content-Type>"),
@@ -30,11 +32,29 @@ const DECLARED: [(Kind, &str); 22] = [
     (Kind::Coding, "#!/usr/bin/python\r\n#coding=gbk\r\n"),
     (Kind::Coding, "\n# vim: set fileencoding=gbk :"),
     (Kind::Coding, "# This file uses the following encoding: gbk"),
-    (Kind::Coding, "/* -*- mode: c; coding:gbk-*- */"),
-    (Kind::Coding, ";;; tea.el -*- coding: gbk; lexical-binding: t -*-"),
+    (Kind::Emacs, "/* -*- mode: c; coding:gbk-*- */"),
+    (Kind::Emacs, ";;; tea.el -*- coding: gbk; lexical-binding: t -*-"),
     (Kind::Coding, "#!/bin/sh\r# coding: gbk\r"),
-    (Kind::Coding, "(brew)\n;; Local Variables:\n;; coding: gbk\n;; End:\n"),
+    (Kind::Emacs, "(brew)\n;; Local Variables:\n;; coding: gbk\n;; End:\n"),
     (Kind::Gettext, "# Tea\nmsgid \"\"\nmsgstr \"\"\n\"Content-Type: text/plain; charset=gbk\\n\"\n"),
+    (Kind::Vim, "/* Tea */\n\n\n/* vim: set ts=4 fileencoding=gbk: */\n\n\n\n\n\n\n"),
+    (Kind::Vim, "1\n2\n3\n4\n5\n6\r\n\" vi:ts=4:fenc=gbk\r\n"),
+    (Kind::Jsp, "<%-- <%@ page pageEncoding='big5' %> --%>\n<%@ page pageEncoding = 'gbk' %>"),
+    (Kind::Jsp, "<%@page contentType=\"text/html; charset=gbk\"%>"),
+    (Kind::Jsp, "<%@ page contentType='text/html;charset=big5' pageEncoding='gbk' %><meta charset=big5>"),
+    (Kind::TexEditor, "% !TeX encoding = gbk \n\\documentclass{book}\n% \\usepackage[latin1]{inputenc}"),
+    (Kind::Mail, "MIME-Version: 1.0\r\ncontent-type: text/plain;\r\n\tcharset=\"gbk\"\r\n\r\nTea"),
+    (Kind::Vcard, "BEGIN:VCARD\nN;charset=gbk:茶\nFN;CHARSET=big5;ENCODING=QUOTED-PRINTABLE:=AF=F9\n"),
+    (Kind::Vcard, "begin:vcard\r\nN;LANGUAGE=zh;CHARSET=\"gbk\":茶"),
+];
+
+const KINDS: [Option<&[Kind]>; 6] = [
+    None,
+    None,
+    Some(&[Kind::Python, Kind::Ruby, Kind::Rc, Kind::VimScript]),
+    Some(&[Kind::Latex, Kind::TexEditor]),
+    Some(&[Kind::Mail]),
+    Some(&[Kind::Vcard, Kind::Jsp]),
 ];
 
 #[test]
@@ -70,7 +90,7 @@ fn what_is_only_quoted_or_computed_declares_nothing() {
         "Start with `# -*- coding: gbk -*-`.",
         "msgid \"\"\nmsgstr \"\"\n\"Content-Type: text/plain; charset=CHARSET\\n\"\n",
     ] {
-        assert_eq!(read(text.as_bytes(), None), [], "{text}");
+        assert_eq!(read(text.as_bytes(), None, None), [], "{text}");
     }
 }
 
@@ -90,7 +110,7 @@ fn a_label_means_what_its_reader_takes_it_for() {
     assert_eq!(meaning("<meta charset=latin1>"), (Some("windows-1252"), Some("ISO-8859-1"), false));
     assert_eq!(meaning("<meta charset=utf-16le>"), (Some("UTF-8"), Some("UTF-16LE"), false));
     assert_eq!(meaning("<meta charset=cp932>"), (None, Some("Shift_JIS"), true));
-    assert_eq!(meaning("<meta charset=hz-gb-2312>"), (None, None, false));
+    assert_eq!(meaning("<meta charset=hz-gb-2312>"), (None, None, true));
     assert_eq!(meaning("# coding: latin-1"), (Some("ISO-8859-1"), Some("ISO-8859-1"), false));
     assert_eq!(meaning("; -*- coding: utf-8-emacs-unix -*-"), (Some("UTF-8"), Some("UTF-8"), false));
     assert_eq!(meaning("# encoding: euc-tw"), (None, None, false));
@@ -103,7 +123,7 @@ fn declarations_are_read_in_wide_encodings() {
     for encoding in [Encoding::UTF_16LE, Encoding::UTF_16BE] {
         for bom in [&[][..], encoding.bom().unwrap()] {
             let bytes = [bom, &encoding.encode(text).unwrap()].concat();
-            let found = read(&bytes, None);
+            let found = read(&bytes, None, None);
             let [.., xml, meta] = &found[..] else { panic!("{found:?}") };
             assert_eq!(xml.encoding, Some(encoding));
             assert_eq!(encoding.decode(meta.label_span.of(&bytes)).unwrap(), "gbk");
@@ -115,7 +135,7 @@ fn declarations_are_read_in_wide_encodings() {
 fn html5_puts_the_bom_first_and_html4_the_header() {
     let page = "\u{FEFF}<meta charset=uft-8><meta charset=big5><meta charset=gbk>".as_bytes();
     let winners = |bytes, header| {
-        let found = read(bytes, header);
+        let found = read(bytes, None, header);
         [obeyed(&found), obeyed_by_html4(&found)].map(|ruling| ruling.map(|r| r.declaration.label.clone()))
     };
     let header = Some("text/html; Charset=\"euc-kr\"");
@@ -133,12 +153,32 @@ fn only_a_finished_page_is_a_document() {
 }
 
 #[test]
+fn a_header_is_a_mime_type_and_says_who_reads_the_body() {
+    let winner = |bytes: &[u8], header| obeyed(&read(bytes, None, Some(header)))?.declaration.encoding;
+    for header in ["text/html; charset='gbk'", "text/html; charset = gbk", "text/html; x-charset=gbk"] {
+        assert_eq!(winner(b"", header), None, "{header}");
+    }
+    assert_eq!(winner(b"", "text/html; charset=\"gbk"), Some(Encoding::GBK));
+    let page = b"<?xml version='1.0' encoding='gbk'?><html><meta charset='big5'/>";
+    assert_eq!(winner(page, "application/xhtml+xml"), Some(Encoding::GBK));
+    assert_eq!(winner(page, "text/html"), Some(Encoding::BIG5));
+}
+
+const STATEMENTS: [&str; 4] = [
+    "#pragma code_page (936)\n",
+    "\\usepackage[utf8, latin1] {inputenc}\\inputencoding{cp1251}",
+    "scriptencoding cp932",
+    "Content-Transfer-Encoding: 7bit\n",
+];
+
+#[test]
 fn spans_stay_inside_any_input() {
     let mut rng = fastrand::Rng::with_seed(3);
     for _ in 0..50_000 {
         let mut bytes = Vec::new();
         for _ in 0..rng.usize(1..4) {
-            let piece = rng.choice(DECLARED).unwrap().1.as_bytes();
+            let piece =
+                rng.choice([&DECLARED.map(|(_, text)| text)[..], &STATEMENTS].concat()).unwrap().as_bytes();
             let start = if rng.bool() { 0 } else { rng.usize(..piece.len()) };
             bytes.extend(&piece[start..rng.usize(start..=piece.len())]);
             bytes.extend(rng.choice(b"<>\"'=\n\r\0\xFF").filter(|_| rng.bool()));
@@ -146,7 +186,10 @@ fn spans_stay_inside_any_input() {
         if rng.u8(..8) == 0 {
             bytes = bytes.iter().flat_map(|&byte| [byte, 0]).collect();
         }
-        for found in read(&bytes, Some(&String::from_utf8_lossy(&bytes))) {
+        for found in read(&bytes, rng.choice(KINDS).unwrap(), None)
+            .into_iter()
+            .chain(Declared::in_whole(&bytes, rng.choice(KINDS).unwrap(), None).all)
+        {
             let (whole, label) = (found.span, found.label_span);
             assert!(
                 whole.start <= label.start && label.end <= whole.end && whole.end <= Offset::end_of(&bytes)

@@ -1,9 +1,12 @@
 //! Whether a file bears out what is claimed of its encoding.
 
-use super::file::Analysis;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::{file::Analysis, grid::Chunk};
 use crate::{
     codec::{Boundary, Encoding, Unit},
     detect::{self, Candidate, Hints},
+    progress::Progress,
     readers::declarations::Kind,
     span::{Offset, Span},
 };
@@ -49,6 +52,24 @@ impl Analysis {
             && detect::glance(bytes, &Hints::default())
                 .encoding
                 .is_none_or(|found| found == Encoding::UTF_8 || found == Encoding::US_ASCII)
+    }
+
+    /// Each character of the file once. This reads every byte.
+    pub fn distinct_chars(&self) -> Vec<char> {
+        let is_seen: Vec<_> = (0..=char::MAX as u32).map(|_| AtomicBool::new(false)).collect();
+        let is_new =
+            |&c: &char| !is_seen[c as usize].load(Relaxed) && !is_seen[c as usize].swap(true, Relaxed);
+        let in_chunk = |chunk: &Chunk| -> Vec<_> {
+            let units = chunk.stretches.iter().flat_map(|stretch| {
+                let encoding = if self.is_main(stretch) { self.encoding } else { stretch.encoding };
+                encoding
+                    .units_from(stretch.span.end.before(self.bytes()), chunk.start_of(stretch, self.encoding))
+            });
+            units.filter_map(Unit::char).filter(is_new).collect()
+        };
+        let mut chars = Vec::new();
+        self.fold_chunks(&Progress::default(), in_chunk, |more, _| chars.extend(more));
+        chars
     }
 
     /// Whether text that is turned into UTF-8 would belie a label in the file. Only `convert` rewrites labels.

@@ -53,10 +53,23 @@ impl Analysis {
         settings: Arc<Settings>,
         progress: &Progress,
     ) -> Self {
-        let (mut bytes, hints) = (source.bytes(), settings.hints_for(source.bytes()));
+        let mut bytes = source.bytes();
+        let reader_in = |bytes, encoding| {
+            let opening = readers::opening(bytes, encoding);
+            (
+                if settings.as_text {
+                    readers::reader_of(None, "")
+                } else {
+                    readers::reader_of(path, &opening)
+                },
+                opening,
+            )
+        };
+        // The reader says which declarations count, and those steer detection.
+        let (reader, opening) = reader_in(bytes, Encoding::UTF_8);
+        let hints = Hints { declares_by: reader.declarations(), ..settings.hints_for(bytes) };
 
-        let is_dump = !settings.as_text
-            && readers::reader_of(path, &readers::opening(bytes, Encoding::UTF_8)).syntax == Syntax::Sql
+        let is_dump = reader.syntax == Syntax::Sql
             && !bytes.iter().take(4).any(|&byte| matches!(byte, 0 | 0xFE | 0xFF));
         let (dump, text) = if is_dump && sql::may_hold_raw_data(bytes) {
             let (dump, text) = raw_data::read_dump(bytes);
@@ -70,9 +83,8 @@ impl Analysis {
         let detect = if settings.evidence { detect::detect } else { detect::identify };
         let detection = Arc::new(detect(bytes, &hints, progress));
         let encoding = hints.encoding.unwrap_or_else(|| detection.reading());
-        let opening = readers::opening(bytes, encoding);
-        let reader =
-            if settings.as_text { readers::reader_of(None, "") } else { readers::reader_of(path, &opening) };
+        let (reader, opening) =
+            if encoding.is_ascii_compatible() { (reader, opening) } else { reader_in(bytes, encoding) };
         let (dump, text) = (Arc::new(dump), Arc::new(text));
         Self {
             source,

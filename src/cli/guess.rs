@@ -13,8 +13,18 @@ pub struct GuessArgs {
     only: Vec<Requested>,
 
     /// The HTTP header that the file came with, such as 'text/html; charset=gbk'
-    #[arg(long, value_name = "HEADER")]
+    #[arg(long, value_name = "HEADER", value_parser = mime_type)]
     content_type: Option<String>,
+}
+
+/// Takes the header's value, with or without its name.
+fn mime_type(header: &str) -> Result<String, &'static str> {
+    let named = header.split_once(':').filter(|(name, _)| name.eq_ignore_ascii_case("content-type"));
+    let value = named.map_or(header, |(_, value)| value);
+    value
+        .parse::<data_url::mime::Mime>()
+        .map(|_| value.to_owned())
+        .or(Err("expected a MIME type, such as 'text/html; charset=gbk'"))
 }
 
 impl GuessArgs {
@@ -38,6 +48,7 @@ impl GuessArgs {
             languages: self.lang.unwrap_or_default(),
             only: itertools::Itertools::unique(self.only.iter().flat_map(both_orders)).collect(),
             content_type: self.content_type.clone(),
+            declares_by: None,
         }
     }
 }

@@ -2,7 +2,11 @@
 
 use std::{env, path::Path};
 
-use clap::{Parser, error::ErrorKind, parser::ValueSource};
+use clap::{
+    Parser,
+    error::{ContextKind, ContextValue, ErrorKind},
+    parser::ValueSource,
+};
 
 use crate::unicode::visible;
 
@@ -12,7 +16,12 @@ pub fn parse<Cli: Parser>() -> Cli {
     if let Some(hint) = mistyped_command(&command) {
         command.error(ErrorKind::InvalidSubcommand, hint).exit();
     }
-    let matches = command.get_matches_mut();
+    let matches = command.try_get_matches_from_mut(env::args_os()).unwrap_or_else(|mut error| {
+        if let Some(tip) = tip_for_iconv_flag(&error) {
+            error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+        }
+        error.exit()
+    });
     let is_given = |id: &str| {
         matches.ids().any(|known| known == id) && matches.value_source(id) == Some(ValueSource::CommandLine)
     };
@@ -24,6 +33,19 @@ pub fn parse<Cli: Parser>() -> Cli {
         command.clone().error(ErrorKind::ArgumentConflict, message).exit();
     }
     Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+}
+
+fn tip_for_iconv_flag(error: &clap::Error) -> Option<&'static str> {
+    match error
+        .get(ContextKind::InvalidArg)
+        .filter(|_| error.kind() == ErrorKind::UnknownArgument)?
+        .to_string()
+        .as_str()
+    {
+        "-c" => Some("in place of iconv's -c, `convert --lossy` writes ? for what it cannot carry over"),
+        "-l" | "--list" => Some("in place of iconv's -l, `mojiscope encodings` lists the encodings"),
+        _ => None,
+    }
 }
 
 fn mistyped_command(command: &clap::Command) -> Option<String> {

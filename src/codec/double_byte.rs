@@ -15,7 +15,7 @@ use super::{
     CharBytes, Encoding, Fault, UnitKind,
     family::Scheme,
     unit::{KindAndLen, cut_short, fault, with_encoding_rs},
-    zone::is_in_gb2312,
+    zone::{is_in_cp950, is_in_gb2312},
 };
 
 const SCHEMES: usize = Scheme::EucKr as usize + 1;
@@ -28,12 +28,20 @@ static MEMOS: [Memo; SCHEMES] = [const { [const { AtomicU32::new(0) }; 0x8000] }
 const KATAKANA_LEAD: u8 = 0x8E;
 const SUPPLEMENT_LEAD: u8 = 0x8F;
 
+/// The codes that give a letter and its accent together.
+pub const BIG5_PAIRS: [([u8; 2], char, char); 4] = [
+    ([0x88, 0x62], 'Ê', '\u{304}'),
+    ([0x88, 0x64], 'Ê', '\u{30C}'),
+    ([0x88, 0xA3], 'ê', '\u{304}'),
+    ([0x88, 0xA5], 'ê', '\u{30C}'),
+];
+
 impl Scheme {
     pub fn backend(self) -> &'static encoding_rs::Encoding {
         match self {
             Self::Gb2312 | Self::Gbk => encoding_rs::GBK,
             Self::Gb18030 => encoding_rs::GB18030,
-            Self::Big5 => encoding_rs::BIG5,
+            Self::Cp950 | Self::Big5 => encoding_rs::BIG5,
             Self::ShiftJis => encoding_rs::SHIFT_JIS,
             Self::EucJp => encoding_rs::EUC_JP,
             Self::EucKr => encoding_rs::EUC_KR,
@@ -56,7 +64,7 @@ impl Scheme {
     fn is_trail(self, byte: u8) -> bool {
         match self {
             Self::Gb2312 | Self::Gbk | Self::Gb18030 => matches!(byte, 0x40..=0x7E | 0x80..=0xFE),
-            Self::Big5 => matches!(byte, 0x40..=0x7E | 0xA1..=0xFE),
+            Self::Cp950 | Self::Big5 => matches!(byte, 0x40..=0x7E | 0xA1..=0xFE),
             Self::ShiftJis => matches!(byte, 0x40..=0x7E | 0x80..=0xFC),
             Self::EucJp => matches!(byte, 0xA1..=0xFE),
             Self::EucKr => matches!(byte, 0x41..=0x5A | 0x61..=0x7A | 0x81..=0xFE),
@@ -108,6 +116,7 @@ impl Scheme {
         let needs = match self {
             Self::Gb2312 | Self::Gbk if len == 4 => Encoding::GB18030,
             Self::Gb2312 if !is_in_gb2312(&bytes[..len]) => Encoding::GBK,
+            Self::Cp950 if !is_in_cp950(&bytes[..len]) => Encoding::BIG5,
             _ => {
                 if len == 2 {
                     self.memo(bytes[0], bytes[1]).store(reading.into(), Relaxed);
@@ -131,9 +140,11 @@ impl Scheme {
                 return cut_short(bytes.len(), 4);
             }
             [_] => return cut_short(1, 2),
-            [0x88, trail @ (0x62 | 0x64 | 0xA3 | 0xA5), ..] if self == Self::Big5 => {
-                let letter = if trail.is_ascii() { 'Ê' } else { 'ê' };
-                let accent = if matches!(trail, 0x62 | 0xA3) { '\u{304}' } else { '\u{30C}' };
+            [lead, trail, ..]
+                if self == Self::Big5
+                    && let Some(&(_, letter, accent)) =
+                        BIG5_PAIRS.iter().find(|pair| pair.0 == [lead, trail]) =>
+            {
                 return (UnitKind::Pair(letter, accent), 2);
             }
             _ => 2,
@@ -178,15 +189,25 @@ impl Scheme {
 
     /// The bytes that read back as exactly `c`.
     pub fn encode(self, c: char) -> Option<CharBytes> {
+        let usual = self.web_code(c);
+        // 鄧 is both in a vendor's row and in JIS X 0212, and iconv and Python know only the second.
+        let is_vendors = self == Self::EucJp && matches!(usual.as_deref(), Some([0xAD | 0xF9..=0xFE, _]));
+        if usual.is_none() || is_vendors {
+            self.decode_only_codes().get(&c).cloned().or(usual)
+        } else {
+            usual
+        }
+    }
+
+    /// The bytes that a browser writes, if they read back as exactly `c`.
+    pub fn web_code(self, c: char) -> Option<CharBytes> {
         let mut code = [0; 8];
         let mut encoder = self.backend().new_encoder();
         let (_, _, len) =
             encoder.encode_from_utf8_without_replacement(c.encode_utf8(&mut [0; 4]), &mut code, true);
         // The web's encoders swap some characters for look-alikes and still report success.
-        if len > 0 && self.step(&code[..len]) == (UnitKind::Char(c), len) {
-            return Some(code[..len].iter().copied().collect());
-        }
-        self.decode_only_codes().get(&c).cloned()
+        (len > 0 && self.step(&code[..len]) == (UnitKind::Char(c), len))
+            .then(|| code[..len].iter().copied().collect())
     }
 
     /// Every character outside ASCII of up to three bytes, with each code that it has.

@@ -23,6 +23,7 @@ impl Encoding {
     pub const GB2312: Self = Self::named("GB2312");
     pub const GBK: Self = Self::named("GBK");
     pub const GB18030: Self = Self::named("gb18030");
+    pub const CP950: Self = Self::named("CP950");
     pub const BIG5: Self = Self::named("Big5");
     pub const SHIFT_JIS: Self = Self::named("Shift_JIS");
     pub const EUC_JP: Self = Self::named("EUC-JP");
@@ -147,6 +148,7 @@ impl Encoding {
         Some(match self.name() {
             "GB2312" => Self::GBK,
             "GBK" => Self::GB18030,
+            "CP950" => Self::BIG5,
             "UCS-2LE" => Self::UTF_16LE,
             "UCS-2BE" => Self::UTF_16BE,
             "US-ASCII" => Self::ISO_8859_1,

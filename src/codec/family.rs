@@ -40,6 +40,7 @@ pub enum Scheme {
     Gb2312,
     Gbk,
     Gb18030,
+    Cp950,
     Big5,
     ShiftJis,
     EucJp,

@@ -76,7 +76,7 @@ pub fn encode(c: char) -> Option<(Mode, CharBytes)> {
         '‾' => (Mode::ROMAN, b'~'),
         '\u{FF61}'..='\u{FF9F}' => (Mode::KATAKANA, (u32::from(c) - FIRST_KATAKANA) as u8 + 0x21),
         _ => {
-            let code = Scheme::EucJp.encode(c).filter(|code| code.len() == 2)?;
+            let code = Scheme::EucJp.web_code(c).filter(|code| code.len() == 2)?;
             return Some((Mode::TWO_BYTE, code.iter().map(|byte| byte & 0x7F).collect()));
         }
     };

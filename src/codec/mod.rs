@@ -23,6 +23,7 @@
 
 mod boundary;
 mod decode;
+mod dialect;
 mod double_byte;
 mod encode;
 mod encoding;
@@ -32,6 +33,7 @@ mod line_end;
 mod mode;
 mod names;
 mod pages;
+mod respell;
 mod shape;
 mod single_byte;
 mod table;
@@ -41,6 +43,7 @@ mod wide;
 mod zone;
 
 pub use decode::{Faults, Units};
+pub use dialect::Dialect;
 pub use encode::{Encoder, Unmappable};
 pub use encoding::Encoding;
 pub use line_end::LineEnd;

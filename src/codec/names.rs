@@ -15,6 +15,13 @@ impl std::error::Error for UnknownEncoding {}
 impl fmt::Display for UnknownEncoding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "no encoding is called \"{}\"; ", self.name.escape_debug())?;
+        if let Some((_, suffix)) = self.name.to_ascii_uppercase().split_once("//") {
+            return f.write_str(if suffix.contains("TRANSLIT") {
+                "in place of iconv's //TRANSLIT, `convert --normalize nfkc --lossy` unfolds ligatures and writes ? for the rest"
+            } else {
+                "in place of iconv's //IGNORE, `convert --lossy` writes ? for what it cannot carry over"
+            });
+        }
         match self.suggestion {
             Some(encoding) => write!(f, "did you mean {encoding}?"),
             None => f.write_str("`mojiscope encodings` lists them"),
@@ -40,6 +47,7 @@ impl Encoding {
     /// What a browser takes a label for: `latin1` is windows-1252 there, and `gb2312` is GBK.
     pub fn for_web_label(label: &[u8]) -> Option<Self> {
         let name = encoding_rs::Encoding::for_label(label)?.name();
+        let name = if name == "KOI8-U" { "KOI8-RU" } else { name };
         Self::all().find(|encoding| encoding.name() == name)
     }
 
@@ -76,6 +84,8 @@ impl FromStr for Encoding {
 
     /// A user who names an encoding means that one, so the web's labels come last.
     fn from_str(name: &str) -> Result<Self, UnknownEncoding> {
+        // `iconv -l` prints each name with two slashes after it.
+        let name = name.strip_suffix("//").unwrap_or(name);
         let wanted: String = folded(name).collect();
         let number = code_page_number(&wanted);
         Self::all()
@@ -119,8 +129,8 @@ impl FromStr for Requested {
     type Err = UnknownEncoding;
 
     fn from_str(name: &str) -> Result<Self, UnknownEncoding> {
-        let with_bom = ["utf16", "unicode", "utf32", "ucs2", "ucs4", "utf8sig"];
-        let implies_bom = with_bom.iter().any(|known| known.chars().eq(folded(name)));
+        let with_bom = ["utf16", "unicode", "utf32", "ucs2", "utf8sig"];
+        let implies_bom = with_bom.iter().any(|known| known.chars().eq(folded(name.trim_end_matches('/'))));
         Ok(Self { encoding: name.parse()?, implies_bom })
     }
 }

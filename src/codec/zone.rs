@@ -45,7 +45,7 @@ impl Encoding {
             }
             (ByteFamily::DoubleByte(scheme), [0x80..=0xFF, ..]) => match scheme {
                 Scheme::Gb2312 | Scheme::Gbk | Scheme::Gb18030 => Some(gb(code)),
-                Scheme::Big5 => big5(code),
+                Scheme::Cp950 | Scheme::Big5 => big5(code),
                 Scheme::ShiftJis => shift_jis(code),
                 Scheme::EucJp => euc_jp(code),
                 Scheme::EucKr => euc_kr(code),
@@ -68,6 +68,11 @@ pub(super) fn is_in_gb2312(code: &[u8]) -> bool {
             | [0xA9, 0xA4..=0xEF]
             | [0xD7, 0xA1..=0xF9]
     )
+}
+
+/// Windows leaves the rest of Big5's extensions to private use.
+pub(super) fn is_in_cp950(code: &[u8]) -> bool {
+    matches!(code, [0xA1 | 0xA2 | 0xA4..=0xC5 | 0xC9..=0xF9, _] | [0xA3, ..=0xBF | 0xE1] | [0xC6, ..=0x7E])
 }
 
 fn gb(code: &[u8]) -> Zone {

@@ -32,7 +32,7 @@ pub fn identify(bytes: &[u8], hints: &Hints, progress: &Progress) -> Detection {
 }
 
 fn answer(bytes: &[u8], hints: &Hints, reach: Reach<'_>, in_full: bool) -> Detection {
-    let declarations = declarations::read(bytes, hints.content_type.as_deref());
+    let declarations = declarations::read(bytes, hints.declares_by, hints.content_type.as_deref());
     let question = Question { bytes, priors: Priors::of(hints, &declarations), declarations, reach, in_full };
     let mut sample = Sample::empty(bytes);
     let guessed = (in_full || hints.encoding.is_none()).then(|| {

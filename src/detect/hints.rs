@@ -1,6 +1,6 @@
 //! What steers a guess.
 
-use crate::{codec::Encoding, language::Languages};
+use crate::{codec::Encoding, language::Languages, readers::declarations::Kind};
 
 /// What the user knows that the bytes do not say.
 #[derive(Clone, Debug, Default)]
@@ -13,4 +13,6 @@ pub struct Hints {
     pub only: Vec<Encoding>,
     /// The HTTP `Content-Type` header.
     pub content_type: Option<String>,
+    /// The declarations that the file's reader obeys, if that is known.
+    pub declares_by: Option<&'static [Kind]>,
 }

@@ -15,9 +15,12 @@ const VENDOR_MARKS: [&str; 7] = ["cp", "windows", "ms", "hkscs", "uhc", "5601", 
 pub fn all(file: &Analysis) -> Vec<Finding> {
     let declared = &file.detection.declarations;
     let ruling = declarations::obeyed(declared);
-    let metas = || declared.iter().filter(|declaration| declaration.kind == Kind::Meta);
-    let mut found: Vec<_> =
-        declared.iter().filter(|declaration| declaration.is_unknown()).map(|d| unknown(file, d)).collect();
+    let metas = || declared.iter().filter(|declaration| declaration.kind == Kind::Meta && !declaration.idle);
+    let mut found: Vec<_> = declared
+        .iter()
+        .filter(|declaration| declaration.is_unknown() && !declaration.idle)
+        .map(|d| unknown(file, d))
+        .collect();
     if let Some(ruling) = ruling {
         found.extend(too_narrow(file, ruling.declaration).or_else(|| contradicted(file, ruling)));
         found.extend(declared.iter().filter_map(|loser| overruled(file, loser, ruling)));
@@ -47,21 +50,33 @@ fn says(declaration: &Declaration) -> impl Fn(Quoting) -> String + use<> {
     }
 }
 
+/// The label by which this kind of reader knows `encoding`, or else our name.
+fn spelt(kind: Kind, encoding: Encoding) -> String {
+    let labels = declarations::labels_for(kind, "", encoding, false);
+    labels.into_iter().next().map_or_else(|| encoding.to_string(), |label| label.text)
+}
+
 fn unknown(file: &Analysis, declaration: &Declaration) -> Finding {
     let says = says(declaration);
     let meant = declaration.label.parse::<Encoding>().map_or_else(|error| error.suggestion, Some);
     let consequence = match declaration.kind {
+        // Such as ISO-2022-KR, which browsers dropped because it could hide markup.
+        kind if kind.is_for_browser()
+            && encoding_rs::Encoding::for_label(declaration.label.as_bytes()).is_some() =>
+        {
+            "browsers refuse that encoding, and show one U+FFFD for the whole page"
+        }
         Kind::Header | Kind::Meta | Kind::Css => {
             "browsers do not know that name, so they ignore it and guess"
         }
-        _ => "that is no encoding, so its reader stops",
+        _ => "its reader knows no such encoding, and stops",
     };
     let remedy = match meant {
         _ if declaration.label.contains(|c| matches!(c, '‘'..='„')) => {
             "Its quotes are curly, so they count as part of the name; write straight ones.".to_owned()
         }
-        Some(meant) => format!("Did you mean {meant}?"),
-        None => format!("The file reads as {}; say that.", file.encoding),
+        Some(meant) => format!("Did you mean {}?", spelt(declaration.kind, meant)),
+        None => format!("The file reads as {}; say that.", spelt(declaration.kind, file.encoding)),
     };
     Finding::new(
         Code::DeclarationUnknown,
@@ -83,13 +98,14 @@ fn contradicted(file: &Analysis, Ruling { declaration, reason }: Ruling) -> Opti
     let says = says(declaration);
     let consequence = match obeyed {
         _ if is_saved => "browsers ignore the label, and other readers fail".to_owned(),
+        _ if declaration.kind == Kind::Vim => "the next :w in Vim converts the file".to_owned(),
         _ if obeyed.code_unit_len() != actual.code_unit_len() => "a strict reader stops at once".to_owned(),
         _ => format!("the text comes out garbled. The {} is obeyed because {reason}", declaration.kind),
     };
     let remedy = match declaration.kind {
         Kind::Bom => "Remove the BOM, or convert the text to match it.".to_owned(),
         Kind::Header => format!("Have the server send charset={actual}, or convert the file to {named}."),
-        _ => format!("Declare {actual}, or convert the file to {named}."),
+        _ => format!("Declare {}, or convert the file to {named}.", spelt(declaration.kind, actual)),
     };
     let problem = move |quoting| format!("The {}, but the bytes are {actual}: {consequence}.", says(quoting));
     Some(Finding::new(Code::DeclarationMismatch, declaration.label_span, problem, remedy))
@@ -120,15 +136,26 @@ fn overruled(
     Some(Finding::new(Code::DeclarationMismatch, loser.label_span, problem, format!("Make both say {won}.")))
 }
 
-/// The first character that the declared standard lacks and its wider relative has, with that relative's name.
-fn first_outside(file: &Analysis, declaration: &Declaration) -> Option<(char, &'static str)> {
+/// The first character that the declared standard lacks and its wider relative has, with a label that holds it.
+fn first_outside(file: &Analysis, declaration: &Declaration) -> Option<(char, Option<String>)> {
     let (bytes, named) = (file.bytes(), declaration.named?);
+    let holding = |encoding: Encoding, c: char| {
+        let mut labels = declarations::labels_for(declaration.kind, "", encoding, false).into_iter();
+        (c, labels.find(|label| label.dialect.stand_in(c) == Some(c)).map(|label| label.text))
+    };
     let relatives = || std::iter::successors(named.wider(), |narrow| narrow.wider());
     let needed =
         relatives().find(|&wide| wide.first_fault(bytes).is_none() && file.first_misread_by(wide).is_none());
     if let Some(needed) = needed {
         let mut pairs = needed.units(bytes).zip(named.units(bytes));
-        return Some((pairs.find(|(wide, narrow)| wide != narrow)?.0.char()?, needed.name()));
+        return Some(holding(needed, pairs.find(|(wide, narrow)| wide != narrow)?.0.char()?));
+    }
+    if let Some(dialect) = declaration.dialect(file.encoding) {
+        let can_lack = !dialect.is_ours() && !file.encoding.is_single_byte();
+        let mut chars =
+            file.encoding.units(bytes).filter_map(|unit| Some((unit.char()?, unit.span.of(bytes))));
+        let (c, _) = can_lack.then(|| chars.find(|&(c, code)| !c.is_ascii() && dialect.lacks(code, c)))??;
+        return Some(holding(file.encoding, c));
     }
     let label = declaration.label.to_ascii_lowercase();
     if named != file.encoding
@@ -137,12 +164,16 @@ fn first_outside(file: &Analysis, declaration: &Declaration) -> Option<(char, &'
     {
         return None;
     }
-    let outside = |unit: Unit| Some((unit.char()?, named.zone(unit.span.of(bytes))?.extension?.needs));
+    let outside =
+        |unit: Unit| Some((unit.char()?, Some(named.zone(unit.span.of(bytes))?.extension?.needs.to_owned())));
     named.has_vendor_zones().then(|| named.units(bytes).find_map(outside))?
 }
 
 fn too_narrow(file: &Analysis, declaration: &Declaration) -> Option<Finding> {
-    let (c, needs) = first_outside(file, declaration)?;
+    // An editor keeps what it cannot read, and a database's tables were not measured.
+    (!declaration.kind.is_for_editor() && declaration.kind != Kind::Sql).then_some(())?;
+    let (c, label) = first_outside(file, declaration)?;
+    let needs = label.clone().unwrap_or_else(|| "Unicode".into());
     let says = says(declaration);
     let consequence = match declaration.kind {
         Kind::Header | Kind::Meta | Kind::Css => {
@@ -156,11 +187,12 @@ fn too_narrow(file: &Analysis, declaration: &Declaration) -> Option<Finding> {
         format!("The {}, but {what} needs {needs}: {consequence}.", says(quoting))
     };
     // Browsers have no label for most vendor supersets.
-    let is_declarable = declaration.kind > Kind::Meta || Encoding::for_web_label(needs.as_bytes()).is_some();
-    let remedy = if is_declarable {
-        format!("Declare {needs}, or convert the file to UTF-8.")
-    } else {
-        "Convert the file to UTF-8.".into()
+    let is_known = |label: &String| {
+        !declaration.kind.is_for_browser() || Encoding::for_web_label(label.as_bytes()).is_some()
+    };
+    let remedy = match label.filter(is_known) {
+        Some(label) => format!("Declare {label}, or convert the file to UTF-8."),
+        None => "Convert the file to UTF-8.".into(),
     };
     Some(Finding::new(Code::DeclarationTooNarrow, declaration.label_span, problem, remedy))
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::{
     analysis::{Analysis, Chunk},
     codec::{Boundary, Encoding, Mode, Units},
-    readers::{Escaping, sql::Dialect},
+    readers::{Escaping, sql::SqlDialect},
     span::{Offset, Span},
 };
 
@@ -32,7 +32,7 @@ struct Escaped<'a> {
 pub fn each_in(file: &Analysis, chunk: &Chunk, mut visit: impl FnMut(&Passage)) {
     let (bytes, encoding) = (file.bytes(), file.encoding);
     let escaping = match file.reader.escaping {
-        Escaping::MySql if Dialect::of(bytes) == Dialect::Standard => Escaping::Opaque,
+        Escaping::MySql if SqlDialect::of(bytes) == SqlDialect::Standard => Escaping::Opaque,
         own => own,
     };
     let is_plain = |text: &[u8]| {
@@ -59,7 +59,8 @@ pub fn each_in(file: &Analysis, chunk: &Chunk, mut visit: impl FnMut(&Passage)) 
             if from.offset < gap.start && !is_plain(Span::new(from.offset, gap.start).of(bytes)) {
                 visit(&Passage::new(gap.start.before(bytes), encoding, from).unescaped(escaping));
             }
-            from = encoding.resume(end.before(bytes), from, gap.end);
+            // A fault may lie inside a blank.
+            from = encoding.resume(end.before(bytes), from, gap.end.max(from.offset));
         }
     }
 }

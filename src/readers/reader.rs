@@ -44,8 +44,8 @@ pub struct Reader {
     pub appended_wide: &'static str,
     /// A legacy encoding that the file does not declare.
     pub legacy: Option<&'static str>,
-    /// The declaration without which the reader assumes UTF-8.
-    pub declares_by: Option<Kind>,
+    /// The declarations that the reader obeys, its main one first. Those for editors count in any file.
+    pub declares_by: &'static [Kind],
     /// A space other than U+0020 between tokens.
     pub false_space: Option<&'static str>,
     /// Whether it passes over a zero-width character that follows this one.
@@ -98,6 +98,11 @@ pub enum BomNeed {
 impl Reader {
     pub fn is_known(&self) -> bool {
         !self.names.is_empty()
+    }
+
+    /// `None` where only the file's looks can tell.
+    pub fn declarations(&self) -> Option<&'static [Kind]> {
+        self.is_known().then_some(self.declares_by)
     }
 
     pub fn bom(&self, opening: &str) -> (Code, &'static str) {

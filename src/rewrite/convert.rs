@@ -11,7 +11,7 @@ use itertools::Itertools;
 use super::{
     buffer::Buffer,
     guards::{self, Objection},
-    relabel::{self, Relabel},
+    relabel::{self, Relabel, Relabelling},
     splice::{self, Splice},
     transcode::{Loss, Losses, Transcoder},
 };
@@ -143,10 +143,12 @@ impl<'a> Conversion<'a> {
             BomPolicy::AsNeeded => request.to.implies_bom || relabel::needs_bom(file, reader, &declared, to),
             policy => policy == BomPolicy::Always,
         };
-        let relabels = if keeps_declaration {
-            Vec::new()
+        let overridable =
+            |(span, reason)| refuse((span, format!("{reason}; --keep-declaration converts it all the same")));
+        let Relabelling { changes: relabels, before, after } = if keeps_declaration {
+            Relabelling::none(to)
         } else {
-            relabel::relabels(bytes, reader, &declared, from, to)
+            Relabelling::plan(file, reader, to).map_err(overridable)?
         };
         let names = if keeps_declaration { Vec::new() } else { new_names(file, to).map_err(refuse)? };
         let mut splices: Vec<_> = relabels.iter().map(|it| Splice::text(it.span, it.text.clone())).collect();
@@ -171,7 +173,7 @@ impl<'a> Conversion<'a> {
             relabels,
             writes_bom,
             bom_harm: (request.bom == BomPolicy::Always && code != Code::Bom).then_some(harm),
-            transcoder: Transcoder::new(to, request.form, request.lossy),
+            transcoder: Transcoder::new(to, request.form, request.lossy).between(before, after),
         })
     }
 

@@ -1,5 +1,6 @@
 //! Converting a file to another encoding, and applying the edits that findings carry.
 
+mod addition;
 mod block;
 mod buffer;
 mod convert;

@@ -1,13 +1,18 @@
-//! What a converted file needs so that its reader still reads it right: new labels, and sometimes a BOM.
+//! What a converted file needs so that its reader gets the same text: new labels, and sometimes a BOM.
 
-use std::cell::LazyCell;
+use std::{cell::LazyCell, collections::HashMap};
 
+use itertools::Itertools;
+
+use super::{addition, guards::Objection};
 use crate::{
     analysis::Analysis,
-    codec::{Encoding, Unit},
-    readers::declarations::{self, Declaration, Kind},
-    readers::{BomNeed, Reader},
-    span::{Offset, Span},
+    codec::{Dialect, Encoding},
+    readers::{
+        BomNeed, Reader,
+        declarations::{self, Declaration, Declared, Kind, Label},
+    },
+    span::Span,
 };
 
 /// A change to a declaration, in the offsets of the input.
@@ -20,53 +25,172 @@ pub struct Relabel {
     pub new: String,
     /// What takes the span's place.
     pub(super) text: String,
-    /// False if this kind of reader cannot read the target under any label.
-    pub is_readable: bool,
 }
 
-/// The file's own declarations, without those that are only an accident of another reading.
-pub fn declared(file: &Analysis) -> Vec<Declaration> {
-    let is_own = |d: &&Declaration| {
-        d.kind > Kind::Header && file.encoding.decode_lossy(d.label_span.of(file.bytes())) == d.label
-    };
-    file.detection.declarations.iter().filter(is_own).cloned().collect()
+pub struct Relabelling {
+    /// In the order of their offsets.
+    pub changes: Vec<Relabel>,
+    /// How the reader took the input under its label, and how it will take the result.
+    pub before: Option<Dialect>,
+    pub after: Dialect,
 }
 
-/// The changes that make `declared` name `to`, in the order of their offsets.
-pub fn relabels(
-    bytes: &[u8],
-    reader: &Reader,
-    declared: &[Declaration],
-    from: Encoding,
-    to: Encoding,
-) -> Vec<Relabel> {
-    let extension = LazyCell::new(|| extension_needed(bytes, from, to));
-    let exact_label = |kind| match (kind, to) {
-        (Kind::Xml | Kind::Gettext, _) | (Kind::Coding, Encoding::BIG5) => extension.map(str::to_owned),
-        _ => None,
-    };
-    let mut changes = Vec::new();
-    for declaration in declared {
-        let (kind, span, old) = (declaration.kind, declaration.label_span, &declaration.label);
-        let exact = exact_label(kind);
-        let is_right = exact.is_none() && declaration.named == Some(to) && declaration.encoding.is_some();
-        let label = exact.or_else(|| declaration.label_for(to));
-        let new = label.clone().unwrap_or_else(|| to.to_string());
-        if !is_right && new != *old {
-            let is_readable = label.is_some();
-            changes.push(Relabel { kind, span, old: Some(old.clone()), text: new.clone(), new, is_readable });
+impl Relabelling {
+    pub fn none(to: Encoding) -> Self {
+        Self { changes: Vec::new(), before: None, after: to.into() }
+    }
+
+    pub fn plan(file: &Analysis, reader: &Reader, to: Encoding) -> Result<Self, Objection> {
+        let mut declared =
+            Declared::in_whole(file.bytes(), reader.declarations(), file.hints.content_type.as_deref());
+        // A narrow dump's every `SET NAMES` is found with its statements.
+        let is_left = |declaration: &Declaration| declaration.kind == Kind::Sql && file.dump().is_some();
+        declared.all.retain(|declaration| is_own(file, declaration) && !is_left(declaration));
+        let stays_ascii =
+            LazyCell::new(|| to == Encoding::US_ASCII || (to.ascii_len(b"a") == 1 && is_ascii(file)));
+        if let Some(objection) = objection(file, reader, &declared, to).filter(|_| !*stays_ascii) {
+            return Err(objection);
         }
+        let for_programs = declared.all.iter().filter(|declaration| !declaration.kind.is_for_editor());
+        let main = for_programs.min_by_key(|declaration| (declaration.idle, declaration.kind));
+        let before = main.and_then(|main| main.dialect(file.encoding));
+        let chars = LazyCell::new(|| distinct_chars(file, before.as_ref()));
+        let has_meta = declared.all.iter().any(|declaration| declaration.kind == Kind::Meta);
+        let best = |kind, old: &str, kept: Option<Label>| {
+            let options: Vec<_> =
+                kept.into_iter().chain(declarations::labels_for(kind, old, to, has_meta)).collect();
+            let is_choice = !options.iter().map(|label| &label.dialect).all_equal();
+            let misses =
+                |label: &Label| chars.iter().filter(|&&c| label.dialect.stand_in(c).is_none()).count();
+            options.into_iter().min_by_key(|label| if is_choice { misses(label) } else { 0 })
+        };
+        let unreadable = |kind: Kind| format!("no {kind} would let the file's reader read {to}");
+
+        let (mut plan, mut chosen) = (Self::none(to), HashMap::new());
+        for declaration in &declared.all {
+            let Declaration { kind, label_span: span, label: ref old, .. } = *declaration;
+            let kept = kept_label(declaration, to);
+            // Bytes that stay need no label better than one that reads them all.
+            let reads_all = |dialect: &Dialect| {
+                dialect.is_ours()
+                    || !chars.iter().any(|&c| to.encode_char(c).is_some_and(|code| dialect.lacks(&code, c)))
+            };
+            if file.encoding == to && kept.as_ref().is_some_and(|label| reads_all(&label.dialect)) {
+                continue;
+            }
+            let new = match chosen.entry((kind, old)).or_insert_with(|| best(kind, old, kept)) {
+                Some(label) if main == Some(declaration) => {
+                    (plan.before, plan.after) = (before.clone(), label.dialect.clone());
+                    label.text.clone()
+                }
+                Some(label) => label.text.clone(),
+                None if main == Some(declaration) => return Err((span, unreadable(kind))),
+                None => to.to_string(),
+            };
+            if !new.eq_ignore_ascii_case(old) {
+                plan.changes.push(Relabel { kind, span, old: Some(old.clone()), text: new.clone(), new });
+            }
+        }
+        let missing = addition::wanted(file, reader, to)
+            .filter(|wanted| declared.all.iter().all(|one| one.kind != wanted.kind));
+        if let Some(wanted) = missing.filter(|_| !*stays_ascii) {
+            let label = best(wanted.kind, "", None)
+                .ok_or_else(|| (Span::at(wanted.at, 0), unreadable(wanted.kind)))?;
+            let (span, text) = (Span::at(wanted.at, 0), wanted.template.replace("{}", &label.text));
+            plan.changes.push(Relabel { kind: wanted.kind, span, old: None, new: label.text, text });
+            plan.after = if main.is_none() { label.dialect } else { plan.after };
+        }
+        if let Some(span) = declared.seven_bit_promise.filter(|_| !to.has_shifts() && !*stays_ascii) {
+            let new = "8bit".to_owned();
+            plan.changes.push(Relabel {
+                kind: Kind::Mail,
+                span,
+                old: Some("7bit".into()),
+                text: new.clone(),
+                new,
+            });
+        }
+        plan.changes.sort_by_key(|change| change.span);
+        Ok(plan)
     }
-    // XML and Python are UTF-8 unless they say otherwise.
-    let is_ascii = || from.is_ascii_compatible() && to.is_ascii_compatible() && bytes.is_ascii();
-    if to.bom().is_none_or(|_| to == Encoding::GB18030)
-        && declared.iter().all(|d| !matches!(d.kind, Kind::Xml | Kind::Coding))
+}
+
+/// The declaration's label, if its reader takes it for `to` already.
+fn kept_label(declaration: &Declaration, to: Encoding) -> Option<Label> {
+    let is_named = declaration.named == Some(to) && declaration.encoding.is_some();
+    let is_unmeasured =
+        declaration.kind.is_for_browser() || declaration.kind.is_for_editor() || to.bom().is_some();
+    let is_readable = !declarations::labels_for(declaration.kind, "", to, false).is_empty();
+    let dialect = declaration.dialect(to).or_else(|| is_unmeasured.then(|| to.into()))?;
+    (is_named && is_readable).then(|| Label { text: declaration.label.clone(), dialect })
+}
+
+/// Why no label could make text in `to` work for the reader.
+fn objection(file: &Analysis, reader: &Reader, declared: &Declared, to: Encoding) -> Option<Objection> {
+    let at_start = |reason| Some((Span::default(), reason));
+    let widest = |one: &Declaration| std::iter::successors(one.named, |narrow| narrow.wider()).last();
+    let mut parts = declared.all.iter().filter(|one| matches!(one.kind, Kind::Rc | Kind::Vcard) && !one.idle);
+    if let Some(first) = parts.next().filter(|_| file.hints.encoding.is_none())
+        && let Some(other) = parts.find(|one| widest(one) != widest(first))
     {
-        let label_for = |kind: Kind| exact_label(kind).or_else(|| kind.label_for(to));
-        changes.extend(addition(&Opening::of(bytes, from), reader, label_for).filter(|_| !is_ascii()));
+        let (old, new) = (&first.label, &other.label);
+        return Some((
+            other.span,
+            format!("the file changes from {old} to {new} here; convert each part by itself, with -f"),
+        ));
     }
-    changes.sort_by_key(|change| change.span);
-    changes
+    if let Some((at, reason)) = declared.obstacle.filter(|_| file.encoding != to || !file.is_sound()) {
+        return Some((Span::at(at, 0), reason.to_owned()));
+    }
+    let is_undeclared = declared.all.iter().all(|one| one.kind.is_for_editor());
+    let own_kind =
+        reader.declares_by.first().copied().filter(|&kind| !kind.is_for_browser() && kind != Kind::Sql);
+    let is_legacy = to != Encoding::UTF_8 && to.code_unit_len() == 1;
+    match (reader.wide(&file.opening), reader.legacy, own_kind) {
+        _ if file.encoding == to => None,
+        (Some(harm), ..) if to.code_unit_len() > 1 => at_start(format!("in {to}, {harm}")),
+        (_, Some(harm), None) if is_legacy && is_undeclared => at_start(format!("it cannot be {to}: {harm}")),
+        (.., Some(kind))
+            if !to.is_ascii_compatible() && declarations::labels_for(kind, "", to, false).is_empty() =>
+        {
+            at_start(format!("the file's reader cannot read {to}"))
+        }
+        (.., Some(Kind::Latex))
+            if is_legacy
+                && is_undeclared
+                && file.encoding == Encoding::UTF_8
+                && file.opening.contains("\\documentclass") =>
+        {
+            at_start(
+                "LaTeX assumes UTF-8, and the document has no inputenc option that could say otherwise"
+                    .into(),
+            )
+        }
+        _ => None,
+    }
+}
+
+fn is_ascii(file: &Analysis) -> bool {
+    let (bytes, encoding) = (file.bytes(), file.encoding);
+    let text = &bytes[encoding.bom_len(bytes)..];
+    encoding.units(&text[encoding.ascii_len(text)..]).all(|unit| unit.char().is_some_and(|c| c.is_ascii()))
+}
+
+/// Each character of the file once, as its reader takes it.
+fn distinct_chars(file: &Analysis, dialect: Option<&Dialect>) -> Vec<char> {
+    let as_read =
+        |c| dialect.and_then(|dialect| dialect.read(&dialect.encoding.encode_char(c)?, c)).unwrap_or(c);
+    file.distinct_chars().into_iter().map(as_read).collect()
+}
+
+/// Whether the declaration is in the file's text, and no accident of another reading.
+fn is_own(file: &Analysis, declaration: &Declaration) -> bool {
+    declaration.kind > Kind::Header
+        && file.encoding.decode_lossy(declaration.label_span.of(file.bytes())) == declaration.label
+}
+
+pub fn declared(file: &Analysis) -> Vec<Declaration> {
+    file.detection.declarations.iter().filter(|declaration| is_own(file, declaration)).cloned().collect()
 }
 
 /// Whether the converted file's reader could tell its encoding only by a BOM.
@@ -85,77 +209,9 @@ pub fn needs_bom(file: &Analysis, reader: &Reader, declared: &[Declaration], to:
         Encoding::UTF_8 => is_powershell && !(from.is_ascii_compatible() && bytes.is_ascii()),
         _ if to.code_unit_len() > 1 => {
             let is_markup = declared.iter().any(|d| matches!(d.kind, Kind::Meta | Kind::Xml | Kind::Css));
-            is_powershell || is_markup || opening.starts_with("<?xml") || is_undeclared_page()
+            let knows_by_bom = matches!(reader.declares_by, [Kind::Xml | Kind::Rc, ..]);
+            is_powershell || is_markup || knows_by_bom || opening.starts_with("<?xml") || is_undeclared_page()
         }
         _ => false,
-    }
-}
-
-/// The vendor's extension of `to` that the text needs. Browsers include it under the plain name; XML parsers
-/// and gettext do not.
-fn extension_needed(bytes: &[u8], from: Encoding, to: Encoding) -> Option<&'static str> {
-    if !to.has_vendor_zones() {
-        return None;
-    }
-    let mut is_seen = vec![false; char::MAX as usize + 1];
-    let distinct = from
-        .units(bytes)
-        .flat_map(Unit::chars)
-        .filter(|&c| !std::mem::replace(&mut is_seen[c as usize], true));
-    let needs = distinct.filter_map(|c| Some(to.zone(&to.encode_char(c)?)?.extension?.needs));
-    // HKSCS holds the other extensions of Big5, and a label must be one that we can read back.
-    needs.filter(|name| name.parse() == Ok(to)).max_by_key(|name| name.contains("HKSCS"))
-}
-
-fn addition(
-    opening: &Opening,
-    reader: &Reader,
-    label_for: impl Fn(Kind) -> Option<String>,
-) -> Option<Relabel> {
-    let text = &opening.text;
-
-    let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    let shebang =
-        text.split_inclusive('\n').next().filter(|line| line.starts_with("#!") && line.ends_with('\n'));
-    let is_python = reader.declares_by == Some(Kind::Coding);
-    let kind = if is_python { Kind::Coding } else { Kind::Xml };
-    if !is_python && !text.starts_with('<') {
-        return None;
-    }
-    let new = label_for(kind)?;
-    let (at, text) = if is_python {
-        (shebang.map_or(0, str::len), format!("# -*- coding: {new} -*-{line_end}"))
-    } else if text.starts_with("<?xml ") {
-        // It must come straight after the version, whose closing quote is the declaration's second.
-        let (quote, _) = text[..text.find("?>")?].match_indices(['"', '\'']).nth(1)?;
-        (quote + 1, format!(" encoding=\"{new}\""))
-    } else if reader.declares_by == Some(Kind::Xml) {
-        (0, format!("<?xml version=\"1.0\" encoding=\"{new}\"?>{line_end}"))
-    } else {
-        return None;
-    };
-    Some(Relabel {
-        kind,
-        span: Span::at(*opening.offsets.get(at)?, 0),
-        old: None,
-        new,
-        text,
-        is_readable: true,
-    })
-}
-
-/// The first characters after the BOM, with a `?` for each that is not ASCII, and where each starts.
-struct Opening {
-    text: String,
-    offsets: Vec<Offset>,
-}
-
-impl Opening {
-    fn of(bytes: &[u8], from: Encoding) -> Self {
-        const UNITS: usize = 512;
-        let units = from.units(bytes).skip(usize::from(from.bom_len(bytes) > 0)).take(UNITS);
-        let (text, offsets) =
-            units.map(|unit| (unit.char().filter(char::is_ascii).unwrap_or('?'), unit.span.start)).unzip();
-        Self { text, offsets }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::{buffer::Buffer, table::CodeTable};
 use crate::{
-    codec::{Boundary, Encoder, Encoding, Fault, Mode, Unit, UnitKind, Units},
+    codec::{Boundary, CharBytes, Dialect, Encoder, Encoding, Fault, Mode, Unit, UnitKind, Units},
     normalize::{Form, MAX_CLUSTER, mark_after},
     span::{Offset, Span},
 };
@@ -22,6 +22,8 @@ pub struct Loss {
 pub enum Cause {
     Invalid(Fault),
     Unmappable(char),
+    /// The target has the character, but the file's reader would not get it back.
+    Unreadable(char),
     /// More than [`MAX_CLUSTER`] characters would have to be normalized together.
     EndlessCluster,
 }
@@ -51,6 +53,8 @@ pub fn replacement(to: Encoding) -> char {
 /// One target, and the tables that lead to it. Threads share it.
 pub struct Transcoder {
     to: Encoding,
+    /// How the file's reader read the input, and how it will read the result.
+    dialects: (Option<Dialect>, Dialect),
     form: Option<Form>,
     lossy: bool,
     /// By source encoding, source mode and target mode. A table stops wherever a mode changes.
@@ -59,7 +63,28 @@ pub struct Transcoder {
 
 impl Transcoder {
     pub fn new(to: Encoding, form: Option<Form>, lossy: bool) -> Self {
-        Self { to, form, lossy, tables: Encoding::all().map(|_| Default::default()).collect() }
+        let tables = Encoding::all().map(|_| Default::default()).collect();
+        Self { to, dialects: (None, to.into()), form, lossy, tables }
+    }
+
+    /// Keeps the text as a program sees it, whose tables differ from ours before or after.
+    #[must_use]
+    pub fn between(self, before: Option<Dialect>, after: Dialect) -> Self {
+        Self { dialects: (before, after), ..self }
+    }
+
+    fn encode(&self, encoder: &mut Encoder, c: char) -> Result<CharBytes, Cause> {
+        let dialect = &self.dialects.1;
+        if dialect.is_ours()
+            && let Ok(code) = encoder.encode(c)
+        {
+            return Ok(code);
+        }
+        match dialect.stand_in(c) {
+            Some(stand_in) => encoder.encode(stand_in).or(Err(Cause::Unmappable(c))),
+            None if self.to.encode_char(c).is_some() => Err(Cause::Unreadable(c)),
+            None => self.to.encode_with_tone(c).ok_or(Cause::Unmappable(c)),
+        }
     }
 
     /// Appends the conversion of `bytes` from `start` on, ending outside any shift.
@@ -71,7 +96,10 @@ impl Transcoder {
         out: &mut Buffer,
     ) -> Result<Losses, Loss> {
         let encoder = self.to.encoder();
+        // Of e, a circumflex and a tone, the first two have a code only together.
+        let must_compose = self.to.has_combining_tones() && from != self.to;
         let mut pass = Pass {
+            form: self.form.or(must_compose.then_some(Form::Nfc)),
             transcoder: self,
             bytes,
             from,
@@ -96,6 +124,7 @@ struct Pass<'a> {
     transcoder: &'a Transcoder,
     bytes: &'a [u8],
     from: Encoding,
+    form: Option<Form>,
     out: &'a mut Buffer,
     encoder: Encoder,
     losses: Losses,
@@ -110,17 +139,27 @@ impl<'a> Pass<'a> {
         self.from.units_from(self.bytes, at)
     }
 
+    /// The unit as the file's reader took it.
+    fn as_declared(&self, unit: Unit) -> Unit {
+        match (&self.transcoder.dialects.0, unit.kind) {
+            (Some(dialect), UnitKind::Char(c)) if dialect.encoding == self.from => {
+                Unit { kind: UnitKind::Char(dialect.read(unit.span.of(self.bytes), c).unwrap_or(c)), ..unit }
+            }
+            _ => unit,
+        }
+    }
+
     /// Normalizing takes characters back, which cannot be done across a shift.
     fn table(&self, reading: Mode) -> Option<&'a CodeTable> {
-        let Transcoder { to, form, ref tables, .. } = *self.transcoder;
+        let Transcoder { to, ref tables, .. } = *self.transcoder;
         let slot = &tables[self.from.index()][reading.index()][self.encoder.mode().index()];
-        (!to.has_shifts() || form.is_none())
+        (!to.has_shifts() || self.form.is_none())
             .then(|| slot.get_or_init(|| CodeTable::new(self.from, reading, to)))
     }
 
     /// Goes as far as no unit needs a look of its own.
     fn bulk(&mut self, at: Boundary) -> Boundary {
-        let Transcoder { to, form, .. } = *self.transcoder;
+        let (to, form) = (self.transcoder.to, self.form);
         let mut rest = at.offset.rest(self.bytes);
         if self.from == Encoding::UTF_8 {
             if self.valid_until <= at.offset {
@@ -147,7 +186,9 @@ impl<'a> Pass<'a> {
     /// Undoes the last character of a bulk run, because the mark that follows may combine with it.
     fn take_back(&mut self, start: Boundary, end: Boundary) -> Boundary {
         let last = self.from.boundary_from(end.offset.before(self.bytes), start, end.offset - 1);
-        let written = self.units(last).next().and_then(|unit| self.transcoder.to.encode_char(unit.char()?));
+        let written = self.units(last).next().and_then(|unit| {
+            self.transcoder.encode(&mut self.transcoder.to.encoder(), self.as_declared(unit).char()?).ok()
+        });
         self.out.truncate(self.out.len() - written.map_or(0, |code| code.len()));
         last
     }
@@ -155,8 +196,8 @@ impl<'a> Pass<'a> {
     /// Deals with one unit, or with one cluster when normalizing, and gives the boundary after it.
     fn step(&mut self, at: Boundary) -> Result<Boundary, Loss> {
         let mut units = self.units(at);
-        let Some(unit) = units.next() else { return Ok(at) };
-        match (unit.kind, self.transcoder.form) {
+        let Some(unit) = units.next().map(|unit| self.as_declared(unit)) else { return Ok(at) };
+        match (unit.kind, self.form) {
             (UnitKind::Shift(_), _) => {}
             (UnitKind::Fault(fault), _) => self.lose(unit.span, Cause::Invalid(fault))?,
             (UnitKind::Char(c), form)
@@ -191,13 +232,24 @@ impl<'a> Pass<'a> {
 
     /// Some characters have two codes, and text that is already in the target keeps its own.
     fn is_copy(&self) -> bool {
-        self.from == self.transcoder.to && !self.from.has_shifts() && self.transcoder.form.is_none()
+        self.from == self.transcoder.to && !self.from.has_shifts() && self.form.is_none()
     }
 
     fn put_and_learn(&mut self, c: char, span: Span, mode: Mode) -> Result<(), Loss> {
         let writing = self.encoder.mode();
-        let Ok(encoded) = self.encoder.encode(c) else { return self.lose(span, Cause::Unmappable(c)) };
-        let code = if self.is_copy() { span.of(self.bytes) } else { &encoded };
+        let encoded = match self.transcoder.encode(&mut self.encoder, c) {
+            Ok(encoded) => encoded,
+            Err(cause) => return self.lose(span, cause),
+        };
+        let old = span.of(self.bytes);
+        let still_reads = || {
+            self.from
+                .units(old)
+                .find_map(Unit::char)
+                .and_then(|ours| self.transcoder.dialects.1.read(old, ours))
+                == Some(c)
+        };
+        let code = if self.is_copy() && still_reads() { old } else { &encoded };
         if let Some(table) = self.table(mode).filter(|_| self.encoder.mode() == writing) {
             table.learn(span.start.rest(self.bytes), span.len(), code);
         }
@@ -206,12 +258,21 @@ impl<'a> Pass<'a> {
     }
 
     fn put(&mut self, c: char, span: Span) -> Result<(), Loss> {
-        let Ok(code) = self.encoder.encode(c) else { return self.lose(span, Cause::Unmappable(c)) };
-        self.out.extend(&code);
+        match self.transcoder.encode(&mut self.encoder, c) {
+            Ok(code) => self.out.extend(&code),
+            Err(cause) => self.lose(span, cause)?,
+        }
         Ok(())
     }
 
     fn lose(&mut self, span: Span, cause: Cause) -> Result<(), Loss> {
+        if let Cause::Unmappable(accent) = cause
+            && let Some(code) = self.transcoder.to.merge_accent(self.out.bytes(), accent)
+        {
+            self.out.truncate(self.out.len() - code.len());
+            self.out.extend(&code);
+            return Ok(());
+        }
         let loss = Loss { span, from: self.from, cause };
         if !self.transcoder.lossy {
             return Err(loss);
@@ -245,7 +306,7 @@ mod tests {
         "한국어 글",
         "\u{1112}\u{1161}\u{11AB}",
         "Привет, мир",
-        "café crème",
+        "café crème Tiếng Việt",
         "e\u{301}\u{323}Ê\u{304}",
         "\u{301}",
         "€¥‾\\~",
@@ -272,13 +333,24 @@ mod tests {
     fn by_units(bytes: &[u8], from: Encoding, to: Encoding, form: Option<Form>) -> String {
         let text = from.decode_lossy(bytes);
         let text = match form {
+            None if to.has_combining_tones() && from != to => text.nfc().collect(),
             None => text,
             Some(Form::Nfc) => text.nfc().collect(),
             Some(Form::Nfd) => text.nfd().collect(),
             Some(Form::Nfkc) => text.nfkc().collect(),
             Some(Form::Nfkd) => text.nfkd().collect(),
         };
-        text.chars().map(|c| if to.encode_char(c).is_some() { c } else { '?' }).collect()
+        let mut written = Vec::new();
+        let mut encoder = to.encoder();
+        for c in text.chars() {
+            if let Some(code) = to.merge_accent(&written, c) {
+                written.splice(written.len() - code.len().., code);
+            } else {
+                let code = encoder.encode(c).ok().or_else(|| to.encode_with_tone(c));
+                written.extend(code.unwrap_or_else(|| encoder.encode('?').unwrap()));
+            }
+        }
+        to.decode_lossy(&written)
     }
 
     #[test]
@@ -290,6 +362,7 @@ mod tests {
             for to in [
                 Encoding::UTF_8,
                 Encoding::ISO_2022_JP,
+                Encoding::named("windows-1258"),
                 from,
                 all[rng.usize(..16)],
                 *rng.choice(&all).unwrap(),

@@ -47,14 +47,9 @@ impl Account<'_> {
             lines.push(format!("{name}: warning: read as {from} as asked, but it is valid UTF-8 already"));
         }
         let mut locator = Locator::new(self.file.bytes(), from);
-        for change in &conversion.relabels {
+        for change in conversion.relabels.iter().unique_by(|change| (change.kind, &change.old)) {
             let (place, kind, new) = (locator.position(change.span.start), change.kind, &change.new);
             lines.push(match &change.old {
-                _ if !change.is_readable => {
-                    format!(
-                        "{name}:{place}: warning: the {kind} now says {new}, but its reader cannot read {to}"
-                    )
-                }
                 Some(old) => format!("{name}:{place}: the {kind} said {old} and now says {new}"),
                 None => format!("{name}:{place}: the {kind} that {to} needs was added"),
             });
@@ -108,6 +103,10 @@ impl Account<'_> {
                 format!("this is not {from} ({}); -f names another encoding", fault.label())
             }
             Cause::Unmappable(c) => format!("{} has no {to} form; --lossy writes ? instead", named(c)),
+            Cause::Unreadable(c) => format!(
+                "the file's reader would not get {} back from {to} under any label; -t utf-8 holds it, and --lossy writes ? instead",
+                named(c)
+            ),
             Cause::Invalid(Fault::Outside { reading, needs }) => {
                 format!("{} is outside {from}; -f {needs} reads it", named(reading))
             }

@@ -25,15 +25,20 @@ impl<'a> Head<'a> {
         let base = marked.and_then(Encoding::bom).map_or(0, <[u8]>::len);
         let wide = marked.or_else(|| by_first_characters(bytes)).filter(|known| !known.is_ascii_compatible());
         let step = wide.map_or(1, Encoding::code_unit_len);
-        let body = &bytes[base..bytes.len().min(base + reach * step)];
-        let text = wide.map_or(Cow::Borrowed(body), |encoding| Cow::Owned(narrow(body, encoding)));
-        Self { text, base: Offset(base), wide }
+        let body = &bytes[base..bytes.len().min(reach.saturating_mul(step).saturating_add(base))];
+        Self::of(body, Offset(base), wide)
     }
 
-    /// The last `reach` bytes of a file in which ASCII stands as itself.
-    pub fn tail(bytes: &'a [u8], reach: usize) -> Self {
-        let base = Offset::end_of(bytes).back(reach);
-        Self { text: Cow::Borrowed(base.rest(bytes)), base, wide: None }
+    /// The last `reach` characters of the file that has this `head`.
+    pub fn tail(bytes: &'a [u8], reach: usize, head: &Self) -> Self {
+        let step = head.wide.map_or(1, Encoding::code_unit_len);
+        let base = Offset((bytes.len() / step).saturating_sub(reach) * step).max(head.base);
+        Self::of(base.rest(bytes), base, head.wide)
+    }
+
+    fn of(body: &'a [u8], base: Offset, wide: Option<Encoding>) -> Self {
+        let text = wide.map_or(Cow::Borrowed(body), |encoding| Cow::Owned(narrow(body, encoding)));
+        Self { text, base, wide }
     }
 
     pub fn text(&self) -> &[u8] {
@@ -91,4 +96,34 @@ pub fn skip_blanks(text: &[u8], from: usize) -> usize {
 /// The position just past the first `needle` from `from`.
 pub fn past(text: &[u8], from: usize, needle: &[u8]) -> Option<usize> {
     memchr::memmem::find(text.get(from..)?, needle).map(|at| from + at + needle.len())
+}
+
+pub fn find_any_case(text: &[u8], needle: &[u8]) -> Option<usize> {
+    text.windows(needle.len()).position(|window| window.eq_ignore_ascii_case(needle))
+}
+
+/// Each line, without its line end.
+pub fn lines(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let line_at = |start: usize| {
+        let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
+        Some(start..start + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()))
+    };
+    let end_len = |line: &Range<usize>| 1 + usize::from(text[line.end..].starts_with(b"\r\n"));
+    std::iter::successors(line_at(0), move |line| line_at(line.end + end_len(line)))
+}
+
+/// The word at `start` that could be an encoding's name.
+pub fn name_at(text: &[u8], start: usize) -> Option<Range<usize>> {
+    let end = skip_while(text, start, |byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
+    (end > start).then_some(start..end)
+}
+
+/// The value of the first `name="value"` in a tag.
+pub fn quoted_value(text: &[u8], tag: Range<usize>, name: &[u8]) -> Option<Range<usize>> {
+    let text = &text[..tag.end];
+    let equals = skip_blanks(text, past(text, tag.start, name)?);
+    text.get(equals).filter(|&&byte| byte == b'=')?;
+    let open = skip_blanks(text, equals + 1);
+    let quote = text.get(open).filter(|byte| b"\"'".contains(byte))?;
+    Some(open + 1..past(text, open + 1, &[*quote])? - 1)
 }

@@ -9,8 +9,8 @@ use std::ops::Range;
 use memchr::{memchr, memmem};
 
 use super::{
-    Claim, Kind,
     head::{past, skip_blanks, skip_while, starts_with_any_case},
+    kind::{Claim, Kind},
     label,
 };
 
@@ -90,7 +90,7 @@ pub fn metas(text: &[u8]) -> Vec<Claim> {
             }
             let label = if tag.is(b"meta") { tag.charset() } else { None };
             let Some(end) = tag.end() else { break };
-            found.extend(label.map(|label| Claim { kind: Kind::Meta, span: start..end, label }));
+            found.extend(label.map(|label| Claim::new(Kind::Meta, start..end, label)));
             tag.past_content(end)
         } else {
             Some(start + 1)

@@ -1,52 +1,26 @@
 //! What a label means to each kind of reader, and how each wants an encoding spelt.
 
-use super::Kind;
-use crate::codec::Encoding;
+use super::{
+    dialects::{EMACS, GETTEXT, ICONV, JAVA, LATEX, Label, LabelTable, PYTHON, RUBY, XML},
+    kind::Kind,
+};
+use crate::{
+    codec::{Dialect, Encoding},
+    readers::sql::SqlDialect,
+};
 
 /// Longer than any encoding's name.
 const MAX_LEN: usize = 48;
 
-/// Emacs appends these to say how lines end and whether there is a BOM; `-sig` is Python's.
-const SUFFIXES: [&str; 7] = ["-unix", "-dos", "-mac", "-with-signature", "-auto", "-emacs", "-sig"];
-
-/// Names that only Emacs, Python or Ruby use.
-const COMMENT_ALIASES: [(&str, &str); 10] = [
-    ("iso-latin-1", "ISO-8859-1"),
-    ("iso-latin-2", "ISO-8859-2"),
-    ("iso-latin-9", "ISO-8859-15"),
-    ("chinese-iso-8bit", "GB2312"),
-    ("chinese-gbk", "GBK"),
-    ("chinese-big5", "Big5"),
-    ("euc-japan", "EUC-JP"),
-    ("japanese-iso-8bit", "EUC-JP"),
-    ("japanese-shift-jis", "Shift_JIS"),
-    ("mule-utf-8", "UTF-8"),
-];
+/// Emacs appends these to say how lines end, and Ruby allows them.
+const LINE_ENDS: [&str; 3] = ["-unix", "-dos", "-mac"];
 
 /// How the names begin of real encodings that we lack.
-const REAL_ELSEWHERE: &str = "iso2022 csiso2022 hz euctw eucjis eucjpms shiftjis2004 shiftjisx0213 johab utf7 \
-    cesu8 viscii tcvn armscii georgian koi8t kz1048 ptcp154 hproman8 mac xmac ebcdic idna punycode \
-    unicodeescape rawunicodeescape emacsmule ctext";
+const REAL_ELSEWHERE: &str = "iso2022 csiso2022 iso10646 hz euctw eucjis eucjpms shiftjisx0213 johab utf7 \
+    cesu8 viscii tcvn armscii georgian koi8t kz1048 pt154 ptcp154 hproman8 mac xmac ebcdic";
 
 /// How the names begin by which Ruby and Emacs say "plain bytes" or "guess".
 const NO_CLAIM: [&str; 6] = ["binary", "ascii8bit", "rawtext", "noconversion", "undecided", "preferutf8"];
-
-/// Python's names for what we mean; its `shift_jis`, `euc-kr` and `big5` are narrower than ours.
-const PYTHON_NAMES: [(&str, &str); 6] = [
-    ("Shift_JIS", "cp932"),
-    ("EUC-KR", "cp949"),
-    ("Big5", "cp950"),
-    ("windows-874", "cp874"),
-    ("x-mac-cyrillic", "mac-cyrillic"),
-    ("ISO-8859-8-I", "iso-8859-8"),
-];
-
-impl Kind {
-    /// The label that declares `encoding` in this place, if its reader has one.
-    pub fn label_for(self, encoding: Encoding) -> Option<String> {
-        spell(self, "", encoding)
-    }
-}
 
 /// A label as text that is safe to print anywhere.
 pub fn printable(written: &[u8]) -> String {
@@ -68,16 +42,63 @@ pub fn makes_no_claim(written: &[u8]) -> bool {
     NO_CLAIM.iter().any(|start| name.starts_with(start))
 }
 
+fn table(kind: Kind) -> Option<LabelTable> {
+    Some(match kind {
+        Kind::Bom
+        | Kind::Header
+        | Kind::Meta
+        | Kind::Css
+        | Kind::Mail
+        | Kind::Vcard
+        | Kind::Sql
+        | Kind::TexEditor => {
+            return None;
+        }
+        Kind::Jsp => JAVA,
+        Kind::Xml => XML,
+        Kind::Python | Kind::Coding => PYTHON,
+        Kind::Ruby => RUBY,
+        Kind::Gettext => GETTEXT,
+        Kind::Latex => LATEX,
+        Kind::Emacs => EMACS,
+        Kind::Rc | Kind::VimScript | Kind::Vim => ICONV,
+    })
+}
+
+/// The part of a label that its reader looks up.
+fn bare(kind: Kind, label: &str) -> String {
+    let lower = label.to_ascii_lowercase();
+    let extends = |name: &str| format!("{}-", lower.replace('_', "-")).starts_with(name);
+    match kind {
+        Kind::Python | Kind::Coding | Kind::Emacs if extends("utf-8-") => "utf-8".into(),
+        Kind::Python if ["latin-1-", "iso-8859-1-", "iso-latin-1-"].into_iter().any(extends) => {
+            "latin-1".into()
+        }
+        Kind::Ruby | Kind::Coding | Kind::Emacs => {
+            LINE_ENDS.iter().find_map(|suffix| lower.strip_suffix(suffix)).unwrap_or(&lower).into()
+        }
+        Kind::Rc => format!("cp{label}"),
+        Kind::TexEditor => lower.trim_end_matches(" unicode").into(),
+        _ => lower,
+    }
+}
+
 /// What the label's reader takes it for, and what it means strictly.
 ///
 /// `wide` is the encoding that the label itself is written in, when that is not ASCII.
 pub fn resolve(kind: Kind, label: &str, wide: Option<Encoding>) -> (Option<Encoding>, Option<Encoding>) {
-    if let Some(wide) = wide.filter(|&wide| family(wide).is_some_and(|name| squeeze(name) == squeeze(label)))
-    {
+    if let Some(wide) = wide.filter(|&wide| squeeze(web_name(wide)) == squeeze(label)) {
         return (Some(wide), Some(wide));
     }
-    let web = Encoding::for_web_label(label.as_bytes());
-    let named = if kind == Kind::Coding { in_comment(label) } else { by_name(label) }.or(web);
+    if kind == Kind::Sql {
+        let named = SqlDialect::MySql.charset(label.as_bytes()).and_then(|charset| charset.encoding);
+        return (named, named);
+    }
+    let (web, bare) = (Encoding::for_web_label(label.as_bytes()), bare(kind, label));
+    let listed = table(kind).and_then(|table| table.meaning(&bare));
+    let elsewhere =
+        || [RUBY, EMACS].iter().filter(|_| kind == Kind::Coding).find_map(|table| table.meaning(&bare));
+    let named = listed.or_else(elsewhere).or_else(|| bare.parse().ok()).or(web);
     let obeyed = match kind {
         Kind::Meta if label.eq_ignore_ascii_case("x-user-defined") => Some(Encoding::WINDOWS_1252),
         // A label that could be read as ASCII cannot be in UTF-16, so browsers take it for UTF-8.
@@ -85,65 +106,102 @@ pub fn resolve(kind: Kind, label: &str, wide: Option<Encoding>) -> (Option<Encod
             Some(Encoding::UTF_8)
         }
         Kind::Header | Kind::Meta | Kind::Css => web,
-        Kind::Bom | Kind::Xml | Kind::Coding | Kind::Gettext => named,
+        Kind::Mail | Kind::Vcard => web.or(named),
+        Kind::Python | Kind::Ruby => listed,
+        _ => named,
     };
     (obeyed, named)
 }
 
+/// Whether the label's reader may well know a label that we do not.
 pub fn is_real_elsewhere(kind: Kind, label: &str) -> bool {
-    if is_for_browser(kind) {
-        return encoding_rs::Encoding::for_label(label.as_bytes()).is_some();
-    }
-    let name = squeeze(label);
-    let is_code_page = ["cp", "ibm"]
-        .iter()
-        .any(|prefix| name.strip_prefix(prefix).is_some_and(|number| number.parse::<u16>().is_ok()));
-    is_code_page || REAL_ELSEWHERE.split(' ').any(|start| name.starts_with(start))
-}
-
-/// The label to write in place of `old`, if this kind of reader can read `encoding` at all.
-pub fn spell(kind: Kind, old: &str, encoding: Encoding) -> Option<String> {
-    let name = family(encoding).unwrap_or(encoding.name());
+    let (bare, name) = (bare(kind, label), squeeze(label));
+    let is_numbered =
+        |prefix| name.strip_prefix(prefix).is_some_and(|number: &str| number.parse::<u16>().is_ok());
     match kind {
-        Kind::Coding | Kind::Gettext if !encoding.is_ascii_compatible() => None,
-        Kind::Coding if encoding == Encoding::UTF_8 => {
-            // Python allows Emacs's line-end suffix on this name, though not on most.
-            Some(format!(
-                "utf-8{}",
-                SUFFIXES[..3].iter().find(|&suffix| old.ends_with(suffix)).unwrap_or(&"")
-            ))
+        Kind::Header | Kind::Meta | Kind::Css => label.eq_ignore_ascii_case("x-user-defined"),
+        Kind::Python => PYTHON.knows(&bare),
+        Kind::Ruby => RUBY.knows(&bare),
+        Kind::Coding | Kind::Emacs => [PYTHON, RUBY, EMACS].iter().any(|table| table.knows(&bare)),
+        Kind::Jsp | Kind::Xml | Kind::Gettext => {
+            ["cp", "ibm"].into_iter().any(is_numbered)
+                || REAL_ELSEWHERE.split(' ').any(|start| name.starts_with(start))
         }
-        Kind::Coding => Some(match PYTHON_NAMES.iter().find(|(ours, _)| *ours == name) {
-            Some((_, python)) => (*python).to_owned(),
-            None if name.starts_with("IBM") => format!("cp{}", encoding.code_page()?),
-            None => name.to_ascii_lowercase(),
-        }),
-        _ if is_for_browser(kind) => Encoding::for_web_label(name.as_bytes()).map(|_| name.to_owned()),
-        _ => Some(name.to_owned()),
+        _ => true,
     }
 }
 
-fn is_for_browser(kind: Kind) -> bool {
-    matches!(kind, Kind::Header | Kind::Meta | Kind::Css)
+/// How the reader takes text in `encoding` under this label, where that was measured.
+pub fn dialect(kind: Kind, label: &str, encoding: Encoding) -> Option<Dialect> {
+    let bare = bare(kind, label);
+    // gettext warns of a label that is not portable, and then hands it to iconv.
+    let unportable = || ICONV.dialect(encoding, &bare).filter(|_| kind == Kind::Gettext);
+    table(kind).filter(|_| !kind.is_for_editor())?.dialect(encoding, &bare).or_else(unportable)
 }
 
-/// The name that leaves the byte order to the BOM.
-fn family(encoding: Encoding) -> Option<&'static str> {
+/// The ways to declare `encoding` in place of `old`, the best first. None if the reader cannot read it at all.
+///
+/// A label `is_for_browser_too` where one will see it as well, as in XHTML.
+pub fn options(kind: Kind, old: &str, encoding: Encoding, is_for_browser_too: bool) -> Vec<Label> {
+    let plainly = |text: &str| vec![Label { text: text.to_owned(), dialect: encoding.into() }];
+    let is_on_web = |label: &str| Encoding::for_web_label(label.as_bytes()).is_some();
+    let listed = |suits: &dyn Fn(&str) -> bool| {
+        table(kind).map(|table| table.labels(encoding, suits)).unwrap_or_default()
+    };
+    let (name, is_wide) = (web_name(encoding), encoding.code_unit_len() > 1);
+    let mut labels = match kind {
+        Kind::Mail | Kind::Vcard if is_wide => Vec::new(),
+        Kind::Header | Kind::Meta | Kind::Css | Kind::Mail | Kind::Vcard if !is_on_web(name) => Vec::new(),
+        // Browsers have ў and Ў where KOI8-U has two pieces of a box.
+        Kind::Header | Kind::Meta | Kind::Css if name == "KOI8-U" => {
+            vec![Label { text: name.into(), dialect: Dialect::new(encoding, "AE BE") }]
+        }
+        // Neither parser reads UTF-32, which has no row.
+        Kind::Xml if encoding.code_unit_len() == 2 => plainly(name),
+        Kind::Xml => listed(&|label| !is_for_browser_too || is_on_web(label)),
+        // The label goes out in the response's header.
+        Kind::Jsp => listed(&is_on_web),
+        // The resource compiler knows UTF-16 by its BOM, and then ignores the pragma.
+        Kind::Rc if encoding == Encoding::UTF_16LE => plainly(old),
+        Kind::Sql => SqlDialect::MySql.name_for(encoding).map(plainly).unwrap_or_default(),
+        Kind::Rc => code_page(encoding).into_iter().collect(),
+        Kind::Emacs | Kind::Vim => {
+            Some(listed(&|_| true)).filter(|all| !all.is_empty()).unwrap_or_else(|| plainly(encoding.name()))
+        }
+        _ if table(kind).is_none() => plainly(name),
+        _ if encoding.is_ascii_compatible() => listed(&|_| true),
+        _ => Vec::new(),
+    };
+    if matches!(kind, Kind::Python | Kind::Ruby | Kind::Coding | Kind::Emacs | Kind::VimScript | Kind::Vim) {
+        // Python allows Emacs's suffix on this one name.
+        let keeps_suffix = kind == Kind::Emacs || encoding == Encoding::UTF_8;
+        let suffix =
+            LINE_ENDS.into_iter().find(|suffix| keeps_suffix && old.ends_with(suffix)).unwrap_or_default();
+        for label in &mut labels {
+            label.text = label.text.to_ascii_lowercase() + suffix;
+        }
+    }
+    labels
+}
+
+/// The number of the Windows or DOS page that holds `encoding`, as a resource compiler takes it.
+fn code_page(encoding: Encoding) -> Option<Label> {
+    let mut relatives = std::iter::successors(Some(encoding), |narrow| narrow.wider());
+    let is_system_page =
+        |number: &u16| matches!(number, 437 | 720..=1258 | 65001) && !matches!(number, 1200 | 1201);
+    let number = relatives.find_map(|page| page.code_page().filter(is_system_page))?;
+    let dialect = ICONV.dialect(encoding, &format!("cp{number}")).unwrap_or_else(|| encoding.into());
+    Some(Label { text: number.to_string(), dialect })
+}
+
+/// The name that browsers and XML parsers know. It leaves the byte order to the BOM.
+fn web_name(encoding: Encoding) -> &'static str {
     match encoding.code_unit_len() {
-        2 => Some("UTF-16"),
-        4 => Some("UTF-32"),
-        _ => None,
+        2 => "UTF-16",
+        4 => "UTF-32",
+        _ if encoding == Encoding::CP950 => Encoding::BIG5.name(),
+        _ => encoding.name(),
     }
-}
-
-fn by_name(label: &str) -> Option<Encoding> {
-    label.parse().ok()
-}
-
-fn in_comment(label: &str) -> Option<Encoding> {
-    let label = label.to_ascii_lowercase().replace('_', "-");
-    let bare = SUFFIXES.iter().fold(label.as_str(), |name, suffix| name.strip_suffix(suffix).unwrap_or(name));
-    by_name(COMMENT_ALIASES.iter().find(|(alias, _)| *alias == bare).map_or(bare, |(_, name)| name))
 }
 
 fn squeeze(label: &str) -> String {

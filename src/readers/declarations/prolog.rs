@@ -1,9 +1,9 @@
 //! Declarations with a fixed place at the top of a file: XML's, CSS's and gettext's.
 
 use super::{
-    Claim, Kind,
-    head::{past, skip_blanks, skip_while},
+    head::{past, quoted_value, skip_blanks, skip_while},
     html::charset_parameter,
+    kind::{Claim, Kind},
     label,
 };
 
@@ -12,13 +12,8 @@ pub fn xml(text: &[u8]) -> Option<Claim> {
     let start = skip_blanks(text, 0);
     text[start..].strip_prefix(b"<?xml")?.first().filter(|byte| byte.is_ascii_whitespace())?;
     let end = past(text, start, b">")?;
-    let text = &text[..end];
-    let equals = skip_blanks(text, past(text, start, b"encoding")?);
-    text.get(equals).filter(|&&byte| byte == b'=')?;
-    let open = skip_blanks(text, equals + 1);
-    let quote = text.get(open).filter(|byte| b"\"'".contains(byte))?;
-    let label = open + 1..past(text, open + 1, &[*quote])? - 1;
-    (!label::is_computed(&text[label.clone()])).then_some(Claim { kind: Kind::Xml, span: start..end, label })
+    let label = quoted_value(text, start..end, b"encoding")?;
+    (!label::is_computed(&text[label.clone()])).then_some(Claim::new(Kind::Xml, start..end, label))
 }
 
 /// `@charset "GBK";`, which counts only when spelt exactly so.
@@ -27,11 +22,7 @@ pub fn css(text: &[u8]) -> Option<Claim> {
     text.strip_prefix(OPENING)?;
     let label = OPENING.len()..skip_while(text, OPENING.len(), |byte| !b"\";\n".contains(&byte));
     text[label.end..].strip_prefix(b"\";")?;
-    (!label::is_computed(&text[label.clone()])).then_some(Claim {
-        kind: Kind::Css,
-        span: 0..label.end + 2,
-        label,
-    })
+    (!label::is_computed(&text[label.clone()])).then_some(Claim::new(Kind::Css, 0..label.end + 2, label))
 }
 
 /// `"Content-Type: text/plain; charset=GBK\n"`, in the entry that follows a catalogue's opening comments.
@@ -46,5 +37,5 @@ pub fn gettext(text: &[u8]) -> Option<Claim> {
     let end = skip_while(text, start + 1, |byte| !b"\\\"\n".contains(&byte));
     let label = charset_parameter(text, start..end)?;
     // Templates hold this placeholder until a translator fills it in.
-    (&text[label.clone()] != b"CHARSET").then_some(Claim { kind: Kind::Gettext, span: start + 1..end, label })
+    (&text[label.clone()] != b"CHARSET").then_some(Claim::new(Kind::Gettext, start + 1..end, label))
 }

@@ -1,6 +1,6 @@
 //! Which of several declarations is obeyed, and why.
 
-use super::{Declaration, Kind};
+use super::{declaration::Declaration, kind::Kind};
 use crate::codec::Encoding;
 
 /// The declaration that a reader goes by. It always has an `encoding`.
@@ -13,7 +13,7 @@ pub struct Ruling<'a> {
 
 /// What a browser of today, or the file's own compiler or parser, obeys.
 pub fn obeyed(declarations: &[Declaration]) -> Option<Ruling<'_>> {
-    let is_for_browser = declarations.iter().any(|d| matches!(d.kind, Kind::Header | Kind::Meta | Kind::Css));
+    let is_for_browser = declarations.iter().any(|d| d.kind.is_for_browser());
     // Browsers know no BOM but UTF-8's and UTF-16's.
     let is_known = |d: &Declaration| {
         d.kind != Kind::Bom
@@ -29,9 +29,20 @@ pub fn obeyed(declarations: &[Declaration]) -> Option<Ruling<'_>> {
             "a browser that meets a late <meta> may start again, though until then it guesses"
         }
         Kind::Meta if metas > 1 => "the first <meta> with a known label wins",
+        Kind::Xml if metas > 0 => "in XHTML the XML declaration outranks a <meta>",
         Kind::Meta | Kind::Xml | Kind::Css => "no BOM or HTTP header outranks it",
-        Kind::Coding => "interpreters and editors read the file as its comment says",
+        Kind::Python | Kind::Ruby | Kind::Coding => {
+            "interpreters and editors read the file as its comment says"
+        }
         Kind::Gettext => "gettext reads a catalogue as its header says",
+        Kind::Jsp => "the server reads a page as its directive says",
+        Kind::Sql => "the database reads what follows as the statement says",
+        Kind::Rc => "the resource compiler reads what follows as the pragma says",
+        Kind::Latex => "LaTeX reads the document as inputenc is told",
+        Kind::Mail | Kind::Vcard => "the program that opens it goes by that label",
+        Kind::VimScript => "Vim reads the rest of the script as the command says",
+        Kind::Emacs | Kind::TexEditor => "the editor opens the file as its comment says",
+        Kind::Vim => "Vim saves the file as its modeline says",
     };
     Some(Ruling { declaration, reason })
 }
@@ -49,5 +60,5 @@ pub fn obeyed_by_html4(declarations: &[Declaration]) -> Option<Ruling<'_>> {
 }
 
 fn first_by_precedence<'a>(declarations: impl Iterator<Item = &'a Declaration>) -> Option<&'a Declaration> {
-    declarations.filter(|d| d.encoding.is_some()).min_by_key(|d| (d.kind, d.span.start))
+    declarations.filter(|d| d.encoding.is_some() && !d.idle).min_by_key(|d| (d.kind, d.span.start))
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use crate::codec::Encoding;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Dialect {
+pub enum SqlDialect {
     /// MySQL and MariaDB, and whatever does not say: a backslash escapes.
     MySql,
     /// PostgreSQL, SQLite and SQL Server: only a doubled quote does, and raw data is written in hex.
@@ -33,7 +33,7 @@ const POSTGRESQL: &str = "UTF8=UTF-8 UNICODE=UTF-8 LATIN1=ISO-8859-1 LATIN2=ISO-
     WIN1257=1257 WIN1258=1258 KOI8R=KOI8-R KOI8U=KOI8-U GBK=GBK GB18030=gb18030 EUC_CN=GB2312 BIG5=Big5 \
     SJIS=Shift_JIS EUC_JP=EUC-JP UHC=EUC-KR EUC_KR=EUC-KR EUC_TW= JOHAB=";
 
-impl Dialect {
+impl SqlDialect {
     /// Going by what the dump's opening mentions.
     pub fn of(bytes: &[u8]) -> Self {
         let head = &bytes[..bytes.len().min(8 << 10)];

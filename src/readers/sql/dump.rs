@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 
 use super::{
-    charset::{Charset, Dialect},
+    charset::{Charset, SqlDialect},
     walker::{Literal, Walker},
 };
 use crate::span::{Offset, Span};
@@ -14,7 +14,7 @@ use crate::span::{Offset, Span};
 const STRIDE: usize = 32 << 10;
 
 pub struct Dump {
-    pub dialect: Dialect,
+    pub dialect: SqlDialect,
     /// The label of each `SET NAMES`, with its quotes and any collation, and what it names.
     pub labels: Vec<(Span, Charset)>,
     /// One literal of each kind that the dump has, which shows when a walk would find nothing.
@@ -26,7 +26,7 @@ pub struct Dump {
 impl Dump {
     /// `see` is shown every literal, in order.
     pub fn read(bytes: &[u8], mut see: impl FnMut(Literal)) -> Self {
-        let dialect = Dialect::of(bytes);
+        let dialect = SqlDialect::of(bytes);
         let mut walker = Walker::new(dialect);
         let stop = |walker: &mut Walker, literal| {
             let labels = walker.labels.take();

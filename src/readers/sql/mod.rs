@@ -6,6 +6,6 @@ mod schema;
 mod tokens;
 mod walker;
 
-pub use charset::Dialect;
+pub use charset::SqlDialect;
 pub use dump::{Dump, may_hold_raw_data};
 pub use walker::{Content, Literal};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    charset::{Charset, Dialect},
+    charset::{Charset, SqlDialect},
     tokens::Lexeme,
 };
 
@@ -66,7 +66,7 @@ impl<'a> Clause<'a> {
             |&at: &usize| self.is(at, &["charset", "collate"]) || (at > 0 && self.is(at - 1, &["character"]));
         let key = (0..self.tokens.len()).find(is_key)?;
         let value = key + 1 + usize::from(self.tokens.get(key + 1) == Some(&Lexeme::Sign(b'=')));
-        Dialect::MySql.charset(self.text(value).split(|&byte| byte == b'_').next()?)
+        SqlDialect::MySql.charset(self.text(value).split(|&byte| byte == b'_').next()?)
     }
 
     /// The name and the columns of the table that this `CREATE TABLE` makes.

@@ -2,7 +2,7 @@
 
 use memchr::{memchr2, memmem};
 
-use super::charset::Dialect;
+use super::charset::SqlDialect;
 use crate::{
     codec::Encoding,
     span::{Offset, Span},
@@ -20,7 +20,7 @@ pub enum Lexeme {
 #[derive(Clone, Copy)]
 pub struct Tokens {
     pub at: Offset,
-    pub dialect: Dialect,
+    pub dialect: SqlDialect,
     /// The connection's encoding, if a character of it may end in a backslash.
     pub double_byte: Option<Encoding>,
 }
@@ -51,7 +51,7 @@ impl Tokens {
                 [b'*', b'/', ..] | [0xEF, 0xBB, 0xBF, ..] => (if rest[0] == b'*' { 2 } else { 3 }, None),
                 [b'/', b'*', ..] => (until(b"*/"), None),
                 [b'-', b'-', ..] => (line(), None),
-                [b'#', ..] if self.dialect == Dialect::MySql => (line(), None),
+                [b'#', ..] if self.dialect == SqlDialect::MySql => (line(), None),
                 [b's', ..] if rest.starts_with(b"stdin;") => {
                     (until(b"\n\\."), Some(Lexeme::Quoted(Span::at(start, until(b"\n\\.")))))
                 }
@@ -70,7 +70,7 @@ impl Tokens {
 
     /// How many bytes lie before the closing quote.
     fn quoted_len(self, rest: &[u8], quote: u8) -> usize {
-        let escape = if self.dialect == Dialect::MySql { b'\\' } else { quote };
+        let escape = if self.dialect == SqlDialect::MySql { b'\\' } else { quote };
         let mut at = 0;
         while let Some(hit) = rest.get(at..).and_then(|rest| memchr2(quote, escape, rest)).map(|hit| at + hit)
         {

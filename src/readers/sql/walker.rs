@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rpds::HashTrieMapSync;
 
 use super::{
-    charset::{Charset, Dialect},
+    charset::{Charset, SqlDialect},
     schema::{Clause, ColumnType, TableColumns},
     tokens::{Lexeme, Tokens},
 };
@@ -80,7 +80,7 @@ impl Literal {
 }
 
 impl Walker {
-    pub fn new(dialect: Dialect) -> Self {
+    pub fn new(dialect: SqlDialect) -> Self {
         Self {
             tokens: Tokens { at: Offset::START, dialect, double_byte: None },
             names: None,
@@ -134,8 +134,8 @@ impl Walker {
                 .and_then(|row| row.columns.as_ref()?.get(row.column))
         };
         let word = if let Lexeme::Word(word) = last { word.of(bytes) } else { b"" };
-        match (word.strip_prefix(b"_").and_then(|name| Dialect::MySql.charset(name)), column()) {
-            _ if self.tokens.dialect == Dialect::Standard => Content::Text(None),
+        match (word.strip_prefix(b"_").and_then(|name| SqlDialect::MySql.charset(name)), column()) {
+            _ if self.tokens.dialect == SqlDialect::Standard => Content::Text(None),
             (Some(own), _) if !own.is_binary() => Content::Own(own),
             (Some(_), _) | (_, Some((_, ColumnType::Raw))) => Content::Raw,
             (_, Some(&(_, ColumnType::Text(charset)))) => Content::Text(charset),
