@@ -23,6 +23,8 @@ fn rows_in_each_form() {
         ("mixed", "server.log"),
         ("compared", "subtitle.srt --compare big5,gbk,utf-8 -s 0x21 -n 24"),
         ("ascii", "characters.txt --ascii"),
+        ("cjk_widths", "characters.txt --cjk-widths"),
+        ("width", "subtitle.srt --width 12 -n 96"),
         ("coloured", "--hex EFBBBF41E4B8ADE69687FF0A -e utf8 --color always"),
     ] {
         let ran = scratch.run(&format!("dump {args}").split(' ').collect::<Vec<_>>());

@@ -118,7 +118,7 @@ fn it_draws_answers_keys_resizes_copies_and_quits() {
     terminal
         .wait_until("OSC 52", |terminal| memchr::memmem::find(&terminal.raw, b"\x1B]52;c;MjM=").is_some());
     terminal.master.resize(PtySize { cols: 50, ..PtySize::default() }).unwrap();
-    assert!(terminal.shows("00000008").press("q").ends_restored().success());
+    assert!(terminal.shows("0008  ").press("q").ends_restored().success());
 }
 
 #[test]
@@ -140,6 +140,8 @@ fn a_panic_on_any_thread_restores_the_terminal() {
         let options = tui::ViewOptions {
             settings: Settings::default(),
             compare: Vec::new(),
+            bytes_per_row: None,
+            state_folder: None,
             theme: Theme::Colour,
             symbols: Symbols::Unicode,
         };
@@ -180,17 +182,17 @@ fn a_file_that_grows_is_reloaded_without_a_key() {
     let mut terminal = Terminal::run(&scratch, "exec \"$M\" app.log");
     terminal.shows("one↵");
     fs::File::options().append(true).open(scratch.path("app.log")).unwrap().write_all(b"two\n").unwrap();
-    terminal.shows("The file grew").shows("one↵two↵");
+    terminal.shows("one↵two↵");
 }
 
 #[test]
 fn a_confirmed_fix_is_written_backed_up_and_reloaded() {
     let scratch = script();
     let mut terminal = Terminal::run(&scratch, "exec \"$M\" .");
-    terminal.shows("run.sh:1:1").press("\r").shows("F fixes it").press("F").shows("Fix 1 finding?");
+    terminal.shows("run.sh:1:1").press("\r").shows("F fixes it").press("F").shows("Write 1 of 1 change?");
     terminal
         .press("y")
-        .shows("Fixed 1 finding")
+        .shows("Wrote 1 change")
         .shows("no faults")
         .press("\x1B")
         .shows("No errors or warnings");

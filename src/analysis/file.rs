@@ -192,6 +192,14 @@ impl Analysis {
         map
     }
 
+    /// The chunks that overlap `span`. Their stretches are not joined.
+    pub fn chunks_over(&self, span: Span) -> impl Iterator<Item = Chunk<'_>> {
+        let cuts = self
+            .cuts(Boundary::START)
+            .take_while(move |(start, _)| self.is_text() && start.offset < span.end);
+        cuts.filter(move |&(_, end)| end > span.start).map(|(start, end)| self.chunk(start, end))
+    }
+
     /// Runs `work` on every chunk in parallel, and hands the results to `sink` in order. Binary data has none.
     ///
     /// `sink` also gets the chunk's stretches, each reaching back to the start of the stretch that it continues.

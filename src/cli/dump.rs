@@ -63,9 +63,17 @@ pub struct RowArgs {
     #[arg(short, long, value_name = "OFFSET", allow_hyphen_values = true)]
     pub start: Option<Start>,
 
-    /// Use only ASCII marks, for a terminal that draws ambiguous-width characters wide
+    /// Bytes in a row [default: as many as fit]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=Grid::MOST_BYTES_PER_ROW as i64))]
+    width: Option<u8>,
+
+    /// Use only ASCII for marks and rules
     #[arg(long)]
     ascii: bool,
+
+    /// The same, for a terminal that draws ambiguous-width characters such as ü and я two cells wide
+    #[arg(long)]
+    cjk_widths: bool,
 
     #[command(flatten)]
     guess: GuessArgs,
@@ -97,7 +105,15 @@ impl RowArgs {
     }
 
     pub fn symbols(&self) -> Symbols {
-        if self.ascii { Symbols::Ascii } else { Symbols::Unicode }
+        match (self.cjk_widths, self.ascii) {
+            (true, _) => Symbols::CjkWidths,
+            (_, true) => Symbols::Ascii,
+            _ => Symbols::Unicode,
+        }
+    }
+
+    pub fn bytes_per_row(&self) -> Option<usize> {
+        self.width.map(usize::from)
     }
 }
 
@@ -136,7 +152,11 @@ pub fn dump(args: &RowArgs, length: Option<usize>) -> anyhow::Result<Status> {
     if readings.is_empty() {
         readings.push(best_reading(&source, span, args.settings()));
     }
-    let grid = Grid::new(if readings.len() > 1 { 8 } else { 16 }, readings.len(), bytes.len());
+    let grid = Grid::new(
+        args.bytes_per_row().unwrap_or(if readings.len() > 1 { 8 } else { 16 }),
+        readings.len(),
+        bytes.len(),
+    );
     let printer = Printer { bytes, grid, symbols: args.symbols() };
     match anstream::AutoStream::choice(&io::stdout()) {
         anstream::ColorChoice::Never => printer.print::<false>(span, readings),
@@ -197,7 +217,7 @@ impl Printer<'_> {
         heading.put_line(&self.heading(&readings));
         out.write_all(heading.bytes())?;
 
-        let batches = Direction::Forward.blocks(span, BATCH).map(|batch| {
+        let batches = Direction::Forward.blocks(span, self.whole_rows(BATCH)).map(|batch| {
             self.settle(&mut readings, batch);
             (batch, readings.clone())
         });
@@ -217,6 +237,10 @@ impl Printer<'_> {
         flow.break_value().map_or_else(|| out.flush(), Err)
     }
 
+    fn whole_rows(&self, len: usize) -> usize {
+        len.next_multiple_of(self.grid.bytes_per_row)
+    }
+
     /// Carries a known boundary along, so that unbroken text is never read from its start again.
     fn settle(&self, readings: &mut [Reading], span: Span) {
         for reading in readings {
@@ -231,11 +255,16 @@ impl Printer<'_> {
     }
 
     fn rows<const COLOUR: bool>(&self, batch: Span, mut readings: Vec<Reading>, ansi: &mut Ansi<COLOUR>) {
-        let colour_by = COLOUR.then(|| Reading::from(Encoding::UTF_8));
-        for span in Direction::Forward.blocks(batch, PAGE) {
+        for span in Direction::Forward.blocks(batch, self.whole_rows(PAGE)) {
             self.settle(&mut readings, span);
-            let page =
-                RowBlock::read(self.bytes, span, self.grid, &readings, colour_by.as_ref(), self.symbols);
+            let page = RowBlock::read(
+                self.bytes,
+                span,
+                self.grid,
+                &readings,
+                COLOUR.then_some(&readings[0]),
+                self.symbols,
+            );
             for row in 0..page.row_count() {
                 // An accent is a second cell in the place of one.
                 ansi.line(2 * self.grid.width(), |canvas| page.draw_row(row, canvas, |_, _| Highlight::None));

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     batch::is_stdin,
-    layout::Theme,
+    layout::{Symbols, Theme},
     source::{Input, Source},
     tui::{self, Document, Target, ViewOptions},
     unicode::visible_path,
@@ -25,9 +25,13 @@ use crate::{
 pub struct Args {
     #[command(flatten)]
     rows: RowArgs,
+
+    /// Draw an emoji sequence as one picture in the text view [default: in Ghostty and iTerm2]
+    #[arg(long, conflicts_with_all = ["ascii", "cjk_widths"])]
+    join_emoji: bool,
 }
 
-pub fn run(Args { rows: args }: &Args) -> anyhow::Result<Status> {
+pub fn run(Args { rows: args, join_emoji }: &Args) -> anyhow::Result<Status> {
     let folder = args.file.as_deref().filter(|path| !is_stdin(path) && path.is_dir());
     if !io::stdout().is_terminal() {
         if let Some(folder) = folder {
@@ -44,8 +48,13 @@ pub fn run(Args { rows: args }: &Args) -> anyhow::Result<Status> {
     let options = ViewOptions {
         settings: args.settings(),
         compare: args.compared(bytes)?,
+        bytes_per_row: args.bytes_per_row(),
+        state_folder: None,
         theme: if has_colour { Theme::Colour } else { Theme::Monochrome },
-        symbols: args.symbols(),
+        symbols: match args.symbols() {
+            Symbols::Unicode if *join_emoji || joins_emoji() => Symbols::Joined,
+            symbols => symbols,
+        },
     };
     let start = args.start.map(|start| start.resolve(bytes.len()));
     let target = match document {
@@ -56,6 +65,11 @@ pub fn run(Args { rows: args }: &Args) -> anyhow::Result<Status> {
         super::output::tell(format_args!("{backup}\n"));
     }
     Ok(Status::Fine)
+}
+
+/// Most terminals give each part of a sequence its own cells, which would shift the rest of the row.
+fn joins_emoji() -> bool {
+    std::env::var("TERM_PROGRAM").is_ok_and(|name| ["ghostty", "iTerm.app"].contains(&name.as_str()))
 }
 
 fn open(args: &RowArgs) -> anyhow::Result<Document> {

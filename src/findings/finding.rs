@@ -5,6 +5,7 @@ use std::{borrow::Cow, fmt, sync::Arc};
 use super::{Certainty, Code, Edit, Fix, Substitute};
 use crate::{
     codec::Encoding,
+    recover::Run,
     span::{Offset, Span},
     unicode::visible,
 };
@@ -20,6 +21,8 @@ pub struct Finding {
     /// What to do, as an order: "Remove the BOM."
     pub remedy: Cow<'static, str>,
     pub fix: Option<Fix>,
+    /// What garbled text should be, and how it broke. It is there even where it is too unsure for a fix.
+    pub recovery: Option<Arc<Run>>,
     /// Worded on demand, since a file can have millions of findings and only a few are shown.
     problem: Arc<dyn Fn(Quoting) -> String + Send + Sync>,
 }
@@ -40,6 +43,7 @@ impl Finding {
             series: None,
             remedy: remedy.into(),
             fix: None,
+            recovery: None,
             problem: Arc::new(problem),
         }
     }

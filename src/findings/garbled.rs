@@ -1,6 +1,6 @@
 //! Text that was misread and saved, and text that is gone.
 
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use aho_corasick::AhoCorasick;
 
@@ -74,13 +74,10 @@ fn is_repair_rule(line: &str, run: &Run) -> bool {
             .any(|rest| ['"', '\''].iter().any(|quote| rest.contains(&format!("{quote}{}{quote}", run.text))))
 }
 
-fn mojibake(
-    file: &Analysis,
-    span: Span,
-    spelt: Option<String>,
-    Run { text, chain, whole, .. }: Run,
-) -> Finding {
-    let whole = whole && spelt.is_some();
+fn mojibake(file: &Analysis, span: Span, spelt: Option<String>, run: Run) -> Finding {
+    let run = Arc::new(run);
+    let (recovery, text) = (Some(run.clone()), &run.text);
+    let whole = run.whole && spelt.is_some();
     // The shift state around a span is not known here, so an encoding with shifts gets no fix.
     let mended = (whole && !file.encoding.has_shifts()).then(|| file.encoding.encode(&spelt?).ok()).flatten();
     let remedy = match (&mended, whole) {
@@ -90,16 +87,18 @@ fn mojibake(
         (None, false) => "The recovery is partial or unsure, so restore the text from its source.",
     };
     let problem = move |quoting: Quoting| {
+        let Run { text, chain, .. } = &*run;
         if text.is_empty() {
             format!("A BOM has become visible text: {chain}, and the result was saved.")
         } else {
             format!(
                 "Mojibake for {}: {chain}. The result was saved, so every reader shows it garbled.",
-                quoting.text(&text)
+                quoting.text(text)
             )
         }
     };
-    let finding = Finding::new(Code::Mojibake, span, problem, remedy);
+    let mut finding = Finding::new(Code::Mojibake, span, problem, remedy);
+    finding.recovery = recovery;
     match mended {
         Some(bytes) => finding.replaced_by(bytes, Certainty::Guess),
         None => finding,

@@ -30,8 +30,12 @@ pub enum Shape {
 pub enum Symbols {
     #[default]
     Unicode,
-    /// For terminals that draw ambiguous-width characters wide: our marks are ASCII, and such text gets two cells.
+    /// The same, and an emoji sequence is drawn as one picture.
+    Joined,
+    /// Our own marks are ASCII.
     Ascii,
+    /// For terminals that draw ambiguous-width characters wide: our marks are ASCII, and such text gets two cells.
+    CjkWidths,
 }
 
 impl Cell {
@@ -46,8 +50,8 @@ impl Cell {
     #[inline]
     pub fn symbol(self, symbols: Symbols) -> char {
         match (symbols, self.shape) {
-            (Symbols::Ascii, Shape::Sign) => stand_in(self.symbol),
-            (Symbols::Ascii, Shape::Separator) => '|',
+            (Symbols::Ascii | Symbols::CjkWidths, Shape::Sign) => stand_in(self.symbol),
+            (Symbols::Ascii | Symbols::CjkWidths, Shape::Separator) => '|',
             _ => self.symbol,
         }
     }
@@ -57,7 +61,7 @@ impl Cell {
         match self.shape {
             Shape::Accent | Shape::Covered => 0,
             Shape::Wide => 2,
-            Shape::Narrow if symbols == Symbols::Ascii && Width::of(self.symbol) == Width::Ambiguous => 2,
+            Shape::Narrow if symbols == Symbols::CjkWidths && Width::of(self.symbol) == Width::Ambiguous => 2,
             Shape::Narrow | Shape::Sign | Shape::Separator => 1,
         }
     }
@@ -67,18 +71,19 @@ fn stand_in(sign: char) -> char {
     match sign {
         ..='\x7F' => sign,
         '↵' => '$',
-        '←' => '<',
+        '←' | '‹' => '<',
         '→' | '›' | '»' => '>',
-        '↑' | '•' => '^',
-        '↓' => 'v',
+        '↑' | '•' | '▲' => '^',
+        '↓' | '▼' => 'v',
         '×' => '!',
         '⋄' => '0',
         '␣' => '_',
         '◌' => 'o',
-        '◊' | '✓' => '*',
+        '◊' => '*',
+        '✓' => 'x',
         '─' => '-',
-        '│' => '|',
-        '▪' => '#',
+        '░' => '|',
+        '■' => '#',
         '·' => '.',
         '…' => '~',
         _ => '?',

@@ -54,7 +54,8 @@ impl Line {
         self.separated(if tone == Tone::Bar { tone } else { Tone::Muted }).text(text, tone)
     }
 
-    pub(super) fn separated(mut self, tone: Tone) -> Self {
+    #[must_use]
+    pub fn separated(mut self, tone: Tone) -> Self {
         if !self.is_empty() {
             let blank = Cell::sign(' ', tone);
             self.cells.extend([blank, Cell::new('·', Shape::Separator, tone), blank]);
@@ -78,6 +79,23 @@ impl Line {
     pub fn highlighted(mut self, highlight: Highlight) -> Self {
         for cell in &mut self.cells {
             cell.style.highlight = highlight;
+        }
+        self
+    }
+
+    #[must_use]
+    pub fn toned(mut self, tone: Tone) -> Self {
+        for cell in &mut self.cells {
+            cell.style.tone = tone;
+        }
+        self
+    }
+
+    /// For binary data, where bytes that are no text are no fault.
+    #[must_use]
+    pub fn without_alarm(mut self) -> Self {
+        for cell in self.cells.iter_mut().filter(|cell| cell.style.tone == Tone::Invalid) {
+            cell.style.tone = Tone::Muted;
         }
         self
     }
@@ -177,6 +195,6 @@ mod tests {
     #[test]
     fn ambiguous_text_is_wide_where_the_terminal_draws_it_so() {
         let line = plain("да").label("·", Tone::Muted);
-        assert_eq!((line.width(Symbols::Unicode), line.width(Symbols::Ascii)), (3, 5));
+        assert_eq!((line.width(Symbols::Unicode), line.width(Symbols::CjkWidths)), (3, 5));
     }
 }

@@ -2,6 +2,7 @@
 
 use std::{iter, sync::Arc};
 
+use super::mend::Mend;
 use crate::{
     analysis::{Analysis, StretchMap},
     codec::{Boundary, Encoding, Unit},
@@ -20,6 +21,10 @@ pub struct Reading {
     others: Arc<Vec<Stretch>>,
     /// A boundary found by looking back further than [`REACH`].
     anchor: Option<Boundary>,
+    /// Decoding starts afresh here, as it must for UTF-16 at an odd offset.
+    pub restart: Option<Offset>,
+    /// Set in the Mended reading: what replaces the garbled text, in order.
+    mends: Option<Arc<[Mend]>>,
 }
 
 impl From<Encoding> for Reading {
@@ -34,7 +39,7 @@ impl Reading {
 
     /// `others` is in order and does not overlap.
     fn mixed(encoding: Encoding, others: Vec<Stretch>) -> Self {
-        Self { encoding, others: Arc::new(others), anchor: None }
+        Self { encoding, others: Arc::new(others), anchor: None, restart: None, mends: None }
     }
 
     /// Each stretch in its own encoding.
@@ -51,10 +56,53 @@ impl Reading {
     }
 
     pub fn name(&self) -> &'static str {
-        if self.is_mixed() { "mixed" } else { self.encoding.name() }
+        match self.mends {
+            Some(_) => "Mended",
+            None if self.is_mixed() => "mixed",
+            None => self.encoding.name(),
+        }
+    }
+
+    /// This reading with its mojibake undone.
+    #[must_use]
+    pub fn mended(&self, mends: Arc<[Mend]>) -> Self {
+        Self { mends: Some(mends), ..self.clone() }
+    }
+
+    #[must_use]
+    pub fn unmended(&self) -> Self {
+        Self { mends: None, ..self.clone() }
+    }
+
+    #[must_use]
+    pub fn restarted(&self, restart: Option<Offset>) -> Self {
+        Self { restart, anchor: None, ..self.clone() }
+    }
+
+    pub fn is_mended(&self) -> bool {
+        self.mends.is_some()
+    }
+
+    /// Whether it is one encoding and no more, so that its name says all.
+    pub fn is_plain(&self) -> bool {
+        !self.is_mixed() && !self.is_mended()
+    }
+
+    pub fn mends_over(&self, span: Span) -> impl Iterator<Item = &Mend> {
+        let mends = self.mends.as_deref().unwrap_or_default();
+        let rest = &mends[mends.partition_point(|mend| mend.span.end <= span.start)..];
+        rest.iter().take_while(move |mend| mend.span.start < span.end)
     }
 
     pub fn stretch_at(&self, bytes: &[u8], offset: Offset) -> Stretch {
+        let mut stretch = self.whole_stretch_at(bytes, offset);
+        if let Some(restart) = self.restart.filter(|&restart| stretch.span.contains(restart)) {
+            *(if offset < restart { &mut stretch.span.end } else { &mut stretch.span.start }) = restart;
+        }
+        stretch
+    }
+
+    fn whole_stretch_at(&self, bytes: &[u8], offset: Offset) -> Stretch {
         let index = self.others.partition_point(|stretch| stretch.span.end <= offset);
         match self.others.get(index) {
             Some(&next) if next.span.contains(offset) => next,
@@ -87,7 +135,9 @@ impl Reading {
 
     /// Takes over what a copy of this reading settled.
     pub fn learn_from(&mut self, settled: &Self) {
-        if self.encoding == settled.encoding && Arc::ptr_eq(&self.others, &settled.others) {
+        if (self.encoding, self.restart) == (settled.encoding, settled.restart)
+            && Arc::ptr_eq(&self.others, &settled.others)
+        {
             self.anchor = settled.anchor;
         }
     }
@@ -99,6 +149,23 @@ impl Reading {
 
     /// The units from the one that holds `offset` to the end of the file.
     pub fn units<'a>(&'a self, bytes: &'a [u8], offset: Offset) -> impl Iterator<Item = Unit> + 'a {
+        let mut mends = self.mends_over(Span::new(offset, Offset::end_of(bytes))).peekable();
+        let (mut decoded, mut mended, mut mended_until) =
+            (self.decoded(bytes, offset), [].iter(), Offset::START);
+        iter::from_fn(move || {
+            if let Some(&unit) = mended.next() {
+                return Some(unit);
+            }
+            let unit = decoded.find(|unit| unit.span.end > mended_until)?;
+            let Some(mend) = mends.next_if(|mend| mend.span.start < unit.span.end) else { return Some(unit) };
+            let units = mend.units(bytes);
+            mended = units[units.partition_point(|unit| unit.span.end <= offset)..].iter();
+            mended_until = mend.span.end;
+            mended.next().copied()
+        })
+    }
+
+    fn decoded<'a>(&'a self, bytes: &'a [u8], offset: Offset) -> impl Iterator<Item = Unit> + 'a {
         self.stretches(bytes, Span::new(offset, Offset::end_of(bytes).max(offset))).flat_map(move |stretch| {
             let units =
                 stretch.encoding.units_from(stretch.span.of(bytes), self.start_in(bytes, stretch, offset));
@@ -120,7 +187,7 @@ impl Reading {
     }
 
     /// The start of the stretch's unit that holds `offset`, or of its first. Counts from the start of the stretch.
-    pub(super) fn start_in(&self, bytes: &[u8], stretch: Stretch, offset: Offset) -> Boundary {
+    pub fn start_in(&self, bytes: &[u8], stretch: Stretch, offset: Offset) -> Boundary {
         let inside = offset.back(stretch.span.start.0);
         let guess = || {
             stretch.encoding.boundary_after(

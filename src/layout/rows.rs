@@ -28,29 +28,35 @@ pub struct Grid {
 }
 
 impl Grid {
+    pub const MOST_BYTES_PER_ROW: usize = 128;
+
     pub fn new(bytes_per_row: usize, columns: usize, file_len: usize) -> Self {
         let offset_digits = digits(file_len).max(8);
         let column_width = (bytes_per_row + 1).max(if columns > 1 { HEADING_WIDTH } else { 0 });
         Self { bytes_per_row, offset_digits, gap: 2, columns, column_width }
     }
 
-    /// The grid with the longest rows that fit in `width`.
-    pub fn fitting(width: usize, columns: usize, file_len: usize) -> Self {
-        let mut grid = Self::new(1, columns, file_len);
-        for bytes_per_row in [32, 16, 8, 4, 2, 1] {
-            grid = Self::new(bytes_per_row, columns, file_len);
-            while grid.width() > width && grid.column_width > bytes_per_row + 1 {
-                grid.column_width -= 1;
+    /// The grid with the longest rows that fit in `width`, of `wanted` bytes if they do.
+    /// There is a column for each of the `headings`' widths.
+    pub fn fitting(width: usize, headings: &[usize], file_len: usize, wanted: Option<usize>) -> Self {
+        let squeezed = |bytes_per_row| {
+            let mut grid = Self::new(bytes_per_row, headings.len(), file_len);
+            grid.column_width = headings.iter().copied().fold(grid.column_width, usize::max);
+            let narrow_to = |grid: &mut Self, least: usize| {
+                while grid.width() > width && grid.column_width > least.max(bytes_per_row + 1) {
+                    grid.column_width -= 1;
+                }
+            };
+            narrow_to(&mut grid, HEADING_WIDTH);
+            if grid.width() > width {
+                grid.offset_digits = digits(file_len).next_multiple_of(2).max(4);
             }
-            if grid.width() > width && bytes_per_row <= GROUP {
-                grid.offset_digits = digits(file_len).max(4);
-                grid.gap -= usize::from(grid.width() > width);
-            }
-            if grid.width() <= width {
-                break;
-            }
-        }
-        grid
+            narrow_to(&mut grid, 0);
+            grid.gap -= usize::from(grid.width() > width);
+            grid
+        };
+        let lengths = wanted.map_or_else(|| vec![32, 16, 8, 4, 2], |wanted| (2..=wanted).rev().collect());
+        lengths.into_iter().map(squeezed).find(|grid| grid.width() <= width).unwrap_or_else(|| squeezed(1))
     }
 
     pub fn width(self) -> usize {
@@ -210,7 +216,7 @@ fn gap_between(left: Style, right: Style) -> Style {
     match (left.highlight, right.highlight) {
         (Highlight::None, Highlight::None) if left.tone == Tone::Hidden && left == right => left,
         (Highlight::None, _) | (_, Highlight::None) => Style::default(),
-        (Highlight::Cursor, other) | (other, _) => Tone::Plain.under(other),
+        (left, right) => Tone::Plain.under(left.min(right)),
     }
 }
 
@@ -275,7 +281,9 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(7);
         let bytes: Vec<u8> = (0..4096).map(|_| random.u8(..)).collect();
         let grid = Grid::new(8, 2, bytes.len());
-        for (encoding, symbols) in itertools::iproduct!(Encoding::all(), [Symbols::Unicode, Symbols::Ascii]) {
+        for (encoding, symbols) in
+            itertools::iproduct!(Encoding::all(), [Symbols::Unicode, Symbols::CjkWidths])
+        {
             let readings = [encoding.into(), Encoding::US_ASCII.into()];
             let page = RowBlock::read(&bytes, Span::all(&bytes), grid, &readings, None, symbols);
             for index in 0..page.row_count() {
@@ -307,7 +315,7 @@ mod tests {
     #[test]
     fn three_readings_fit_in_eighty_columns() {
         assert_eq!(
-            [1, 2, 3, 4].map(|columns| Grid::fitting(78, columns, 64 << 30).bytes_per_row),
+            [1, 2, 3, 4].map(|columns| Grid::fitting(78, &vec![0; columns], 64 << 30, None).bytes_per_row),
             [16, 8, 8, 8]
         );
     }

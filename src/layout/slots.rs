@@ -51,6 +51,17 @@ pub(super) fn read(bytes: &[u8], reading: &Reading, span: Span, symbols: Symbols
     }
     slots.drain(..LONGEST);
     slots.truncate(span.len());
+    for mend in reading.mends_over(span) {
+        for &unit in mend.units(bytes) {
+            let cells = unit.char().map(|_| aligned(unit, symbols)).into_iter().flatten();
+            let cells = cells.chain(std::iter::repeat(Cell::sign(FILLER, Tone::Muted)));
+            for (offset, cell) in
+                unit.span.range().map(Offset).zip(cells).filter(|&(at, _)| span.contains(at))
+            {
+                slots[offset - span.start] = cell;
+            }
+        }
+    }
     slots
 }
 
@@ -143,7 +154,7 @@ fn fill(slots: &mut [Cell], unit: Unit, (lead, continuation): (Tone, Tone), symb
 #[inline(never)]
 fn aligned(unit: Unit, symbols: Symbols) -> [Cell; LONGEST] {
     let mut cells = cells(unit);
-    if symbols == Symbols::Ascii && cells[0].shape == Shape::Narrow && cells[0].width(symbols) == 2 {
+    if symbols == Symbols::CjkWidths && cells[0].shape == Shape::Narrow && cells[0].width(symbols) == 2 {
         if unit.span.len() == 1 || matches!(unit.kind, UnitKind::Pair(..)) {
             // There is no spare byte for a character that this terminal draws wide.
             cells[0] = Cell::sign('▯', Tone::Lead);
@@ -203,11 +214,9 @@ fn control(c: char) -> Cell {
 /// A hidden character's initials, where its bytes leave room for them.
 fn hidden(c: char, len: usize) -> [char; LONGEST] {
     let initials = match c {
-        '\u{FEFF}' if len == 2 => b"BM ",
         _ if len < 3 => return ['◊', FILLER, FILLER, FILLER],
         '\u{FEFF}' => b"BOM",
         '\u{200B}' => b"ZWS",
-        '\u{200C}' => b"ZWN",
         '\u{200D}' => b"ZWJ",
         '\u{200E}' => b"LRM",
         '\u{200F}' => b"RLM",
@@ -220,8 +229,6 @@ fn hidden(c: char, len: usize) -> [char; LONGEST] {
         '\u{2067}' => b"RLI",
         '\u{2068}' => b"FSI",
         '\u{2069}' => b"PDI",
-        '\u{FE0E}' => b"V15",
-        '\u{FE0F}' => b"V16",
         _ => return ['◊', FILLER, FILLER, FILLER],
     };
     let [first, second, third] = initials.map(char::from);

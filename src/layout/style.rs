@@ -10,8 +10,10 @@ pub enum Tone {
     Strong,
     /// Labels, offsets and rules.
     Muted,
-    /// Keys, and the thing in focus.
+    /// The thing in focus.
     Accent,
+    /// The name of a key, which a click presses.
+    Key,
     Good,
     Note,
     Warning,
@@ -30,15 +32,22 @@ pub enum Tone {
     Invalid,
 }
 
-/// What lies on top of a tone.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+/// What lies on top of a tone. Where two meet, the later one shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Highlight {
     #[default]
     None,
+    /// Text as it would be after a fix.
+    Mended,
+    Warning,
+    Error,
+    /// What the user has asked to replace.
+    Edited,
     /// The rest of the character under the cursor, and the cursor's echo in the other columns.
     Echo,
+    Match,
     Selection,
-    /// The part of the overview strip that is on screen.
+    /// The part of the scroll bar that stands for what is on screen.
     Thumb,
     Cursor,
 }
@@ -87,7 +96,7 @@ fn coloured(Style { tone, highlight }: Style) -> anstyle::Style {
         Tone::Plain => anstyle::Style::new(),
         Tone::Strong => anstyle::Style::new().bold(),
         Tone::Muted => ink(244),
-        Tone::Accent => ink(32).bold(),
+        Tone::Accent | Tone::Key => ink(32).bold(),
         Tone::Note => ink(31),
         Tone::Warning => ink(166).bold(),
         Tone::Error => ink(197).bold(),
@@ -96,8 +105,9 @@ fn coloured(Style { tone, highlight }: Style) -> anstyle::Style {
         Tone::Control => ink(134),
         Tone::Lead => ink(33).bold(),
         Tone::Continuation => ink(67),
-        Tone::OtherLead | Tone::Good => ink(35).bold(),
-        Tone::OtherContinuation => ink(65),
+        Tone::Good => ink(35).bold(),
+        Tone::OtherLead => ink(37).bold(),
+        Tone::OtherContinuation => ink(66),
         Tone::Hidden => on(231, 127),
         Tone::Invalid => ink(197).underline(),
     };
@@ -106,8 +116,12 @@ fn coloured(Style { tone, highlight }: Style) -> anstyle::Style {
         Highlight::None => base,
         Highlight::Echo => on(16, 187).effects(effects - Effects::BOLD),
         Highlight::Selection => on(16, 153).effects(effects - Effects::BOLD),
-        Highlight::Thumb if tone == Tone::Muted => on(249, 249),
-        Highlight::Thumb => base.bg_color(Some(Ansi256Color(249).into())),
+        Highlight::Thumb => base.bg_color(Some(Ansi256Color(248).into())),
+        Highlight::Match => on(16, 183).effects(effects - Effects::BOLD),
+        Highlight::Mended => on(231, 28).effects(effects - Effects::BOLD),
+        Highlight::Warning => on(231, 130).effects(effects - Effects::BOLD),
+        Highlight::Error => on(231, 124).effects(effects - Effects::BOLD),
+        Highlight::Edited => on(231, 61).effects(effects - Effects::BOLD),
         Highlight::Cursor => on(16, 220).effects(effects),
     }
 }
@@ -116,6 +130,7 @@ fn monochrome(Style { tone, highlight }: Style) -> anstyle::Style {
     let base = match tone {
         Tone::Strong
         | Tone::Accent
+        | Tone::Key
         | Tone::Good
         | Tone::Warning
         | Tone::Error
@@ -128,7 +143,12 @@ fn monochrome(Style { tone, highlight }: Style) -> anstyle::Style {
     };
     anstyle::Style::new().effects(match highlight {
         Highlight::None => base,
+        Highlight::Mended => base | Effects::BOLD,
+        Highlight::Warning | Highlight::Error | Highlight::Edited => {
+            base | Effects::BOLD | Effects::UNDERLINE
+        }
         Highlight::Echo | Highlight::Selection | Highlight::Thumb => (base - Effects::BOLD) | Effects::INVERT,
+        Highlight::Match => (base - Effects::BOLD) | Effects::INVERT | Effects::UNDERLINE,
         Highlight::Cursor => base | Effects::INVERT | Effects::BOLD,
     })
 }

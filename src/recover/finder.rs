@@ -18,7 +18,7 @@ use super::{
     search::{Found, Search, Searched},
     undo::{HOLE, shifted},
 };
-use crate::detect::Hints;
+use crate::{codec::Encoding, detect::Hints};
 
 /// The most bytes that are searched at once.
 pub(super) const WINDOW: usize = 768;
@@ -49,6 +49,8 @@ pub struct Run {
     pub text: String,
     /// How it broke, in plain words.
     pub chain: String,
+    /// The same as what it was written in and read as, in the order that it happened.
+    pub misreadings: Vec<(Encoding, Encoding)>,
     /// Whether `text` can replace the span: it has no holes, no close rival and no garbled remains beside it.
     pub whole: bool,
     pub confidence: f32,
@@ -133,7 +135,9 @@ impl Finder {
                 || !line[span.end..].starts_with(is_remnant);
             let whole =
                 confidence >= SURE && !is_doubtful && !text.contains(HOLE) && starts_clean && ends_clean;
-            Some(Run { span, text, chain: in_words(&chain), whole, confidence })
+            let misreadings =
+                chain.iter().rev().map(|it| (it.writer.encoding(), it.reader.encoding())).collect();
+            Some(Run { span, text, chain: in_words(&chain), misreadings, whole, confidence })
         });
         parts
             .coalesce(|a, b| a.joined(b, line, |a, b| a.whole == b.whole))

@@ -38,7 +38,7 @@ impl App {
     }
 
     pub fn update(&mut self, event: &Event) -> Option<Effect> {
-        let effect = self.0.update(event);
+        let effect = self.0.update(view::key_clicked(&self.0, event).as_ref().unwrap_or(event));
         // Only the view knows how many rows a sheet wraps to.
         let last = view::last_scroll(&self.0);
         self.0.scroll_mut().into_iter().for_each(|scroll| *scroll = last.min(*scroll));
@@ -61,6 +61,7 @@ impl App {
     pub(super) fn time_to_next_poll(&self) -> Duration {
         match &self.0.inspector {
             _ if self.is_busy() => BUSY_TICK,
+            Some(inspector) if inspector.follows && inspector.has_grown => WATCH_TICK / 4,
             Some(inspector) if inspector.document.path().is_some() => WATCH_TICK,
             _ => Duration::MAX,
         }

@@ -18,12 +18,16 @@ pub enum Action {
     CycleColumn(Direction),
     AddColumn,
     DropColumn,
+    Mended,
+    Restart,
+    RowWidth,
     Difference(Direction),
     TextView,
     ColourBy,
     Report,
     Search,
     Match(Direction),
+    Filter,
     Finding(Direction),
     NonAscii(Direction),
     ListFindings,
@@ -31,6 +35,8 @@ pub enum Action {
     Copy,
     Explain,
     Fix,
+    Replace,
+    Save,
     Reload,
     Accept,
     Help,
@@ -50,95 +56,109 @@ pub enum Motion {
     FileEnd,
 }
 
-pub struct Binding {
-    /// The names that [`name`] gives, with spaces between.
-    pub keys: &'static str,
-    action: Action,
-    pub help: &'static str,
-}
-
-const fn bind(keys: &'static str, action: Action, help: &'static str) -> Binding {
-    Binding { keys, action, help }
-}
-
-pub const SECTIONS: [(&str, &[Binding]); 4] = [
-    (
-        "Read",
-        &[
-            bind("e", Action::PickEncoding, "pick an encoding"),
-            bind(">", Action::CycleEncoding(Forward), "next encoding"),
-            bind("<", Action::CycleEncoding(Backward), "previous encoding"),
-            bind("c", Action::Compare, "compare encodings"),
-            bind("Tab", Action::CycleColumn(Forward), "next column"),
-            bind("Shift-Tab", Action::CycleColumn(Backward), "previous column"),
-            bind("a", Action::AddColumn, "add a column"),
-            bind("x", Action::DropColumn, "drop the column"),
-            bind("t", Action::TextView, "text view"),
-            bind("u", Action::ColourBy, "colour by UTF-8 or column"),
-            bind("i", Action::Report, "file report"),
-        ],
-    ),
-    (
-        "Find",
-        &[
-            bind("]", Action::Finding(Forward), "next finding"),
-            bind("[", Action::Finding(Backward), "previous finding"),
-            bind("f", Action::ListFindings, "list the findings"),
-            bind("}", Action::NonAscii(Forward), "next non-ASCII run"),
-            bind("{", Action::NonAscii(Backward), "previous non-ASCII run"),
-            bind("d", Action::Difference(Forward), "next difference"),
-            bind("D", Action::Difference(Backward), "previous difference"),
-            bind("/", Action::Search, "search"),
-            bind("n", Action::Match(Forward), "next match"),
-            bind("N", Action::Match(Backward), "previous match"),
-            bind(":", Action::GoTo, "go to an offset or line"),
-            bind("Backspace", Action::JumpBack, "back from a jump"),
-        ],
-    ),
-    (
-        "Act",
-        &[
-            bind("v", Action::Select, "select"),
-            bind("y", Action::Copy, "copy text, hex or escapes"),
-            bind("m", Action::Explain, "explain selection or line"),
-            bind("F", Action::Fix, "preview the fix"),
-            bind("r", Action::Reload, "reload"),
-            bind("Enter", Action::Accept, "choose from a list"),
-            bind("Esc", Action::Close, "close or cancel"),
-            bind("? F1", Action::Help, "help"),
-            bind("Ctrl-z", Action::Suspend, "suspend"),
-            bind("q Ctrl-c", Action::Quit, "quit"),
-        ],
-    ),
-    (
-        "Move",
-        &[
-            bind("l Right", Action::Move(Motion::Byte, Forward), "next byte"),
-            bind("h Left", Action::Move(Motion::Byte, Backward), "previous byte"),
-            bind("j Down", Action::Move(Motion::Row, Forward), "next row"),
-            bind("k Up", Action::Move(Motion::Row, Backward), "previous row"),
-            bind("w", Action::Move(Motion::Character, Forward), "next character"),
-            bind("b", Action::Move(Motion::Character, Backward), "previous character"),
-            bind("0 Home", Action::Move(Motion::RowEnd, Backward), "start of the row"),
-            bind("$ End", Action::Move(Motion::RowEnd, Forward), "end of the row"),
-            bind("g", Action::Move(Motion::FileEnd, Backward), "start of the file"),
-            bind("G", Action::Move(Motion::FileEnd, Forward), "end of the file"),
-            bind("PgDn Ctrl-f", Action::Move(Motion::Page, Forward), "page down"),
-            bind("PgUp Ctrl-b", Action::Move(Motion::Page, Backward), "page up"),
-            bind("Ctrl-d", Action::Move(Motion::HalfPage, Forward), "half a page down"),
-            bind("Ctrl-u", Action::Move(Motion::HalfPage, Backward), "half a page up"),
-        ],
-    ),
-];
-
 /// An event, in the terms of the keymap.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Intent {
     Do(Action),
     Scroll(Direction),
     Press { x: usize, y: usize },
     Drag { x: usize, y: usize },
 }
+
+/// One row of the help.
+pub struct Binding {
+    /// Each action with its keys' names, which have spaces between. The help shows the first name.
+    pub keys: &'static [(&'static str, Action)],
+    pub help: &'static str,
+    /// What it does in a folder's list, if anything.
+    pub in_folder: Option<&'static str>,
+}
+
+const fn bind(keys: &'static [(&'static str, Action)], help: &'static str) -> Binding {
+    Binding { keys, help, in_folder: None }
+}
+
+impl Binding {
+    const fn in_folder(self, help: &'static str) -> Self {
+        Self { in_folder: Some(help), ..self }
+    }
+
+    const fn everywhere(self) -> Self {
+        Self { in_folder: Some(self.help), ..self }
+    }
+}
+
+#[rustfmt::skip]
+#[allow(clippy::enum_glob_use)]
+pub const SECTIONS: [(&str, &[Binding]); 4] = {
+    use Action::*;
+    use Motion::*;
+    [
+        ("Read", &[
+            bind(&[("e", PickEncoding)], "pick an encoding"),
+            bind(&[(">", CycleEncoding(Forward)), ("<", CycleEncoding(Backward))], "next/previous encoding"),
+            bind(&[("c", Compare)], "compare encodings"),
+            bind(&[("Tab", CycleColumn(Forward)), ("Shift-Tab", CycleColumn(Backward))], "next/previous column"),
+            bind(&[("a", AddColumn), ("x", DropColumn)], "add, drop a column"),
+            bind(&[("M", Mended)], "the Mended column"),
+            bind(&[("t", TextView)], "text or hex view"),
+            bind(&[("u", ColourBy)], "colour the hex as UTF-8"),
+            bind(&[("A", Restart)], "start decoding here"),
+            bind(&[("=", RowWidth)], "bytes in a row"),
+        ]),
+        ("Find", &[
+            bind(&[("]", Finding(Forward)), ("[", Finding(Backward))], "next/previous finding").everywhere(),
+            bind(&[("f", ListFindings)], "list the findings"),
+            bind(&[("}", NonAscii(Forward)), ("{", NonAscii(Backward))], "next/previous non-ASCII"),
+            bind(&[("d", Difference(Forward)), ("D", Difference(Backward))], "next/previous difference"),
+            bind(&[("/", Search)], "search"),
+            bind(&[("n", Match(Forward)), ("N", Match(Backward))], "next/previous match"),
+            bind(&[("&", Filter)], "show only some lines"),
+            bind(&[(":", GoTo)], "go to an offset or line"),
+            bind(&[("Backspace", JumpBack)], "back from a jump"),
+        ]),
+        ("Act", &[
+            bind(&[("F", Fix)], "choose and write fixes").in_folder("the fixes of all files"),
+            bind(&[("R", Replace)], "replace or delete"),
+            bind(&[("W", Save)], "save in another encoding"),
+            bind(&[("v", Select), ("y", Copy)], "select, copy"),
+            bind(&[("m", Explain)], "explain garbled text"),
+            bind(&[("Enter", Accept)], "all about the character").in_folder("open the file"),
+            bind(&[("i", Report)], "file report"),
+            bind(&[("r", Reload)], "reload").in_folder("scan again"),
+            bind(&[("Esc", Close)], "close or cancel").everywhere(),
+            bind(&[("? F1", Help), ("q Ctrl-c", Quit)], "help, quit").everywhere(),
+            bind(&[("Ctrl-z", Suspend)], "suspend").everywhere(),
+        ]),
+        ("Move", &[
+            bind(&[("l Right", Move(Byte, Forward)), ("h Left", Move(Byte, Backward))], "right, left"),
+            bind(&[("j Down", Move(Row, Forward)), ("k Up", Move(Row, Backward))], "down, up").everywhere(),
+            bind(&[("w", Move(Character, Forward)), ("b", Move(Character, Backward))], "next/previous character"),
+            bind(&[("0 Home", Move(RowEnd, Backward)), ("$ End", Move(RowEnd, Forward))], "start, end of the row"),
+            bind(&[("g", Move(FileEnd, Backward)), ("G", Move(FileEnd, Forward))], "start; end, and follow").in_folder("first, last"),
+            bind(&[("Space PgDn Ctrl-f", Move(Page, Forward)), ("PgUp Ctrl-b", Move(Page, Backward))], "page down, up").everywhere(),
+            bind(&[("Ctrl-d", Move(HalfPage, Forward)), ("Ctrl-u", Move(HalfPage, Backward))], "half a page down, up").everywhere(),
+        ]),
+    ]
+};
+
+const NAMED_KEYS: [(&str, KeyCode); 15] = [
+    ("Left", KeyCode::Left),
+    ("Right", KeyCode::Right),
+    ("Up", KeyCode::Up),
+    ("Down", KeyCode::Down),
+    ("Home", KeyCode::Home),
+    ("End", KeyCode::End),
+    ("PgUp", KeyCode::PageUp),
+    ("PgDn", KeyCode::PageDown),
+    ("Tab", KeyCode::Tab),
+    ("Shift-Tab", KeyCode::BackTab),
+    ("Backspace", KeyCode::Backspace),
+    ("Enter", KeyCode::Enter),
+    ("Esc", KeyCode::Esc),
+    ("Space", KeyCode::Char(' ')),
+    ("F1", KeyCode::F(1)),
+];
 
 pub fn intent(event: &Event) -> Option<Intent> {
     match event {
@@ -157,40 +177,27 @@ pub fn intent(event: &Event) -> Option<Intent> {
     }
 }
 
-pub fn action(key: KeyEvent) -> Option<Action> {
-    let name = name(key)?;
-    let mut bindings = SECTIONS.iter().flat_map(|section| section.1);
-    bindings.find(|binding| binding.keys.split(' ').any(|key| key == name)).map(|binding| binding.action)
+pub fn action(pressed: KeyEvent) -> Option<Action> {
+    let pressed = (pressed.code, pressed.modifiers & KeyModifiers::CONTROL);
+    let is_pressed = |name| key_named(name).is_some_and(|key| (key.code, key.modifiers) == pressed);
+    let mut keys = SECTIONS.iter().flat_map(|section| section.1).flat_map(|binding| binding.keys);
+    keys.find(|(names, _)| names.split(' ').any(is_pressed)).map(|&(_, action)| action)
 }
 
-/// The character that a key types, if it types one.
-pub fn typed(key: KeyEvent) -> Option<char> {
+/// The key that the table and the hints call `name`.
+pub fn key_named(name: &str) -> Option<KeyEvent> {
+    if let Some(&(_, code)) = NAMED_KEYS.iter().find(|(known, _)| *known == name) {
+        return Some(code.into());
+    }
+    let (letter, modifiers) =
+        name.strip_prefix("Ctrl-").map_or((name, KeyModifiers::NONE), |rest| (rest, KeyModifiers::CONTROL));
+    Some(KeyEvent::new(KeyCode::Char(letter.parse().ok()?), modifiers))
+}
+
+/// The character that an event types, if it types one.
+pub fn typed(event: &Event) -> Option<char> {
+    let key = event.as_key_event()?;
     key.code.as_char().filter(|_| !key.modifiers.intersects(KeyModifiers::CONTROL | KeyModifiers::ALT))
-}
-
-fn name(key: KeyEvent) -> Option<String> {
-    let name = match key.code {
-        KeyCode::Char(c) if key.modifiers.contains(KeyModifiers::CONTROL) => {
-            return Some(format!("Ctrl-{c}"));
-        }
-        KeyCode::Char(c) => return Some(c.to_string()),
-        KeyCode::F(number) => return Some(format!("F{number}")),
-        KeyCode::Left => "Left",
-        KeyCode::Right => "Right",
-        KeyCode::Up => "Up",
-        KeyCode::Down => "Down",
-        KeyCode::Home => "Home",
-        KeyCode::End => "End",
-        KeyCode::PageUp => "PgUp",
-        KeyCode::PageDown => "PgDn",
-        KeyCode::Tab => "Tab",
-        KeyCode::BackTab => "Shift-Tab",
-        KeyCode::Backspace => "Backspace",
-        KeyCode::Enter => "Enter",
-        KeyCode::Esc => "Esc",
-        _ => return None,
-    };
-    Some(name.to_owned())
 }
 
 #[cfg(test)]
@@ -200,23 +207,23 @@ mod tests {
     use super::*;
 
     #[test]
-    fn no_key_has_two_meanings() {
-        let keys = SECTIONS.iter().flat_map(|section| section.1).flat_map(|binding| binding.keys.split(' '));
-        assert_eq!(keys.duplicates().collect_vec(), [""; 0]);
+    fn every_key_exists_and_has_one_meaning() {
+        let keys = SECTIONS.iter().flat_map(|section| section.1).flat_map(|binding| binding.keys);
+        assert!(
+            keys.flat_map(|(names, _)| names.split(' ')).map(|name| key_named(name).unwrap()).all_unique()
+        );
     }
 
     #[test]
     fn the_manual_lists_exactly_these_keys() {
         let expected = SECTIONS.iter().flat_map(|section| section.1).map(|binding| {
-            format!(
-                "| {} | {} |",
-                binding.keys.split(' ').map(|key| format!("`{key}`")).join(", "),
-                binding.help
-            )
+            let names =
+                |(names, _): &(&str, Action)| names.split(' ').map(|name| format!("`{name}`")).join(" ");
+            format!("| {} | {} |", binding.keys.iter().map(names).join(", "), binding.help)
         });
         let manual = include_str!("../../docs/inspector.md");
         let keys_section = manual.split("\n## ").find(|section| section.starts_with("Keys")).unwrap();
-        let listed = keys_section.lines().filter(|line| line.starts_with("| `"));
-        assert_eq!(listed.collect_vec(), expected.collect_vec());
+        let mut listed = keys_section.lines().filter(|line| line.starts_with("| `"));
+        assert_eq!(listed.join("\n"), expected.collect_vec().join("\n"));
     }
 }

@@ -72,13 +72,15 @@ impl Drop for Terminal {
 fn enter() -> io::Result<()> {
     IS_TAKEN.store(true, SeqCst);
     enable_raw_mode()?;
-    execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture, EnableBracketedPaste)
+    // The legacy Windows console has no bracketed paste, and pasted text then comes as keys.
+    let _ = execute!(io::stdout(), EnableBracketedPaste);
+    execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture)
 }
 
 fn restore() {
     if IS_TAKEN.swap(false, SeqCst) {
-        let _ =
-            execute!(io::stdout(), DisableBracketedPaste, DisableMouseCapture, LeaveAlternateScreen, Show);
+        let _ = execute!(io::stdout(), DisableBracketedPaste);
+        let _ = execute!(io::stdout(), DisableMouseCapture, LeaveAlternateScreen, Show);
         let _ = disable_raw_mode();
     }
 }

@@ -20,6 +20,8 @@ pub struct Facts {
     pub script: String,
     /// The general category's two letters, such as `Lo`.
     pub category: &'static str,
+    /// The general category in words, such as "letter".
+    pub kind: String,
     pub width: Width,
 }
 
@@ -41,12 +43,23 @@ impl Facts {
         let plane = (u32::from(c) >> 16) as u8;
         let category = GeneralCategory::for_char(c);
         Self {
-            name: name(c, category),
+            name: name(c),
             plane,
             plane_name: plane_name(plane),
             block: unicode_blocks::find_unicode_block(c).map(|block| block.name()),
             script: PropertyNamesLong::new().get(Script::for_char(c)).unwrap_or("Unknown").replace('_', " "),
             category: PropertyNamesShort::new().get(category).unwrap_or("Cn"),
+            kind: match category {
+                GeneralCategory::OtherLetter => "letter".into(),
+                GeneralCategory::OtherSymbol => "symbol".into(),
+                GeneralCategory::OtherPunctuation => "punctuation".into(),
+                GeneralCategory::Format => "format character".into(),
+                _ => PropertyNamesLong::new()
+                    .get(category)
+                    .unwrap_or_default()
+                    .replace('_', " ")
+                    .to_lowercase(),
+            },
             width: Width::of(c),
         }
     }
@@ -63,8 +76,8 @@ impl Width {
     }
 }
 
-fn name(c: char, category: GeneralCategory) -> String {
-    let nameless = match category {
+pub fn name(c: char) -> String {
+    let nameless = match GeneralCategory::for_char(c) {
         GeneralCategory::Control => control_name(c),
         GeneralCategory::PrivateUse => "(private use)",
         _ if NoncharacterCodePoint::for_char(c) => "(noncharacter)",
@@ -152,6 +165,7 @@ mod tests {
             block: Some("Mahjong Tiles"),
             script: "Common".into(),
             category: "So",
+            kind: "symbol".into(),
             width: Width::Wide,
         };
         assert_eq!(Facts::of('🀄'), expected);
@@ -159,7 +173,7 @@ mod tests {
 
     #[test]
     fn every_assigned_character_has_its_name() {
-        let is_nameless = |&c: &char| name(c, GeneralCategory::for_char(c)) == "(no name)";
+        let is_nameless = |&c: &char| name(c) == "(no name)";
         assert_eq!(('\0'..=char::MAX).find(is_nameless), None);
         let names = ['\u{20C3}', '\u{17000}', '\u{2B81E}'].map(|c| Facts::of(c).name);
         assert_eq!(names, ["UAE DIRHAM SIGN", "TANGUT IDEOGRAPH-17000", "CJK UNIFIED IDEOGRAPH-2B81E"]);

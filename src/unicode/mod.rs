@@ -3,5 +3,5 @@
 mod facts;
 mod visible;
 
-pub use facts::{Facts, Width};
+pub use facts::{Facts, Width, name};
 pub use visible::{Look, visible, visible_path};

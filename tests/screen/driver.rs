@@ -2,7 +2,8 @@
 
 use std::{fmt::Write, path::Path, sync::Arc, thread, time::Duration};
 
-use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseEvent, MouseEventKind};
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use mojiscope::codec::Encoding;
 use mojiscope::{
     internals::settings::Settings,
     internals::{
@@ -16,6 +17,13 @@ use ratatui::{
     layout::Rect,
     style::{Color, Modifier},
 };
+use unicode_width::UnicodeWidthStr;
+
+/// Backgrounds, for [`Driver::tinted`].
+pub const ERROR: u8 = 124;
+pub const WARNING: u8 = 130;
+pub const MENDED: u8 = 28;
+pub const MATCH: u8 = 183;
 
 pub struct Driver {
     app: App,
@@ -27,6 +35,8 @@ pub fn options() -> ViewOptions {
     ViewOptions {
         settings: Settings::default(),
         compare: Vec::new(),
+        bytes_per_row: None,
+        state_folder: None,
         theme: Theme::Colour,
         symbols: Symbols::Unicode,
     }
@@ -43,6 +53,18 @@ pub fn sample(name: &str) -> Target {
 pub fn bytes(bytes: impl Into<Vec<u8>>) -> Target {
     let input = Input::Whole(Source::from_bytes(bytes.into()));
     Target::File { document: Document::unnamed("bytes", input).unwrap(), start: None }
+}
+
+/// Binary data with UTF-16 at offset 0x21, and Shift_JIS at 0x3D.
+pub fn program() -> Vec<u8> {
+    let noise = |len: u8| {
+        (0..len)
+            .map(|index| index.wrapping_mul(149) % 3 * index.wrapping_mul(37).wrapping_shr(1))
+            .collect::<Vec<_>>()
+    };
+    let title = Encoding::UTF_16LE.encode("Für Elise 月光").unwrap();
+    let message = Encoding::SHIFT_JIS.encode("ファイルが見つかりません").unwrap();
+    [b"\x7FELF".to_vec(), noise(28), vec![1], title, vec![0, 0, 2, 0], message, vec![0], noise(200)].concat()
 }
 
 impl Driver {
@@ -121,6 +143,47 @@ impl Driver {
         self
     }
 
+    #[track_caller]
+    pub fn lacks(&mut self, unwanted: &str) -> &mut Self {
+        assert!(!self.text().contains(unwanted), "{unwanted:?} in\n{}", self.text());
+        self
+    }
+
+    /// Clicks the first cell of the first place that shows `text`.
+    #[track_caller]
+    pub fn click(&mut self, text: &str) -> &mut Self {
+        let frame = self.text();
+        let (row, before) = frame
+            .lines()
+            .enumerate()
+            .find_map(|(row, line)| Some((row, line.split_once(text)?.0)))
+            .expect(&frame);
+        self.mouse(MouseEventKind::Down(MouseButton::Left), before.width() as u16, row as u16)
+    }
+
+    /// The text of the cells that have this background, with a space where they do not touch.
+    pub fn tinted(&self, paper: u8) -> String {
+        let rows = self.cells();
+        let runs = rows
+            .iter()
+            .flat_map(|row| row.split(|cell| cell.bg != Color::Indexed(paper)))
+            .filter(|run| !run.is_empty());
+        runs.map(|run| run.iter().map(symbol).collect::<String>()).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Until a change to the file has been noticed.
+    #[track_caller]
+    pub fn wait_for(&mut self, wanted: &str) -> &mut Self {
+        for _ in 0..3000 {
+            self.wait();
+            if self.text().contains(wanted) {
+                break;
+            }
+            thread::sleep(Duration::from_millis(10));
+        }
+        self.shows(wanted)
+    }
+
     /// The text, then a letter for each cell's style, then what the letters mean.
     pub fn picture(&self) -> String {
         let mut styles = vec![(Color::Reset, Color::Reset, Modifier::empty())];
@@ -164,6 +227,7 @@ pub fn events(word: &str) -> Vec<Event> {
         "Right" => KeyCode::Right,
         "PgUp" => KeyCode::PageUp,
         "PgDn" => KeyCode::PageDown,
+        "Space" => KeyCode::Char(' '),
         "F1" => KeyCode::F(1),
         _ => {
             let (letters, modifiers) = word

@@ -9,7 +9,7 @@ use mojiscope::{
 };
 
 use crate::{
-    driver::{Driver, bytes, file, options, sample},
+    driver::{Driver, ERROR, bytes, file, options, sample},
     support::Scratch,
 };
 
@@ -39,7 +39,15 @@ fn movement_in_the_hex_view() {
     );
     walk(
         &mut driver,
-        &[("PgDn", 192), ("Ctrl-u", 96), ("Ctrl-b", 0), ("G", 1106), ("l j w", 1106), ("g k h", 0)],
+        &[
+            ("PgDn", 256),
+            ("Ctrl-u", 128),
+            ("Space", 368),
+            ("Ctrl-b Ctrl-b", 0),
+            ("G", 1106),
+            ("l j w", 1106),
+            ("g k h", 0),
+        ],
     );
 }
 
@@ -79,7 +87,10 @@ fn a_mixed_file_is_read_and_searched_stretch_by_stretch() {
 fn runs_and_differences() {
     let text = format!("aé中b{}ü", "x".repeat(100_000));
     let mut driver = Driver::new(bytes(text.clone()));
-    walk(&mut driver, &[("g }", 1), ("}", 100_007), ("}", 100_007), ("{", 1), ("c d", 100_007), ("D", 1)]);
+    walk(
+        &mut driver,
+        &[("g }", 1), ("}", 100_007), ("}", 1), ("{", 100_007), ("{", 1), ("c d", 100_007), ("D", 1)],
+    );
     walk(
         &mut forced(bytes(Encoding::UTF_16BE.encode(&text).unwrap()), Encoding::UTF_16BE),
         &[("", 2), ("}", 200_008)],
@@ -102,7 +113,7 @@ fn picking_and_comparing_encodings() {
         .press("x")
         .shows("Not valid UTF-8")
         .press("x")
-        .shows("only one column");
+        .shows("only one encoding");
     driver
         .press("c a Enter a")
         .shows("Four columns is the most")
@@ -114,7 +125,7 @@ fn picking_and_comparing_encodings() {
 fn a_wrong_choice_of_encoding_is_named_before_the_faults_that_it_makes() {
     forced(sample("subtitle.srt"), Encoding::GBK).shows("It reads better as Big5");
     forced(sample("subtitle.srt"), Encoding::BIG5).shows("Big5 throughout");
-    forced(bytes("plain\n"), Encoding::GBK).shows("GBK throughout, no faults.\n").shows("0F  100%");
+    forced(bytes("plain\n"), Encoding::GBK).shows("GBK throughout, no faults.\n").shows("GBK 100%");
 }
 
 #[test]
@@ -128,10 +139,10 @@ fn copying_in_each_form() {
 #[test]
 fn the_mouse_places_selects_and_scrolls() {
     let mut driver = Driver::new(bytes("0123456789\n".repeat(100)));
-    assert_eq!(driver.mouse(MouseEventKind::Down(Left), 14, 6).cursor(), 17);
-    driver.mouse(MouseEventKind::Drag(Left), 64, 7).shows("19 bytes selected");
+    assert_eq!(driver.mouse(MouseEventKind::Down(Left), 12, 4).cursor(), 17);
+    driver.mouse(MouseEventKind::Drag(Left), 62, 5).shows("19 bytes selected");
     assert_eq!(driver.press("Esc").mouse(MouseEventKind::ScrollDown, 0, 0).cursor(), 51);
-    assert_eq!(driver.mouse(MouseEventKind::Down(Left), 79, 15).cursor(), 1000);
+    assert_eq!(driver.mouse(MouseEventKind::Down(Left), 79, 16).cursor(), 1015);
 }
 
 #[test]
@@ -141,6 +152,8 @@ fn findings_are_reached_even_past_those_listed() {
     let fault = |index: usize| index * line.len() + 14;
     walk(&mut driver, &[("", fault(0)), ("]", fault(1)), ("f j Enter", fault(2)), ("[", fault(1))]);
     walk(&mut driver, &[("G [", fault(1499)), ("[", fault(1498)), ("]", fault(1499))]);
+    assert!(driver.shows("1500:14").tinted(ERROR).contains("E4 B8"));
+    walk(&mut driver, &[("]", fault(0)), ("[", fault(1499)), ("G ]", fault(0))]);
 }
 
 #[test]
@@ -177,10 +190,10 @@ fn a_declined_fix_writes_nothing() {
     Driver::new(file(scratch.path("run.sh")))
         .shows("F fixes it")
         .press("F")
-        .shows("Fix 1 finding?")
-        .press("Enter Esc");
+        .shows("Write 1 of 1 change?")
+        .press("Enter F n");
     assert_eq!(scratch.read("run.sh"), script);
-    Driver::new(bytes(script)).press("F").shows("Only a file can be fixed");
+    Driver::new(bytes(script)).press("F").shows("Only a file can be changed");
 }
 
 #[test]

@@ -16,8 +16,8 @@ use crate::{
     support::Scratch,
 };
 
-/// Every key but `y`, which could confirm a fix.
-const KEYS: &str = "h j k l w b 0 $ g G PgUp PgDn Ctrl-u Ctrl-d : Backspace e < > c Tab a x d D t u i / n N ] [ } { f v m F r ? \
+/// Every key but `y` and `W`, which could write a file.
+const KEYS: &str = "h j k l w b 0 $ g G PgUp PgDn Ctrl-u Ctrl-d : Backspace e < > c Tab a x d D t u i / n N ] [ } { f v m F r ? M R & A = Space \
                     Esc Esc Esc Enter Enter Up Down Left Right 5 % L 中 \u{202E} \u{301}";
 
 fn event(random: &mut Rng, keys: &[&str]) -> Event {
@@ -64,12 +64,13 @@ fn random_input_at_random_sizes() {
         sample("characters.txt"),
         sample("server.log"),
         sample("orders.csv"),
+        sample("dump.sql"),
         Target::Folder(scratch.path("")),
     ];
     for (index, target) in targets.into_iter().enumerate() {
         // Copying is safe wherever there is no file for a `y` to rewrite.
         let keys: Vec<_> = KEYS.split(' ').chain((index < 8).then_some("y")).collect();
-        let symbols = if index % 3 == 2 { Symbols::Ascii } else { Symbols::Unicode };
+        let symbols = if index % 3 == 2 { Symbols::CjkWidths } else { Symbols::Unicode };
         let mut driver = Driver::with(target, ViewOptions { symbols, ..options() }, (80, 24));
         for _ in 0..600 {
             driver.send(&event(&mut random, &keys));

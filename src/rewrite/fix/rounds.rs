@@ -34,13 +34,14 @@ const REHEARSAL_LIMIT: usize = 4 << 20;
 pub fn plan(file: &Analysis, progress: &Progress) -> Plan {
     let mut plan = Plan::default();
     let settled = if file.bytes().len() <= REHEARSAL_LIMIT {
-        settle(file, progress, &mut plan, || Ok(Vec::new())).map(drop)
+        let settled =
+            settle(file, progress, |file, edit| play(file, progress, &mut plan, edit), || Ok(Vec::new()));
+        settled.map(|(_, recounted)| plan.recounted = recounted)
     } else {
         play(file, progress, &mut plan, |_| Ok(()))
     };
     if plan.count(Fate::Mended) > 0 {
-        let is_replaceable = || file.path.as_deref().map_or(Err(ReplaceError::NotRegular), Draft::check);
-        plan.obstacle = settled.and_then(|()| unsigned(file)).and_then(|()| Ok(is_replaceable()?)).err();
+        plan.obstacle = settled.and_then(|()| check_writable(file)).err();
     }
     plan
 }
@@ -54,13 +55,37 @@ pub fn apply(
     backups: Option<&Backups>,
     progress: &Progress,
 ) -> Result<(Plan, Option<PathBuf>), FixError> {
-    let (mut plan, path) = (Plan::default(), file.path.as_deref().ok_or(ReplaceError::NotRegular)?);
+    let mut plan = Plan::default();
+    let (backup, recounted) =
+        write(file, stamp, backups, progress, |file, edit| play(file, progress, &mut plan, edit))?;
+    plan.recounted = recounted;
+    Ok((plan, backup))
+}
+
+/// Why no edit could be written, as far as can be told without trying.
+pub fn check_writable(file: &Analysis) -> Result<(), FixError> {
+    unsigned(file)?;
+    Ok(file.path.as_deref().map_or(Err(ReplaceError::NotRegular), Draft::check)?)
+}
+
+/// Takes the edits of one round, in order.
+pub(super) type EditSink<'a> = &'a mut dyn FnMut(&Edit) -> Result<(), FixError>;
+
+/// Replaces the file with what the rounds make of it. Gives the path of the backup, and how many lengths changed.
+pub(super) fn write(
+    file: &Analysis,
+    stamp: Stamp,
+    backups: Option<&Backups>,
+    progress: &Progress,
+    round: impl FnMut(&Analysis, EditSink) -> Result<(), FixError>,
+) -> Result<(Option<PathBuf>, usize), FixError> {
+    let path = file.path.as_deref().ok_or(ReplaceError::NotRegular)?;
     let begin = || {
         unsigned(file)?;
         Ok(BufWriter::with_capacity(1 << 16, Draft::resume(path, stamp)?))
     };
-    let Some(draft) = settle(file, progress, &mut plan, begin)? else { return Ok((plan, None)) };
-    Ok((plan, draft.into_parts().0.commit(backups)?))
+    let (Some(draft), recounted) = settle(file, progress, round, begin)? else { return Ok((None, 0)) };
+    Ok((draft.into_parts().0.commit(backups)?, recounted))
 }
 
 fn unsigned(file: &Analysis) -> Result<(), FixError> {
@@ -85,18 +110,19 @@ impl Rereadable for BufWriter<Draft> {
     }
 }
 
-/// Plays rounds until one changes nothing. Gives the last result, if there was anything to change.
+/// Plays rounds until one changes nothing. Gives the last result, if there was anything to change, and how
+/// many serialized lengths were brought up to date.
 fn settle<R: Rereadable>(
     file: &Analysis,
     progress: &Progress,
-    plan: &mut Plan,
+    mut round: impl FnMut(&Analysis, EditSink) -> Result<(), FixError>,
     mut begin: impl FnMut() -> Result<R, FixError>,
-) -> Result<Option<R>, FixError> {
+) -> Result<(Option<R>, usize), FixError> {
     let (mut file, mut last) = (file.clone(), None);
-    let mut has_changed_text = false;
+    let (mut has_changed_text, mut recounted) = (false, 0);
     for _ in 0..MAX_ROUNDS {
         let (mut editor, mut settings) = (None, file.settings.clone());
-        play(&file, progress, plan, |edit| {
+        round(&file, &mut |edit| {
             if matches!(edit.substitute, Substitute::Utf8From(_)) {
                 // The encoding that the user named was that of the file as it stood.
                 Arc::make_mut(&mut settings).rename_encoding(Encoding::UTF_8);
@@ -110,10 +136,11 @@ fn settle<R: Rereadable>(
         })?;
         file.verify()?;
         let Some(editor) = editor else {
-            return if has_changed_text { loads_whole(&file, progress).map(|()| last) } else { Ok(last) };
+            return if has_changed_text { loads_whole(&file, progress) } else { Ok(()) }
+                .map(|()| (last, recounted));
         };
-        let (mut result, recounted) = editor.finish()?;
-        plan.recounted += recounted;
+        let (mut result, more) = editor.finish()?;
+        recounted += more;
         file = Analysis::new(result.content()?.into(), file.path.as_deref(), settings, &Progress::default());
         last = Some(result);
     }

@@ -19,6 +19,8 @@ const ROOT: &str = "mojiscope/backups";
 #[derive(Debug, Default)]
 pub struct Backups {
     folder: Mutex<Option<PathBuf>>,
+    /// In place of the user's own.
+    state_folder: Option<PathBuf>,
 }
 
 impl Backups {
@@ -27,7 +29,14 @@ impl Backups {
         std::path::absolute(path).is_ok_and(|path| path.ancestors().any(|folder| folder.ends_with(ROOT)))
     }
 
-    fn root() -> io::Result<PathBuf> {
+    pub fn under(state_folder: Option<PathBuf>) -> Self {
+        Self { state_folder, ..Self::default() }
+    }
+
+    fn root(&self) -> io::Result<PathBuf> {
+        if let Some(state_folder) = &self.state_folder {
+            return Ok(state_folder.join(ROOT));
+        }
         let places = etcetera::choose_base_strategy().map_err(io::Error::other)?;
         Ok(places.state_dir().unwrap_or_else(|| places.data_dir()).join(ROOT))
     }
@@ -55,7 +64,7 @@ impl Backups {
         if let Some(folder) = &*made {
             return Ok(folder.clone());
         }
-        let root = Self::root()?;
+        let root = self.root()?;
         private_folder(&root)?;
         let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         let folder = tempfile::Builder::new().prefix(&format!("{seconds}-")).tempdir_in(&root)?.keep();

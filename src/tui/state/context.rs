@@ -1,12 +1,17 @@
 //! What every part of the interface may need.
 
-use std::sync::{Arc, Mutex};
+use std::{
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex},
+};
 
 use crate::{
     codec::Encoding,
     layout::{Symbols, Theme},
     settings::Settings,
+    source::replace::Backups,
     tui::job::Waker,
+    unicode::visible_path,
 };
 
 #[derive(Clone)]
@@ -14,6 +19,9 @@ pub struct ViewOptions {
     pub settings: Settings,
     /// Encodings to compare from the start.
     pub compare: Vec<Encoding>,
+    pub bytes_per_row: Option<usize>,
+    /// Where backups go, if not to the user's state folder.
+    pub state_folder: Option<PathBuf>,
     pub theme: Theme,
     pub symbols: Symbols,
 }
@@ -42,7 +50,25 @@ pub struct Screen {
     pub symbols: Symbols,
 }
 
+impl Context {
+    /// Each write has its own set, so that a file written twice keeps both its old versions.
+    pub fn new_backups(&self) -> Backups {
+        Backups::under(self.options.state_folder.clone())
+    }
+
+    pub fn note_backup(&self, path: &Path, backup: Option<PathBuf>) {
+        let line =
+            backup.map(|backup| format!("{} as it was: {}", visible_path(path), visible_path(&backup)));
+        self.backups.lock().expect("a panic ends the program").extend(line);
+    }
+}
+
 impl Screen {
+    /// The rows of the work list, between its headline and the selected row's whole change.
+    pub fn worklist_height(self) -> usize {
+        self.page_height() - (self.page_height() / 2).min(if self.width < 70 { 9 } else { 6 })
+    }
+
     pub fn is_too_small(self) -> bool {
         self.width < 24 || self.height < 7
     }

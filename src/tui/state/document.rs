@@ -90,6 +90,11 @@ impl Document {
         if let Supply::File(_, stamp) = self.supply { stamp } else { None }
     }
 
+    pub fn is_log(&self) -> bool {
+        self.path()
+            .is_some_and(|path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("log")))
+    }
+
     pub fn is_filling(&self) -> bool {
         matches!(&self.supply, Supply::Pipe(feed) if feed.copying.is_some())
     }
@@ -113,7 +118,7 @@ impl Document {
             }
             Supply::File(path, stamp) => {
                 // A growing log is reloaded at intervals. A mapped file that was truncated is reloaded at once.
-                let is_due = age >= WATCH_TICK / 2 || self.source.verify().is_err();
+                let is_due = age >= WATCH_TICK / 5 || self.source.verify().is_err();
                 (is_due && Stamp::of(path).ok() != *stamp).then(|| self.reload())?
             }
         }

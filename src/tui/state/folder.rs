@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{context::Context, list::List};
+use super::{context::Context, list::List, task::Task, worklist::Worklist};
 use crate::{findings::Quoting, layout::Line, scan::Located, source::replace::Stamp, tui::job::Job};
 
 pub struct Folder {
@@ -10,6 +10,9 @@ pub struct Folder {
     pub root: PathBuf,
     pub walked: Walked,
     pub list: List,
+    /// In place of the findings, while it is open.
+    pub worklist: Option<Worklist>,
+    pub task: Task,
     pub notice: Option<Line>,
     pub job: Option<Job<Walked>>,
     /// The state of the file that was last opened.
@@ -35,6 +38,6 @@ pub struct FolderRow {
 
 impl Folder {
     pub fn is_busy(&self) -> bool {
-        self.job.is_some()
+        self.job.is_some() || self.task.is_running()
     }
 }

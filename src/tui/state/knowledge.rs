@@ -9,13 +9,13 @@ use std::{
 
 use itertools::Itertools;
 
-use super::{context::Context, document::Document, sizes::Sizes};
+use super::{context::Context, document::Document, lookout::Lookout, sizes::Sizes};
 use crate::{
     analysis::{Analysis, lines::LineIndex},
     codec::{Encoding, ascii_len},
     detect::{self, Candidate, Detection},
-    findings::{Code, Finding},
-    layout::Reading,
+    findings::{Code, Finding, Severity},
+    layout::{Mend, Reading},
     progress::Progress,
     scan::{self, Located, Report, search::Direction},
     settings::Settings,
@@ -41,7 +41,16 @@ pub struct Knowledge {
     /// What `-e` names.
     pub forced: Option<Encoding>,
     pub best: Reading,
-    pub report: Option<Report>,
+    /// The length of the longest name among the encodings of its stretches.
+    pub longest_name: usize,
+    pub report: Option<Arc<Report>>,
+    /// Every finding in a part of the file, where the report lists only some.
+    nearby: (Span, Vec<Finding>),
+    lookout: Option<Lookout>,
+    /// What the mojibake among the findings should be.
+    mends: Arc<[Mend]>,
+    /// A string of a binary file, or a selection, and what it is in. The ranking is its while there is one.
+    pub local: Option<(Span, Detection)>,
     pub sizes: Option<Sizes>,
     lines: Option<Lines>,
     job: Option<Job<News>>,
@@ -58,7 +67,7 @@ struct Lines {
 enum News {
     Detected(Arc<Detection>, Encoding),
     Indexed(Option<Lines>, usize),
-    Scanned(Box<Report>, Reading),
+    Scanned(Arc<Report>, Reading),
 }
 
 impl Knowledge {
@@ -74,7 +83,12 @@ impl Knowledge {
             best: hints.encoding.unwrap_or(detection.reading()).into(),
             detection: detection.into(),
             forced: hints.encoding,
+            longest_name: 0,
             report: None,
+            nearby: Default::default(),
+            lookout: None,
+            mends: Arc::default(),
+            local: None,
             sizes: None,
             lines: None,
             job: None,
@@ -117,20 +131,62 @@ impl Knowledge {
         }));
     }
 
-    /// Returns whether the best reading was replaced.
+    /// Returns whether the best reading or the mends were replaced.
     pub fn poll(&mut self, deadline: Instant) -> bool {
-        let mut best = None;
+        let (mut best, had_mends, mut has_findings) = (None, self.has_mends(), false);
+        if let Some(nearby) = self.lookout.as_mut().and_then(Lookout::collect) {
+            (self.nearby, has_findings) = (nearby, true);
+        }
         for news in Job::collect(&mut self.job, deadline) {
             match news {
                 News::Detected(detection, encoding) => {
                     (self.detection, best) = (detection, (!self.best.is_mixed()).then(|| encoding.into()));
                 }
                 News::Indexed(lines, done) => (self.lines, self.progress_base) = (lines, Some(done)),
-                News::Scanned(report, reading) => (self.report, best) = (Some(*report), Some(reading)),
+                News::Scanned(report, reading) => {
+                    let names = report.stretches.shares.iter().map(|share| share.encoding.name().len());
+                    self.longest_name = names.max().unwrap_or(0);
+                    (self.report, best, has_findings) = (Some(report), Some(reading), true);
+                    (self.nearby.0, self.lookout) = (Span::default(), None);
+                }
             }
         }
         let best = best.filter(|best| best.is_mixed() || best.name() != self.best.name());
-        best.map(|best| (self.best, self.sizes) = (best, None)).is_some()
+        let is_replaced = best.map(|best| (self.best, self.sizes) = (best, None)).is_some();
+        if has_findings {
+            let known = self.findings().iter().map(|found| &found.finding).chain(&self.nearby.1);
+            let mends = known.filter_map(|finding| mend_of(finding, self.best.encoding));
+            self.mends =
+                mends.sorted_by_key(|mend| mend.span).dedup_by(|a, b| b.span.start < a.span.end).collect();
+        }
+        is_replaced || (has_findings && (had_mends || self.has_mends()))
+    }
+
+    /// Starts a search for the findings around `visible`, if the report does not list them all.
+    pub fn look_around(&mut self, visible: Span, context: &Context) {
+        const MARGIN: usize = 16 << 10;
+        let is_known = self.nearby.0.start <= visible.start && visible.end <= self.nearby.0.end;
+        if is_known || self.is_busy() || self.unlisted_from().is_none_or(|unlisted| visible.end <= unlisted) {
+            return;
+        }
+        let codes = self.capped_codes().collect();
+        let start =
+            || Lookout::start(self.analysis.wait().with_settings(|it| it.codes = codes), &context.waker);
+        self.lookout
+            .get_or_insert_with(start)
+            .ask(Span::new(visible.start.back(MARGIN), visible.end + MARGIN));
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.job.is_some() || self.lookout.as_ref().is_some_and(Lookout::is_busy)
+    }
+
+    pub fn has_mends(&self) -> bool {
+        !self.mends.is_empty()
+    }
+
+    pub fn mended(&self) -> Reading {
+        self.best.mended(self.mends.clone())
     }
 
     /// What the bytes say, whatever `-e` does, so that the ranking can show that another encoding fits better.
@@ -161,12 +217,45 @@ impl Knowledge {
         self.report.as_ref().map_or(&[], |report| &report.findings)
     }
 
+    /// The listed errors and warnings.
+    pub fn faults(&self) -> impl Iterator<Item = &Finding> + Clone {
+        self.findings().iter().map(|found| &found.finding).filter(|it| it.code.severity() > Severity::Note)
+    }
+
+    /// That a file is not UTF-8 is in the verdict already.
+    pub fn findings_worth_listing(&self) -> bool {
+        self.findings().iter().any(|found| found.finding.code != Code::NotUtf8)
+    }
+
+    pub fn index_of(&self, finding: &Finding) -> Option<usize> {
+        self.findings().iter().position(|found| {
+            (found.finding.code, found.finding.span.start) == (finding.code, finding.span.start)
+        })
+    }
+
+    /// The findings that touch `span`, listed or nearby. One may come twice.
+    pub fn findings_over(&self, span: Span) -> impl Iterator<Item = &Finding> {
+        let known = self.findings().iter().map(|found| &found.finding).chain(&self.nearby.1);
+        known.filter(move |it| it.span.start < span.end && span.start < it.span.end.max(it.span.start + 1))
+    }
+
+    fn capped_codes(&self) -> impl Iterator<Item = Code> {
+        // A file that is garbled throughout has one finding in the report, which stands for all its lines.
+        let is_folded = |found: &Located| found.finding.series.is_some() && found.finding.recovery.is_some();
+        Code::all().filter(move |&code| {
+            let is_capped = self.report.as_ref().is_some_and(|report| report.count(code) > LISTED_PER_CODE);
+            is_capped || (code == Code::Mojibake && self.findings().iter().any(is_folded))
+        })
+    }
+
     /// From here on, some findings are counted and not listed.
     pub fn unlisted_from(&self) -> Option<Offset> {
-        let report = self.report.as_ref()?;
-        let capped = Code::all().filter(|&code| report.count(code) > LISTED_PER_CODE);
-        let last_listed =
-            capped.filter_map(|code| report.findings.iter().rfind(|found| found.finding.code == code));
+        let last_listed = self.capped_codes().filter_map(|code| {
+            self.findings()
+                .iter()
+                .filter(|found| found.finding.code == code)
+                .find_or_last(|found| found.finding.series.is_some() && found.finding.stretch.is_none())
+        });
         last_listed.map(|found| found.finding.span.start).min()
     }
 
@@ -176,10 +265,15 @@ impl Knowledge {
         self.lines.as_ref().filter(|lines| offset.0 <= lines.len).filter(is_alike).map(|lines| &lines.index)
     }
 
+    /// The detection that the ranking comes from.
+    pub fn ranked(&self) -> &Detection {
+        self.local.as_ref().map_or(self.detection(), |(_, local)| local)
+    }
+
     /// The candidate that gives the same text as `encoding`.
     pub fn candidate(&self, encoding: Encoding) -> Option<&Candidate> {
-        let mut candidates = self.detection().candidates.iter();
-        if self.detection().encoding == Some(Encoding::US_ASCII) && encoding.is_ascii_compatible() {
+        let mut candidates = self.ranked().candidates.iter();
+        if self.ranked().encoding == Some(Encoding::US_ASCII) && encoding.is_ascii_compatible() {
             return candidates.next();
         }
         candidates.find(|candidate| candidate.encoding == encoding || candidate.alike.contains(&encoding))
@@ -188,7 +282,7 @@ impl Knowledge {
     pub fn reads_alike(&self, one: &Reading, other: &Reading) -> bool {
         let reading = |reading: &Reading| {
             self.candidate(reading.encoding)
-                .filter(|_| !reading.is_mixed())
+                .filter(|_| reading.is_plain())
                 .map_or(reading.name(), |it| it.encoding.name())
         };
         reading(one) == reading(other)
@@ -199,17 +293,33 @@ impl Knowledge {
     /// Among the unlikely ones, the best with no fault goes first, and then UTF-8, which readers assume.
     pub fn ranking(&self) -> Vec<Reading> {
         const USUAL: [Encoding; 3] = [Encoding::WINDOWS_1252, Encoding::GBK, Encoding::UTF_16LE];
-        let candidates = &self.detection().candidates;
+        let candidates = &self.ranked().candidates;
         let (likely, unlikely) =
             candidates.split_at(candidates.iter().take_while(|it| it.confidence >= LIKELY).count());
         let leading = likely.iter().chain(unlikely.iter().find(|it| it.faults == 0)).map(|it| it.encoding);
         let rest = unlikely.iter().map(|it| it.encoding).chain(USUAL).chain(Encoding::all());
         let encodings = leading.chain([Encoding::UTF_8]).chain(rest);
-        std::iter::once(self.best.clone())
-            .chain(encodings.map(Reading::from))
-            .unique_by(Reading::name)
-            .collect()
+        // A string in binary data may start at any offset.
+        let restart = self.local.as_ref().filter(|_| !self.is_text()).map(|(span, _)| span.start);
+        let mut readings = encodings.map(|encoding| Reading::from(encoding).restarted(restart)).collect_vec();
+        if self.local.is_none() || self.best.is_mixed() {
+            readings.insert(usize::from(self.local.is_some()), self.best.clone());
+        }
+        readings.into_iter().unique_by(Reading::name).collect()
     }
+}
+
+fn mend_of(finding: &Finding, encoding: Encoding) -> Option<Mend> {
+    let run = finding.recovery.as_ref()?;
+    Some(Mend::new(finding.span, encoding, run.text.clone(), run.misreadings.clone()))
+}
+
+/// The first byte of a finding that is wrong. A line in another encoding may well start with ASCII.
+pub fn first_wrong_byte(bytes: &[u8], finding: &Finding) -> Offset {
+    let may_start_soundly =
+        finding.recovery.is_some() || finding.stretch.is_some_and(Encoding::is_ascii_compatible);
+    let first = first_non_ascii(bytes, finding.span.start.min(Offset::end_of(bytes)));
+    first.filter(|&first| may_start_soundly && finding.span.contains(first)).unwrap_or(finding.span.start)
 }
 
 /// The finding that `direction` meets first in `within`, listed or not.

@@ -25,14 +25,16 @@ impl List {
         top..(top + height).min(len)
     }
 
+    pub fn row_at(self, y: usize, len: usize, height: usize) -> Option<usize> {
+        self.visible(len, height).nth(y.checked_sub(FIRST_ROW_Y)?)
+    }
+
     /// Returns whether the selected row was chosen, by Enter or by a second click.
     pub fn handle(&mut self, intent: Intent, len: usize, height: usize) -> bool {
         self.selected = scrolled(self.selected, intent, height).min(len.saturating_sub(1));
-        let mut visible = self.visible(len, height);
-        self.top = visible.start;
-        let Intent::Press { y, .. } = intent else { return matches!(intent, Intent::Do(Action::Accept)) };
-        let clicked = y.checked_sub(FIRST_ROW_Y).and_then(|y| visible.nth(y));
-        clicked.is_some_and(|row| std::mem::replace(&mut self.selected, row) == row)
+        self.top = self.visible(len, height).start;
+        let Intent::Press { y, .. } = intent else { return intent == Intent::Do(Action::Accept) };
+        self.row_at(y, len, height).is_some_and(|row| std::mem::replace(&mut self.selected, row) == row)
     }
 }
 

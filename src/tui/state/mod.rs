@@ -3,20 +3,25 @@
 mod columns;
 mod context;
 mod document;
+mod filter;
 mod folder;
 mod inspector;
 mod knowledge;
 mod list;
+mod lookout;
 mod overlay;
 pub mod place;
 mod regions;
+mod rows;
+mod search;
 pub mod seek;
 mod sizes;
 mod task;
+mod worklist;
 
 pub use self::{
-    columns::*, context::*, document::*, folder::*, inspector::*, knowledge::*, list::*, overlay::*,
-    regions::*, sizes::*, task::*,
+    columns::*, context::*, document::*, filter::*, folder::*, inspector::*, knowledge::*, list::*,
+    overlay::*, regions::*, search::*, sizes::*, task::*, worklist::*,
 };
 
 /// A file's inspector, a folder's findings, or the one on top of the other.

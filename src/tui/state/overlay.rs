@@ -1,27 +1,38 @@
 //! What has the keys, when the rows do not.
 
+use std::path::PathBuf;
+
 use tui_input::Input;
 
 use super::list::List;
-use crate::{
-    analysis::Analysis, layout::Reading, recover::Explanation, rewrite::fix::Plan, source::replace::Stamp,
-    span::Offset,
-};
+use crate::{codec::Requested, layout::Reading, recover::Explanation, source::replace::Stamp, span::Offset};
 
 pub enum Overlay {
-    Prompt(PromptKind, Input),
+    Prompt(Prompt),
     CopyMenu,
+    FilterMenu,
     Picker(Picker),
     Findings(List),
+    Worklist,
     /// A page to read, and how far it is scrolled.
     Sheet(Topic, usize),
 }
 
 pub enum Topic {
     Report,
+    Character,
     /// The text that was explained, and the result.
     Explanation(String, Box<Explanation>),
-    Fix(Box<Offer>),
+    Overwrite(Overwrite),
+}
+
+pub struct Prompt {
+    pub kind: PromptKind,
+    pub input: Input,
+    /// The text was offered, so typing replaces it.
+    pub is_offered: bool,
+    /// How many searches back Up has gone.
+    pub recalled: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,23 +40,39 @@ pub enum PromptKind {
     GoTo,
     Search,
     SearchEverywhere,
+    Filter,
+    RowWidth,
+    Replace,
+    Save(Requested),
+}
+
+impl Overlay {
+    pub fn prompt(kind: PromptKind, offer: String) -> Self {
+        Self::Prompt(Prompt { kind, is_offered: !offer.is_empty(), input: offer.into(), recalled: 0 })
+    }
 }
 
 pub struct Picker {
+    pub purpose: PickFor,
     pub filter: Input,
     pub choices: Vec<Reading>,
     pub list: List,
-    /// Whether the choice gets a new column.
-    pub adds_column: bool,
     pub preview_from: Offset,
 }
 
-/// A fix that is planned, and what the user may do next.
-pub struct Offer {
-    pub plan: Plan,
-    /// The file as it was previewed, if there is something to write and nothing in the way.
-    pub target: Option<(Analysis, Stamp)>,
-    pub takes_guesses: bool,
-    /// Whether taking or leaving guesses would change the preview.
-    pub has_guesses: bool,
+pub enum PickFor {
+    Reading,
+    NewColumn,
+    /// The encoding to save in, for this prompt to go on with.
+    Saving(Prompt),
+}
+
+/// A save that waits for a yes, because the file exists.
+pub struct Overwrite {
+    pub path: PathBuf,
+    pub to: Requested,
+    /// The file as it was when the user was asked.
+    pub stamp: Stamp,
+    pub len: usize,
+    pub is_own_file: bool,
 }

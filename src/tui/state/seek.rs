@@ -1,16 +1,14 @@
-//! Looking through the whole file for the next match, non-ASCII run or difference.
-
-use std::collections::HashMap;
+//! Looking through the file for non-ASCII runs, differences between readings, and strings in binary data.
 
 use crate::{
-    codec::{Encoding, UnitKind},
+    codec::UnitKind,
     layout::Reading,
     progress::Progress,
-    scan::search::{Direction, Pattern, Query},
+    scan::search::Direction,
     span::{Offset, Span},
 };
 
-const BLOCK: usize = 32 << 10;
+const BLOCK: usize = 128 << 10;
 
 /// What makes a byte part of a run.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,35 +17,36 @@ pub enum Sought {
     Difference,
 }
 
-/// The start of the nearest run that starts after `cursor`, or before it.
-pub fn next_run(
-    bytes: &[u8],
-    mut readings: Vec<Reading>,
-    run: Sought,
-    cursor: Offset,
-    direction: Direction,
-    progress: &Progress,
-) -> Option<Offset> {
-    let within = direction.beyond(cursor, bytes.len());
-    direction.blocks(within, BLOCK).take_while(|_| !progress.is_cancelled()).find_map(|block| {
-        progress.advance(block.len());
-        let is_plain = |reading: &Reading| {
-            reading.stretches(bytes, block).all(|part| part.encoding.is_ascii_compatible())
-        };
-        // One byte more, to tell whether the first one starts a run.
-        let span = Span::new(block.start.back(1), block.end);
-        if span.of(bytes).is_ascii() && readings.iter().all(is_plain) {
-            return None;
-        }
-        for reading in &mut readings {
-            reading.settle(bytes, span.start);
-        }
-        let marks = marks(bytes, &readings, run, span);
-        let is_marked = |offset: Offset| marks[offset - span.start];
-        let starts_run =
-            |&offset: &Offset| is_marked(offset) && (offset == Offset::START || !is_marked(offset - 1));
-        direction.first(block.range().map(Offset).filter(starts_run))
-    })
+/// `within` in blocks, until the work is cancelled.
+pub fn blocks(within: Span, direction: Direction, progress: &Progress) -> impl Iterator<Item = Span> {
+    let blocks = direction.blocks(within, BLOCK).take_while(|_| !progress.is_cancelled());
+    blocks.inspect(|block| progress.advance(block.len()))
+}
+
+/// The runs that start in `block`.
+pub fn run_starts(bytes: &[u8], readings: &mut [Reading], run: Sought, block: Span) -> Vec<Offset> {
+    let is_plain =
+        |reading: &Reading| reading.stretches(bytes, block).all(|part| part.encoding.is_ascii_compatible());
+    // One byte more, to tell whether the first one starts a run.
+    let span = Span::new(block.start.back(1), block.end);
+    if span.of(bytes).is_ascii() && readings.iter().all(is_plain) {
+        return Vec::new();
+    }
+    for reading in &mut *readings {
+        reading.settle(bytes, span.start);
+    }
+    let marks = marks(bytes, readings, run, span);
+    let is_marked = |offset: Offset| marks[offset - span.start];
+    let starts_run =
+        |&offset: &Offset| is_marked(offset) && (offset == Offset::START || !is_marked(offset - 1));
+    block.range().map(Offset).filter(starts_run).collect()
+}
+
+pub fn first_difference(bytes: &[u8], readings: &[Reading], within: Span) -> Option<Offset> {
+    Some(
+        within.start
+            + marks(bytes, readings, Sought::Difference, within).iter().position(|&differs| differs)?,
+    )
 }
 
 fn marks(bytes: &[u8], readings: &[Reading], run: Sought, span: Span) -> Vec<bool> {
@@ -75,63 +74,21 @@ fn marks(bytes: &[u8], readings: &[Reading], run: Sought, span: Span) -> Vec<boo
     marks
 }
 
-/// A query, and the readings to try it in, best first.
-#[derive(Clone)]
-pub struct LastSearch {
-    pub input: String,
-    pub query: Query,
-    pub is_everywhere: bool,
-    pub readings: Vec<Reading>,
-}
-
-pub struct SearchHit {
-    pub span: Span,
-    /// Which of the search's readings it is in.
-    pub reading: usize,
-}
-
-impl LastSearch {
-    /// The first match that `direction` meets among those that start in `within`.
-    pub fn find(
-        &self,
-        bytes: &[u8],
-        within: Span,
-        direction: Direction,
-        progress: &Progress,
-    ) -> Option<SearchHit> {
-        /// A reading with no match must not hold up one that has a match close by.
-        const ROUND: usize = 16 << 20;
-        let mut patterns: HashMap<Encoding, Option<Pattern>> = HashMap::new();
-        direction.blocks(within, ROUND).take_while(|_| !progress.is_cancelled()).find_map(|mut round| {
-            progress.advance(round.len());
-            let mut best = None;
-            for (index, reading) in self.readings.iter().enumerate() {
-                let mut parts: Vec<_> = reading.stretches(bytes, round).collect();
-                if direction == Direction::Backward {
-                    parts.reverse();
-                }
-                let found = parts.into_iter().find_map(|part| {
-                    let pattern = patterns
-                        .entry(part.encoding)
-                        .or_insert_with(|| Pattern::new(&self.query, part.encoding));
-                    let base = part.span.start;
-                    let inside =
-                        Span::new(round.start.back(base.0), round.end.min(part.span.end).back(base.0));
-                    Some(Span::within(
-                        base,
-                        pattern.as_ref()?.find(part.span.of(bytes), inside, direction)?.range(),
-                    ))
-                });
-                if let Some(span) = found {
-                    best = Some(SearchHit { span, reading: index });
-                    // A later reading wins only with a nearer match.
-                    match direction {
-                        Direction::Forward => round.end = span.start,
-                        Direction::Backward => round.start = span.start + 1,
-                    }
-                }
-            }
-            best
-        })
-    }
+/// The bytes around `cursor` that could be one string in binary data: up to a control byte on each side, or as far
+/// as letters and NULs alternate.
+pub fn string_around(bytes: &[u8], cursor: Offset) -> Span {
+    const REACH: usize = 512;
+    let is_text = |byte: u8| !byte.is_ascii_control() || b"\t\n\r\x1B".contains(&byte);
+    let run = |at: Offset, step: usize, fits: &dyn Fn(&[u8]) -> bool| {
+        let before = at.before(bytes).rchunks_exact(step).take(REACH).take_while(|unit| fits(unit)).count();
+        let after = at.rest(bytes).chunks_exact(step).take(REACH).take_while(|unit| fits(unit)).count();
+        Span::new(at - before * step, at + after * step)
+    };
+    let narrow = run(cursor, 1, &|unit| is_text(unit[0]));
+    // The high byte is a control in Latin, Greek, Cyrillic, Hebrew, Arabic and Thai text.
+    let wide = [cursor.back(1), cursor].map(|at| {
+        let high = at.rest(bytes).get(1).copied().filter(|&high| high < 0x0F);
+        run(at, 2, &|unit| (unit[1] == 0 && is_text(unit[0])) || (unit[1] > 0 && Some(unit[1]) == high))
+    });
+    wide.into_iter().chain([narrow]).max_by_key(|span| span.len()).unwrap_or(narrow)
 }

@@ -1,14 +1,18 @@
 //! The one job that the user waits for.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use super::overlay::Topic;
+use super::{filter::LineFilter, overlay::Topic, worklist::Worklist};
 use crate::{
     findings::Finding,
     layout::Reading,
+    progress::Progress,
     span::{Offset, Span},
-    tui::job::Job,
+    tui::job::{Job, Waker},
 };
+
+/// The next frame waits this long for a task, so that a quick one shows no progress line.
+const PATIENCE: Duration = Duration::from_millis(8);
 
 #[derive(Default)]
 pub struct Task {
@@ -17,8 +21,7 @@ pub struct Task {
     pub job: Option<Job<TaskResult>>,
     /// A write runs to its end, and the file that it changes is reloaded only then.
     pub is_write: bool,
-    /// Until then, the next frame is held back for the result.
-    pub awaited_until: Option<Instant>,
+    awaited_until: Option<Instant>,
 }
 
 pub enum TaskResult {
@@ -28,14 +31,41 @@ pub enum TaskResult {
     Matched {
         span: Span,
         reading: Option<Reading>,
-        has_wrapped: bool,
     },
+    /// The result was found by going on from the other end of the file.
+    Wrapped(Box<TaskResult>),
     Opened(Topic),
-    Written(String),
+    Listed(Worklist),
+    Filtered(LineFilter),
+    /// What is on show has been written. The flag says whether all that was asked for was done.
+    Written(String, bool),
+    /// What is on show has been replaced by its text in another encoding.
+    Converted(String),
+    /// Another file has been written.
+    Saved(String),
     Missed(String),
 }
 
 impl Task {
+    /// Replaces any task but a write.
+    pub fn start(
+        &mut self,
+        label: &'static str,
+        waker: &Waker,
+        work: impl FnOnce(&Progress) -> TaskResult + Send + 'static,
+    ) {
+        if !self.is_writing() {
+            let job = Some(Job::spawn(waker, move |progress, _| work(progress)));
+            *self = Self { label, job, is_write: false, awaited_until: Some(Instant::now() + PATIENCE) };
+        }
+    }
+
+    pub fn collect(&mut self) -> Option<TaskResult> {
+        let result = Job::collect(&mut self.job, self.awaited_until.unwrap_or_else(Instant::now)).pop()?;
+        *self = Self::default();
+        Some(result)
+    }
+
     pub fn is_running(&self) -> bool {
         self.job.is_some()
     }

@@ -5,12 +5,11 @@ use std::fmt::Write;
 use crate::{
     codec::{Unit, UnitKind},
     layout::hex,
-    span::Span,
     tui::state::{Effect, Inspector},
     typed::counted,
 };
 
-/// Terminals refuse or cut a much longer clipboard sequence.
+/// Of the text that is sent. Terminals refuse or cut a much longer clipboard sequence.
 const MOST_BYTES: usize = 64 << 10;
 
 #[derive(Clone, Copy)]
@@ -34,11 +33,11 @@ impl CopyAs {
 impl Inspector {
     pub(super) fn copy(&mut self, format: CopyAs) {
         let (bytes, reading) = (self.bytes(), self.columns.focused());
-        let under_cursor = || reading.unit_at(bytes, self.cursor).map(|unit| unit.span);
-        let span: Span = self.selection().or_else(under_cursor).unwrap_or_default();
+        let span = self.chosen();
+        let too_much =
+            format!("The clipboard takes at most {} KiB. W saves a selection as a file.", MOST_BYTES >> 10);
         if span.len() > MOST_BYTES {
-            return self
-                .warn(format!("The clipboard takes at most {} KiB. Use mojiscope dump.", MOST_BYTES >> 10));
+            return self.warn(too_much);
         }
         let units = || reading.units_over(bytes, span);
         let (text, how) = match format {
@@ -49,6 +48,9 @@ impl Inspector {
             }
             CopyAs::Text => (text_of(units()), "text"),
         };
+        if text.len() > MOST_BYTES {
+            return self.warn(format!("As {how} that is {} KiB. {too_much}", text.len() >> 10));
+        }
         self.say(format!("Sent {} to the terminal's clipboard as {how}.", counted(span.len(), "byte")));
         self.effect = Some(Effect::Copy(text));
         self.anchor = None;

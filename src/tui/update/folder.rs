@@ -2,7 +2,7 @@
 
 use std::{
     ops::ControlFlow,
-    path::PathBuf,
+    path::{Path, PathBuf},
     time::{Duration, Instant},
 };
 
@@ -11,10 +11,11 @@ use crate::{
     findings::Severity,
     layout::{Line, Tone},
     settings::Settings,
+    span::Offset,
     tui::{
         job::Job,
         keymap::{Action, Intent, Motion},
-        state::{Context, Document, Folder, FolderRow, Inspector, List, Walked},
+        state::{Context, Document, Folder, FolderRow, Inspector, List, Task, Walked},
     },
 };
 
@@ -32,6 +33,8 @@ impl Folder {
             root,
             walked: Walked::default(),
             list: List::default(),
+            worklist: None,
+            task: Task::default(),
             notice: None,
             job: None,
             opened: None,
@@ -40,11 +43,11 @@ impl Folder {
         folder
     }
 
-    fn walk(&mut self) {
+    pub(super) fn walk(&mut self) {
         let settings = Settings { listed_per_code: LISTED_PER_CODE, ..self.context.options.settings.clone() };
         let files = Batch::new(settings).expect("there are no patterns to be wrong");
         let roots = [self.root.clone()];
-        self.walked = Walked::default();
+        (self.walked, self.worklist) = (Walked::default(), None);
         self.job = Some(Job::spawn(&self.context.waker, move |progress, outbox| {
             let (mut batch, mut sent) = (Walked::default(), Instant::now());
             let _ = files.each(
@@ -70,6 +73,7 @@ impl Folder {
             self.walked.append(batch);
         }
         self.list.selected = self.list.selected.min(self.walked.rows.len().saturating_sub(1));
+        self.collect_task();
     }
 
     /// Walks again if the file was fixed or edited while it was open.
@@ -83,19 +87,35 @@ impl Folder {
     pub fn handle(&mut self, intent: Intent) -> Option<Inspector> {
         self.notice = None;
         let intent = match intent {
-            Intent::Do(Action::Reload) => {
-                self.walk();
-                return None;
-            }
             Intent::Do(Action::Finding(direction)) => Intent::Do(Action::Move(Motion::Row, direction)),
             other => other,
         };
-        let height = self.context.screen.findings_height();
-        let wants_fix = matches!(intent, Intent::Do(Action::Fix));
-        let is_chosen = wants_fix || self.list.handle(intent, self.walked.rows.len(), height);
-        let row = self.walked.rows.get(self.list.selected).filter(|_| is_chosen)?;
-        let start = row.content.as_ref().ok().map(|(located, _)| located.finding.span.start);
-        let document = Document::open(&row.path)
+        let screen = self.context.screen;
+        match (intent, &mut self.worklist) {
+            _ if self.task.is_writing() => {}
+            (Intent::Do(Action::Reload), _) => self.walk(),
+            (Intent::Do(Action::Close), _) | (Intent::Do(Action::Fix), Some(_)) => {
+                (self.worklist, self.task) = (None, Task::default());
+            }
+            (Intent::Do(Action::Fix), None) => self.list_fixes(),
+            (_, Some(worklist)) => {
+                let row = worklist.handle(intent, screen)?;
+                let chore = &worklist.chores[row];
+                let (path, start) = (worklist.files[chore.file].path.clone(), chore.span().start);
+                return self.inspect(&path, Some(start));
+            }
+            (_, None) => {
+                let is_chosen = self.list.handle(intent, self.walked.rows.len(), screen.findings_height());
+                let row = self.walked.rows.get(self.list.selected).filter(|_| is_chosen)?;
+                let start = row.content.as_ref().ok().map(|(located, _)| located.finding.span.start);
+                return self.inspect(&row.path.clone(), start);
+            }
+        }
+        None
+    }
+
+    fn inspect(&mut self, path: &Path, start: Option<Offset>) -> Option<Inspector> {
+        let document = Document::open(path)
             .inspect_err(|error| {
                 self.notice = Some(Line::new().text(format!("Cannot open it: {error}."), Tone::Warning));
             })
@@ -103,9 +123,7 @@ impl Folder {
         self.opened = document.stamp();
         let mut inspector = Inspector::open(document, start, self.context.clone());
         inspector.is_from_folder = true;
-        if wants_fix {
-            inspector.handle(intent);
-        }
+        inspector.place_first_cursor();
         Some(inspector)
     }
 }

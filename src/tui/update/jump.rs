@@ -2,13 +2,13 @@
 
 use crate::{
     analysis::lines::LineIndex,
-    findings::Finding,
-    scan::search::{Direction, Pattern, Query},
+    progress::Progress,
+    scan::search::Direction,
     span::{Offset, Span},
     tui::state::{
-        Inspector, TaskResult, nearest_finding,
+        Inspector, TaskResult, first_wrong_byte, nearest_finding,
         place::{self, GoTo},
-        seek::{self, LastSearch, Sought},
+        seek::{self, Sought},
     },
     typed::counted,
 };
@@ -22,6 +22,7 @@ impl Inspector {
         if self.cursor != from {
             self.jumps.drain(..self.jumps.len().saturating_sub(MOST_JUMPS));
             self.jumps.push(from);
+            self.follows = false;
         }
     }
 
@@ -59,95 +60,69 @@ impl Inspector {
         });
     }
 
-    pub(super) fn seek_run(&mut self, run: Sought, direction: Direction) {
-        let (readings, what) = match run {
-            Sought::NonAscii => (vec![self.columns.focused().clone()], "non-ASCII run"),
-            Sought::Difference => (self.columns.readings.clone(), "difference"),
+    /// Looks beyond the cursor, and then goes on from the other end of the file.
+    pub(super) fn seek_around(
+        &mut self,
+        label: &'static str,
+        direction: Direction,
+        includes_cursor: bool,
+        miss: String,
+        mut find: impl FnMut(&[u8], Span, &Progress) -> Option<TaskResult> + Send + 'static,
+    ) {
+        let end = Offset::end_of(self.bytes());
+        let ahead =
+            if includes_cursor { Span::new(self.cursor, end) } else { direction.beyond(self.cursor, end.0) };
+        let rest = if direction == Direction::Forward {
+            Span::first(ahead.start.0)
+        } else {
+            Span::new(ahead.end, end)
         };
-        let cursor = self.cursor;
-        self.start_task("Looking", move |bytes, progress| {
-            seek::next_run(bytes, readings, run, cursor, direction, progress)
-                .map_or_else(|| nothing_beyond(what, direction), TaskResult::Arrived)
+        self.start_task(label, move |bytes, progress| {
+            let found = find(bytes, ahead, progress);
+            found
+                .or_else(|| Some(TaskResult::Wrapped(find(bytes, rest, progress)?.into())))
+                .unwrap_or(TaskResult::Missed(miss))
+        });
+    }
+
+    pub(super) fn seek_run(&mut self, run: Sought, direction: Direction) {
+        let (mut readings, miss) = match run {
+            Sought::NonAscii => (vec![self.columns.focused().clone()], "It is all ASCII."),
+            Sought::Difference => (self.columns.readings.clone(), "The columns read alike throughout."),
+        };
+        self.seek_around("Looking", direction, false, miss.into(), move |bytes, within, progress| {
+            let first_in =
+                |block| direction.first(seek::run_starts(bytes, &mut readings, run, block).into_iter());
+            seek::blocks(within, direction, progress).find_map(first_in).map(TaskResult::Arrived)
         });
     }
 
     pub(super) fn seek_finding(&mut self, direction: Direction) {
-        if self.knowledge.findings().is_empty() {
+        let Some(report) = self.knowledge.report.clone().filter(|report| !report.findings.is_empty()) else {
             return self.say_no_findings();
-        }
-        let result = move |found: Option<Finding>| {
-            found.map_or_else(|| nothing_beyond("finding", direction), TaskResult::Reached)
         };
-        let within = direction.beyond(self.cursor, self.bytes().len());
-        let findings = self.knowledge.findings().iter().map(|found| &found.finding);
-        let listed = direction.first(findings.filter(|finding| within.contains(finding.span.start)));
-        let reach = listed
-            .filter(|_| direction == Direction::Forward)
-            .map_or(within.end, |finding| finding.span.start);
-        if self.knowledge.unlisted_from().is_none_or(|unlisted| reach <= unlisted) {
-            return self.finish(result(listed.cloned()));
-        }
-        let analysis = self.knowledge.analysis.clone();
-        self.start_task("Looking", move |_, progress| {
-            result(nearest_finding(analysis.wait(), within, direction, progress))
-        });
-    }
-
-    pub(super) fn start_search(&mut self, input: &str, is_everywhere: bool) {
-        if !input.is_empty() {
-            let query = Query::parse(input);
-            let focused = self.columns.focused();
-            if !is_everywhere && !focused.is_mixed() && Pattern::new(&query, focused.encoding).is_none() {
-                let name = focused.name();
-                return self.warn(format!(
-                    "{name} cannot hold \"{input}\". Tab in the prompt tries every encoding."
-                ));
+        // The cursor stands on a finding's first wrong byte, which may not be its first.
+        let here = self.finding_here().filter(|here| first_wrong_byte(self.bytes(), here) >= self.cursor);
+        let (start, cursor) = (here.map_or(self.cursor, |here| here.span.start), self.cursor);
+        let (analysis, unlisted) = (self.knowledge.analysis.clone(), self.knowledge.unlisted_from());
+        self.seek_around("Looking", direction, false, String::new(), move |_, mut within, progress| {
+            if direction == Direction::Backward && within.end == cursor {
+                within.end = start;
+            } else if direction == Direction::Backward {
+                within.start = start;
             }
-            self.search =
-                Some(LastSearch { input: input.to_owned(), query, is_everywhere, readings: Vec::new() });
-        }
-        self.seek_match(Direction::Forward, !input.is_empty());
-    }
-
-    /// The search goes on from the other end of the file.
-    pub(super) fn seek_match(&mut self, direction: Direction, includes_cursor: bool) {
-        let Some(mut search) = self.search.clone() else {
-            return self.say("Nothing was searched for yet. / searches.");
-        };
-        search.readings = vec![self.columns.focused().clone()];
-        if search.is_everywhere && matches!(search.query, Query::Text(_)) {
-            search.readings.extend(self.knowledge.ranking());
-        }
-        let len = self.bytes().len();
-        let ahead = if includes_cursor {
-            Span::new(self.cursor, Offset(len))
-        } else {
-            direction.beyond(self.cursor, len)
-        };
-        let rest = if direction == Direction::Forward {
-            Span::new(Offset::START, ahead.start)
-        } else {
-            Span::new(ahead.end, Offset(len))
-        };
-        self.start_task("Searching", move |bytes, progress| {
-            let hit = [(ahead, false), (rest, true)].into_iter().find_map(|(within, has_wrapped)| {
-                let hit = search.find(bytes, within, direction, progress)?;
-                let reading = (hit.reading > 0).then(|| search.readings[hit.reading].clone());
-                Some(TaskResult::Matched { span: hit.span, reading, has_wrapped })
-            });
-            hit.unwrap_or_else(|| {
-                let place = match (&search.query, search.is_everywhere) {
-                    (Query::Bytes(_), _) => String::new(),
-                    (_, true) => " in any encoding".to_owned(),
-                    (_, false) => format!(" in {}", search.readings[0].name()),
-                };
-                TaskResult::Missed(format!("No match for \"{}\"{place}.", search.input))
-            })
+            let findings = report.findings.iter().map(|found| &found.finding);
+            let listed = direction.first(findings.filter(|finding| within.contains(finding.span.start)));
+            let reach = listed
+                .filter(|_| direction == Direction::Forward)
+                .map_or(within.end, |finding| finding.span.start);
+            let is_sure = unlisted.is_none_or(|unlisted| reach <= unlisted);
+            let found = if is_sure {
+                listed.cloned()
+            } else {
+                nearest_finding(analysis.wait(), within, direction, progress)
+            };
+            found.map(TaskResult::Reached)
         });
     }
-}
-
-fn nothing_beyond(what: &str, direction: Direction) -> TaskResult {
-    let side = if direction == Direction::Forward { "after" } else { "before" };
-    TaskResult::Missed(format!("No {what} starts {side} the cursor."))
 }

@@ -2,14 +2,20 @@
 
 mod choose;
 mod copy;
+mod explain;
 mod fix;
 mod folder;
+mod folder_fix;
 mod inspector;
 mod jump;
+mod mouse;
 mod movement;
 mod refresh;
+mod save;
+mod search;
 mod task;
 mod typing;
+mod worklist;
 
 use std::time::Instant;
 
@@ -27,13 +33,16 @@ impl State {
             Event::Key(key) if key.kind == KeyEventKind::Release => return None,
             _ => {}
         }
-        if self.help.is_none()
-            && self.inspector.as_mut().is_some_and(|inspector| inspector.take_typing(event))
-        {
+        let is_taken = self.help.is_none()
+            && match (&mut self.inspector, &mut self.folder) {
+                (Some(inspector), _) => inspector.take_typing(event),
+                (None, folder) => folder.as_mut().is_some_and(|folder| folder.take_typing(event)),
+            };
+        if is_taken {
             return self.inspector.as_mut()?.effect.take();
         }
         match keymap::intent(event)? {
-            Intent::Do(Action::Quit) => return Some(Effect::Quit),
+            Intent::Do(Action::Quit) => return self.may_leave().then_some(Effect::Quit),
             Intent::Do(Action::Suspend) => return Some(Effect::Suspend),
             Intent::Do(Action::Help | Action::Close) if self.help.is_some() => self.help = None,
             Intent::Do(Action::Help) => self.help = Some(0),
@@ -42,14 +51,23 @@ impl State {
         None
     }
 
+    /// The first try to leave a file with replacements that are not written only says so.
+    fn may_leave(&mut self) -> bool {
+        let may = self.inspector.as_mut().is_none_or(Inspector::may_leave);
+        self.help.take_if(|_| !may);
+        may
+    }
+
     fn dispatch(&mut self, intent: Intent) {
         match (&mut self.help, &mut self.inspector, &mut self.folder) {
             (Some(scroll), ..) => *scroll = scrolled(*scroll, intent, self.context.screen.page_height()),
             (_, Some(inspector), Some(folder))
-                if matches!(intent, Intent::Do(Action::Close)) && !inspector.has_something_to_close() =>
+                if intent == Intent::Do(Action::Close) && !inspector.has_something_to_close() =>
             {
-                folder.return_from(&inspector.document);
-                self.inspector = None;
+                if inspector.may_leave() {
+                    folder.return_from(&inspector.document);
+                    self.inspector = None;
+                }
             }
             (_, Some(inspector), _) => inspector.handle(intent),
             (_, None, folder) => self.inspector = folder.as_mut().and_then(|folder| folder.handle(intent)),

@@ -3,20 +3,22 @@
 use std::time::Instant;
 
 use crate::{
-    findings::Severity,
     span::Offset,
-    tui::state::{Change, GLANCE, Inspector, Knowledge, Overlay, Task, Topic, first_non_ascii},
+    tui::state::{
+        Change, GLANCE, Inspector, Knowledge, Overlay, Task, Topic, Worklist, first_non_ascii,
+        first_wrong_byte,
+    },
 };
 
 impl Inspector {
     pub(super) fn place_first_cursor(&mut self) {
-        let gravest = || {
-            let mut findings = self.knowledge.findings().iter().map(|found| &found.finding);
-            findings
-                .find(|finding| finding.code.severity() > Severity::Note)
-                .map(|finding| finding.span.start)
-        };
-        let start = self.start.or_else(gravest).or_else(|| self.first_non_ascii_character());
+        let fault = self.knowledge.faults().find(|finding| {
+            self.start.is_none_or(|start| self.is_from_folder && start == finding.span.start)
+        });
+        let start = fault
+            .map(|finding| first_wrong_byte(self.bytes(), finding))
+            .or(self.start)
+            .or_else(|| self.first_non_ascii_character());
         self.reveal(start.unwrap_or_default());
         self.follow_cursor();
     }
@@ -46,8 +48,12 @@ impl Inspector {
             self.absorb(&change, was_empty);
         }
         if self.knowledge.poll(now) {
-            self.measuring = None;
-            self.columns.follow(&self.knowledge.best);
+            self.follow_knowledge();
+        }
+        let is_outdated = self.filter.as_ref().filter(|filter| filter.len != self.knowledge.len);
+        if let Some(filter) = is_outdated.filter(|_| !self.knowledge.is_running() && !self.task.is_running())
+        {
+            self.start_filter(filter.criterion.clone());
         }
         if !self.knowledge.is_running() && self.knowledge.len != self.bytes().len() {
             self.measuring = None;
@@ -60,6 +66,11 @@ impl Inspector {
         }
         self.follow_cursor();
         true
+    }
+
+    pub(super) fn follow_knowledge(&mut self) {
+        self.measuring = None;
+        self.columns.follow(&self.knowledge, self.context.screen.width);
     }
 
     pub(super) fn reload(&mut self) {
@@ -76,15 +87,15 @@ impl Inspector {
 
     /// Where bytes were only added, the scan goes on. Restarted at each new line of a busy log, it would never end.
     fn absorb(&mut self, change: &Change, was_empty: bool) {
-        // A preview was made from the old bytes.
-        self.overlay.take_if(|overlay| matches!(overlay, Overlay::Sheet(Topic::Fix(_), _)));
+        self.has_grown |= matches!(change, Change::Grew);
         if was_empty || matches!(change, Change::Shrank | Change::Rewritten) {
             self.knowledge = Knowledge::start(&self.document, &self.context);
-            self.columns.follow(&self.knowledge.best);
+            self.follow_knowledge();
             (self.task, self.settling, self.measuring) = (Task::default(), None, None);
-            (self.anchor, self.found, self.visited) = (None, None, None);
+            (self.anchor, self.marking, self.visited, self.filter) = (None, None, None, None);
+            self.worklist = Worklist::default();
             self.overlay.take_if(|overlay| {
-                matches!(overlay, Overlay::Findings(_) | Overlay::Picker(_) | Overlay::CopyMenu)
+                !matches!(overlay, Overlay::Sheet(Topic::Report | Topic::Explanation(..), _))
             });
             self.reveal(self.cursor);
         }
@@ -96,8 +107,8 @@ impl Inspector {
 
     pub(super) fn announce(&mut self, change: &Change) {
         match change {
-            Change::Filled => {}
-            Change::Grew => self.say("The file grew, and was reloaded."),
+            // The footer offers to follow it.
+            Change::Filled | Change::Grew => {}
             Change::Shrank => self.warn("The file shrank, and was reloaded."),
             Change::Rewritten => self.say("The file changed, and was reloaded."),
             Change::Failed(error) => self.warn(format!("Cannot read on: {error}.")),

@@ -1,11 +1,11 @@
 //! Where the cursor is, and everything about the character under it.
 
-use super::{findings, page::rule};
+use super::{findings, hex, page::rule};
 use crate::{
     analysis::lines::count_columns,
     layout::{Details, Line, Tone},
     span::{Offset, Span},
-    tui::state::{GLANCE, Inspector, Regions},
+    tui::state::{GLANCE, Inspector, Regions, View},
     typed::{counted, grouped},
 };
 
@@ -13,26 +13,40 @@ use crate::{
 const COLUMN_REACH: usize = 64 << 10;
 
 pub fn below(inspector: &Inspector, regions: &Regions) -> Vec<Line> {
-    lines(inspector, inspector.screen().inner_width(), regions.details_height)
+    if regions.side_width > 0 {
+        Vec::new()
+    } else {
+        lines(inspector, regions, inspector.screen().inner_width())
+    }
 }
 
 /// On a wide screen the findings get the room that the details leave.
 pub fn beside(inspector: &Inspector, regions: &Regions) -> Vec<Line> {
-    const DETAILS_HEIGHT: usize = 13;
     if regions.side_width == 0 {
         return Vec::new();
     }
-    let height = regions.heading_height + regions.body_height;
-    let mut lines = lines(inspector, regions.side_width, DETAILS_HEIGHT);
-    lines.extend(findings::beside(inspector, regions.side_width, height.saturating_sub(DETAILS_HEIGHT)));
-    lines
+    [lines(inspector, regions, regions.side_width), findings::beside(inspector, regions)].concat()
 }
 
-fn lines(inspector: &Inspector, width: usize, height: usize) -> Vec<Line> {
-    let (screen, columns) = (inspector.screen(), &inspector.columns);
-    let details = Details::at(inspector.bytes(), inspector.cursor, &columns.readings, columns.focus);
-    let mut lines = vec![rule(place(inspector), status(inspector), width, screen)];
-    lines.extend(details.rows(width, height.saturating_sub(1), screen.symbols));
+pub fn of_cursor(inspector: &Inspector) -> Details {
+    let (columns, mended) = (&inspector.columns, inspector.knowledge.mended());
+    let mend = mended.mends_over(Span::at(inspector.cursor, 1)).next();
+    Details::at(inspector.bytes(), inspector.cursor, &columns.readings, columns.focus, mend)
+}
+
+fn lines(inspector: &Inspector, regions: &Regions, width: usize) -> Vec<Line> {
+    let (screen, height, place) = (inspector.screen(), regions.details_height, place(inspector));
+    let room = width.saturating_sub(place.width(screen.symbols) + 7);
+    let mut lines = vec![rule(place, status(inspector, regions, room), width, screen)];
+    let rows = if regions.side_width > 0 { Details::spaced_rows } else { Details::rows };
+    lines.extend(rows(&of_cursor(inspector), width, height - 1, screen.symbols));
+    if lines.len() > height && height > 2 {
+        let more = Line::new().label("  ", Tone::Plain).label("Enter", Tone::Key).label(" more", Tone::Muted);
+        lines[height - 1] = lines[height - 1]
+            .clone()
+            .fitted(width.saturating_sub(more.width(screen.symbols)), screen.symbols)
+            .append(more);
+    }
     lines.resize(height, Line::new());
     lines
 }
@@ -49,11 +63,13 @@ fn place(inspector: &Inspector) -> Line {
     }
 }
 
-fn status(inspector: &Inspector) -> Line {
+/// The hex view's legend stands here where the headings have no row for it.
+fn status(inspector: &Inspector, regions: &Regions, room: usize) -> Line {
     match inspector.selection() {
         _ if inspector.bytes().is_empty() => Line::new(),
         _ if inspector.is_provisional() => Line::new().text("provisional", Tone::Warning),
         Some(span) => Line::new().text(format!("{} selected", counted(span.len(), "byte")), Tone::Accent),
+        None if inspector.view == View::Hex && regions.heading_height == 1 => hex::legend(inspector, room),
         None => Line::new().text(format!("offset {}", grouped(inspector.cursor.0)), Tone::Muted),
     }
 }
@@ -69,7 +85,7 @@ pub fn line_number(inspector: &Inspector, offset: Offset) -> Option<usize> {
 
 /// The line and the column, each if it can be told at once.
 pub fn position(inspector: &Inspector, offset: Offset) -> (Option<usize>, Option<usize>) {
-    let (bytes, reading) = (inspector.bytes(), inspector.columns.focused());
+    let (bytes, reading) = (inspector.bytes(), inspector.columns.focused().unmended());
     let column = || {
         let stretch = reading.stretch_at(bytes, offset);
         let (part, inside) =

@@ -1,16 +1,17 @@
 //! Lists of findings: a file's, a tree's, and the short one beside the rows.
 
 use super::{
-    footer,
+    hints,
     page::{self, Frame},
     title,
-    words::tone,
+    words::{change, tone},
+    worklist,
 };
 use crate::{
     findings::{Finding, Quoting, Severity},
     layout::{Line, Tone},
-    scan::Located,
-    tui::state::{Folder, FolderRow, Inspector, List, Screen},
+    scan::{Excerpt, Located},
+    tui::state::{Folder, FolderRow, Inspector, List, Regions, Screen},
     typed::counted,
     unicode::visible_path,
 };
@@ -43,7 +44,10 @@ pub fn of_file(inspector: &Inspector, list: List) -> Vec<Line> {
     let row = |index: usize| {
         let Located { finding, position } = &findings[index];
         let place = format!("{:place_width$}", position.to_string());
-        severity(finding).text(place, Tone::Muted).text(finding.problem(Quoting::Allowed), Tone::Plain)
+        let room = screen.inner_width().saturating_sub(10 + place_width);
+        let problem = || Line::new().text(finding.problem(Quoting::Allowed), Tone::Plain);
+        let words = if finding.recovery.is_some() { gist(inspector, finding, room) } else { problem() };
+        severity(finding).text(place, Tone::Muted).append(words)
     };
     let mut title = Line::new().text("Findings", Tone::Strong);
     if let Some(report) = &inspector.knowledge.report {
@@ -68,30 +72,64 @@ fn digits(number: usize) -> usize {
     number.max(1).ilog10() as usize + 1
 }
 
-/// The findings from the top of the view on, as many as fit.
-pub fn beside(inspector: &Inspector, width: usize, height: usize) -> Vec<Line> {
-    let (screen, findings) = (inspector.screen(), inspector.knowledge.findings());
-    let Some(last) = findings.len().checked_sub(1) else { return Vec::new() };
-    let first = findings.partition_point(|found| found.finding.span.start < inspector.top).min(last);
-    let rule = page::rule(Line::new().text("Findings", Tone::Strong), Line::new(), width, screen);
-    let entries = findings[first..].iter().flat_map(|Located { finding, position }| {
-        let place = Line::new().text(format!("{position} "), tone(finding.code.severity()));
-        place.text(finding.message(Quoting::Allowed), Tone::Plain).wrapped(width, 2, screen.symbols)
+/// A row for each finding around the cursor. The verdict has the current one in full.
+pub fn beside(inspector: &Inspector, regions: &Regions) -> Vec<Line> {
+    let (screen, findings, width) = (inspector.screen(), inspector.knowledge.findings(), regions.side_width);
+    let shown = regions.side_findings(inspector);
+    if shown.is_empty() {
+        return Vec::new();
+    }
+    let current = inspector.current_finding().and_then(|finding| inspector.knowledge.index_of(finding));
+    let extent = format!("{} to {} of {}", shown.start + 1, shown.end, findings.len());
+    let extent = Line::new().text(if shown.len() < findings.len() { &extent } else { "" }, Tone::Muted);
+    let place_width =
+        findings[shown.clone()].iter().map(|found| found.position.to_string().len()).max().unwrap_or(0);
+    let rows = shown.map(|index| {
+        let Located { finding, position } = &findings[index];
+        let place = Line::new()
+            .text(format!("{:place_width$} ", position.to_string()), tone(finding.code.severity()));
+        let row = place.append(gist(inspector, finding, width.saturating_sub(place_width + 3)));
+        page::row(row, current == Some(index), width, screen)
     });
-    std::iter::once(rule).chain(entries).take(height).collect()
+    std::iter::once(page::rule(Line::new().text("Findings", Tone::Strong), extent, width, screen))
+        .chain(rows)
+        .collect()
+}
+
+/// What tells a finding from its like.
+fn gist(inspector: &Inspector, finding: &Finding, width: usize) -> Line {
+    let (bytes, main) = (inspector.bytes(), inspector.knowledge.best.encoding);
+    let excerpt = || Excerpt::new(bytes, main, finding.span, finding.stretch.unwrap_or(main));
+    match (&finding.recovery, finding.stretch) {
+        (Some(run), _) => change(
+            &excerpt(),
+            &run.text.chars().take(width).collect::<String>(),
+            width,
+            inspector.screen().symbols,
+        ),
+        (_, Some(encoding)) => {
+            Line::new().text(format!("{encoding} "), Tone::Plain).text(excerpt().culprit, Tone::Muted)
+        }
+        _ => Line::new().text(finding.code.name(), Tone::Plain),
+    }
 }
 
 pub fn folder(folder: &Folder) -> Frame {
     let (screen, walked) = (folder.context.screen, &folder.walked);
     let mut facts = vec![format!("{} checked", counted(walked.checked, "file"))];
     facts.extend((walked.skipped > 0).then(|| format!("{} ignored or not text", walked.skipped)));
-    let status = if folder.is_busy() {
+    let status = if folder.job.is_some() {
         "scanning…".to_owned()
     } else {
         title::tally(walked.errors, walked.warnings, 0)
     };
     let bar = title::bar(&visible_path(&folder.root), &facts, &status, screen);
 
+    let message_line = || folder.notice.clone().or_else(|| hints::progress(&folder.task, 0, screen));
+    if let Some(list) = &folder.worklist {
+        let footer = message_line().unwrap_or_else(|| worklist::footer(list, screen));
+        return page::frame(bar, worklist::lines(list, Some(&folder.root), screen), &footer, screen);
+    }
     let row = |index: usize| folder_row(folder, &walked.rows[index]);
     let title = Line::new().text("Findings", Tone::Strong);
     let mut body = page::list(title, folder.list, walked.rows.len(), screen.findings_height(), screen, row);
@@ -105,15 +143,14 @@ pub fn folder(folder: &Folder) -> Frame {
             );
             &[("Enter", "open"), ("↑↓", "choose"), ("F", "fix"), ("r", "scan again")][..]
         }
-        None if folder.is_busy() => &[],
+        None if folder.job.is_some() => &[],
         None => {
             body.push(Line::new().text("No errors or warnings.", Tone::Good));
             &[("r", "scan again")]
         }
     };
-    let footer =
-        folder.notice.clone().unwrap_or_else(|| footer::hints(keys, &[("?", "help"), ("q", "quit")], screen));
-    page::frame(bar, body, footer, screen)
+    let footer = message_line().unwrap_or_else(|| hints::hints(keys, &hints::ALWAYS, screen));
+    page::frame(bar, body, &footer, screen)
 }
 
 fn folder_row(folder: &Folder, row: &FolderRow) -> Line {

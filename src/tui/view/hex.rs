@@ -1,101 +1,105 @@
 //! The rows of hex and aligned text, with their headings.
 
-use super::words::standing;
+use super::{
+    marks::{Marks, encoding_of_row},
+    words::{heading, standing},
+};
 use crate::{
     codec::Encoding,
-    layout::{Highlight, Line, Pane, Reading, RowBlock, Tone},
+    layout::{Highlight, Line, Pane, Reading, RowBlock, Tone, hidden_legend},
     span::{Offset, Span},
     tui::state::{Inspector, Regions},
 };
 
+/// The hex is coloured by the focused column, or after `u` by UTF-8.
+fn colouring(inspector: &Inspector) -> Reading {
+    if inspector.colours_as_utf8 { Encoding::UTF_8.into() } else { inspector.columns.focused().unmended() }
+}
+
 pub fn lines(inspector: &Inspector, regions: &Regions) -> Vec<Line> {
-    let (bytes, columns) = (inspector.bytes(), &inspector.columns);
-    let utf8 = Reading::from(Encoding::UTF_8);
-    let colour_by = if inspector.colours_by_focus { columns.focused() } else { &utf8 };
+    let (bytes, columns, visible) = (inspector.bytes(), &inspector.columns, inspector.visible());
     let symbols = inspector.screen().symbols;
-    let page = RowBlock::read(
-        bytes,
-        inspector.visible(regions),
-        regions.grid,
-        &columns.readings,
-        Some(colour_by),
-        symbols,
-    );
+    let block =
+        RowBlock::read(bytes, visible, regions.grid, &columns.readings, Some(&colouring(inspector)), symbols);
 
     let under_cursor = |reading: &Reading| {
         reading.unit_at(bytes, inspector.cursor).map(|unit| unit.span).unwrap_or_default()
     };
     let units: Vec<Span> = columns.readings.iter().map(under_cursor).collect();
-    let marked = inspector.marked().unwrap_or_default();
-    let highlight = |pane, offset: Offset| match pane {
-        Pane::Hex if offset == inspector.cursor => Highlight::Cursor,
-        Pane::Text(column) if column == columns.focus && units[column].contains(offset) => Highlight::Cursor,
-        _ if marked.contains(offset) => Highlight::Selection,
-        Pane::Hex if units[columns.focus].contains(offset) => Highlight::Echo,
-        Pane::Text(column) if units[column].contains(offset) => Highlight::Echo,
-        _ => Highlight::None,
+    let marks = Marks::of(inspector, visible);
+    let highlight = |pane, offset: Offset| {
+        let column = if let Pane::Text(column) = pane { column } else { columns.focus };
+        let mark = match marks.columns[column].over(Span::at(offset, 1)) {
+            // The bytes stay garbled, whichever column has the focus.
+            Highlight::Mended if pane == Pane::Hex => Highlight::Warning,
+            mark => mark,
+        };
+        match pane {
+            Pane::Hex if offset == inspector.cursor => Highlight::Cursor,
+            Pane::Text(_) if column == columns.focus && units[column].contains(offset) => Highlight::Cursor,
+            _ if units[column].contains(offset) && mark != Highlight::Mended => mark.max(Highlight::Echo),
+            _ => mark,
+        }
     };
 
-    let mut lines = headings(inspector, regions, colour_by);
-    lines.extend((0..page.row_count()).map(|row| {
-        let mut line = Line::new();
-        page.draw_row(row, &mut line, highlight);
-        line
-    }));
+    let mut lines = headings(inspector, regions);
+    lines.extend(inspector.rows_from(regions, visible.start).zip(0..block.row_count()).map(
+        |(row, index)| {
+            let mut line =
+                marks.sign(row.span, regions).append(encoding_of_row(inspector, regions, row.span));
+            block.draw_row(index, &mut line, highlight);
+            line
+        },
+    ));
     lines
 }
 
 /// With two rows, the legend and the names stand over the ruler and the standings.
-fn headings(inspector: &Inspector, regions: &Regions, colour_by: &Reading) -> Vec<Line> {
-    let (grid, columns, symbols) = (regions.grid, &inspector.columns, inspector.screen().symbols);
-    let hex_width = grid.column_x(0);
-    let name = |column: usize| {
-        let reading = &columns.readings[column];
-        let here = reading.stretch_at(inspector.bytes(), inspector.cursor).encoding;
-        let is_focus = column == columns.focus;
-        let pointer = if is_focus && columns.is_comparing() && grid.column_width() > here.name().len() {
-            "›"
-        } else {
-            ""
-        };
-        Line::new()
-            .label(pointer, Tone::Accent)
-            .text(here.name(), if is_focus { Tone::Accent } else { Tone::Plain })
-    };
-    let standing = |column: usize| standing(inspector, &columns.readings[column]);
+fn headings(inspector: &Inspector, regions: &Regions) -> Vec<Line> {
+    let (grid, gutter, symbols) = (regions.grid, regions.gutter_width(), inspector.screen().symbols);
     let across = |left: Line, heading: &dyn Fn(usize) -> Line| {
-        (0..columns.readings.len()).fold(left, |line, column| {
-            line.fitted(grid.column_x(column), symbols)
+        (0..inspector.columns.readings.len()).fold(left, |line, column| {
+            line.fitted(gutter + grid.column_x(column), symbols)
                 .append(heading(column).clipped(grid.column_width(), symbols))
         })
     };
+    let ruler =
+        Line::new().fitted(gutter, symbols).append(grid.ruler(Some(inspector.cursor.0 % grid.bytes_per_row)));
     if regions.heading_height == 1 {
-        let both = |column| {
-            let both = name(column).label(" ", Tone::Plain).append(standing(column));
-            if both.width(symbols) <= grid.column_width() { both } else { name(column) }
-        };
-        return vec![across(legend(colour_by, hex_width - 1, inspector), &both)];
+        return vec![across(ruler, &|column| heading(inspector, column, grid.column_width(), true))];
     }
-    let ruler = grid.ruler(Some(inspector.cursor.0 % grid.bytes_per_row));
-    vec![across(legend(colour_by, hex_width - 1, inspector), &name), across(ruler, &standing)]
+    let legend = Line::new().fitted(gutter, symbols).append(legend(inspector, grid.column_x(0) - 2));
+    vec![
+        across(legend, &|column| heading(inspector, column, grid.column_width(), false)),
+        across(ruler, &|column| standing(inspector, &inspector.columns.readings[column])),
+    ]
 }
 
-/// Says whose roles colour the hex, and as many of the colours as fit.
-fn legend(colour_by: &Reading, width: usize, inspector: &Inspector) -> Line {
-    let roles = [
-        ("ASCII", Tone::Plain),
-        ("space", Tone::Whitespace),
-        ("control", Tone::Control),
-        ("lead", Tone::Lead),
-        ("cont", Tone::Continuation),
-        ("BOM", Tone::Hidden),
-        ("invalid", Tone::Invalid),
-    ];
-    let listing = |roles: &[(&str, Tone)]| {
-        let colon = if roles.is_empty() { "" } else { ":" };
-        let start = Line::new().text(format!("{} colours{colon}", colour_by.name()), Tone::Muted);
-        roles.iter().fold(start, |line, &(role, tone)| line.label(" ", Tone::Plain).label(role, tone))
+/// Says whose roles colour the hex, and explains what fits of the colours and marks that are on screen.
+pub fn legend(inspector: &Inspector, width: usize) -> Line {
+    let colouring = colouring(inspector);
+    let units = || colouring.units_over(inspector.bytes(), inspector.visible());
+    let swatch = |tones: [Tone; 2], meaning| {
+        tones.into_iter().fold(Line::new(), |line, tone| line.label("■", tone)).label(meaning, Tone::Muted)
     };
-    let choices = [listing(&roles), listing(&[roles[3], roles[4], roles[6]]), listing(&[])];
-    choices.into_iter().find(|line| line.width(inspector.screen().symbols) <= width).unwrap_or_default()
+    let has_long = units().any(|unit| unit.span.len() > 1 && unit.chars().any(|c| !c.is_ascii()));
+    let has_letters = units().any(|unit| unit.chars().any(|c| !c.is_ascii()));
+    let items = [
+        units().any(|unit| unit.fault().is_some()).then(|| {
+            Line::new().label(if inspector.shows_faults() { "invalid" } else { "× not text" }, Tone::Invalid)
+        }),
+        units().find_map(hidden_legend),
+        has_letters.then(|| {
+            swatch([Tone::Lead, Tone::OtherLead], if has_long { " first byte" } else { " not ASCII" })
+        }),
+        has_long.then(|| swatch([Tone::Continuation, Tone::OtherContinuation], " rest")),
+    ];
+    let name = if colouring.is_mixed() { "each line's own" } else { colouring.name() };
+    let fits = |line: &Line| line.width(inspector.screen().symbols) <= width;
+    let start = Line::new().label(format!("{name} colours"), Tone::Muted);
+    let line = items.into_iter().flatten().fold(start, |line, item| {
+        Some(line.clone().label("  ", Tone::Plain).append(item)).filter(fits).unwrap_or(line)
+    });
+    let line = Some(line).filter(fits).unwrap_or_default();
+    if inspector.shows_faults() { line } else { line.without_alarm() }
 }

@@ -1,7 +1,7 @@
 //! What every screen has: a title bar, rules, a body and a footer; and the lists that fill a body.
 
 use crate::{
-    layout::{Canvas, Highlight, Line, Tone},
+    layout::{Highlight, Line, Tone},
     tui::state::{List, Screen},
 };
 
@@ -11,11 +11,13 @@ pub struct Frame {
     pub caret: Option<(usize, usize)>,
 }
 
-pub fn frame(title: Line, mut body: Vec<Line>, footer: Line, screen: Screen) -> Frame {
-    body.resize(screen.height - 2, Line::new());
+pub fn frame(title: Line, mut body: Vec<Line>, footer: &Line, screen: Screen) -> Frame {
+    // A long notice, such as the reason for a refusal, covers the last rows.
+    let mut footer = footer.wrapped(screen.inner_width() + 1, 0, screen.symbols);
+    footer.truncate(screen.height / 3);
+    body.resize(screen.height - 1 - footer.len(), Line::new());
     let with_margin = |line| Line::new().label(" ", Tone::Plain).append(line);
-    let lines =
-        body.into_iter().chain([footer.clipped(screen.inner_width() + 1, screen.symbols)]).map(with_margin);
+    let lines = body.into_iter().chain(footer).map(with_margin);
     Frame { lines: std::iter::once(title).chain(lines).collect(), caret: None }
 }
 
@@ -51,14 +53,18 @@ pub fn list(
 ) -> Vec<Line> {
     let place = if len == 0 { String::new() } else { format!("{} of {len}", (list.selected + 1).min(len)) };
     let mut lines = vec![rule(title, Line::new().label(place, Tone::Muted), screen.inner_width(), screen)];
-    lines.extend(list.visible(len, height).map(|index| {
-        let mut line = Line::new();
-        if index == list.selected {
-            let line = line.label("› ", Tone::Strong).append(row(index));
-            return line.fitted(screen.inner_width(), screen.symbols).highlighted(Highlight::Selection);
-        }
-        line.put_blanks(2);
-        line.append(row(index)).clipped(screen.inner_width(), screen.symbols)
-    }));
+    let rows = list
+        .visible(len, height)
+        .map(|index| self::row(row(index), index == list.selected, screen.inner_width(), screen));
+    lines.extend(rows);
     lines
+}
+
+pub fn row(content: Line, is_selected: bool, width: usize, screen: Screen) -> Line {
+    let line = Line::new().label(if is_selected { "› " } else { "  " }, Tone::Strong).append(content);
+    if is_selected {
+        line.fitted(width, screen.symbols).highlighted(Highlight::Selection)
+    } else {
+        line.clipped(width, screen.symbols)
+    }
 }

@@ -1,10 +1,14 @@
 //! The file report: what the file is and why, the ranking, its declarations, its stretches and its sizes.
 
-use super::{picker::ranked, sheet::Sheet, title};
+use super::{
+    picker::{contrasted, ranked},
+    sheet::Sheet,
+    title,
+};
 use crate::{
     detect::percent,
     language::Language,
-    layout::{Line, Reading, Tone, preview},
+    layout::{Line, Reading, Tone},
     readers::declarations::{self, Declaration, Kind, Ruling},
     tui::state::{Inspector, Knowledge},
     typed::{counted, grouped},
@@ -51,11 +55,11 @@ fn ranking(sheet: &mut Sheet, inspector: &Inspector) {
         return;
     };
     sheet.heading("Ranking");
-    let from = inspector.preview_start();
+    let (from, ranking) = (inspector.preview_start(), inspector.knowledge.ranking());
     for candidate in candidates {
         let reading = candidate.encoding.into();
         let row = ranked(inspector, &reading, name_width.max(12), false);
-        sheet.row(row.append(preview(inspector.bytes(), &reading, from, inspector.screen().width)));
+        sheet.row(row.append(contrasted(inspector, &reading, &ranking, from)));
     }
 }
 

@@ -44,10 +44,17 @@ pub fn of_inspector(inspector: &Inspector) -> Line {
     let knowledge = &inspector.knowledge;
     let mut facts = vec![size(inspector.bytes().len())];
     if !inspector.bytes().is_empty() {
-        facts.push(encoding(inspector));
-        let language =
-            knowledge.detection().language.filter(|_| knowledge.encoding() == knowledge.detection().encoding);
-        facts.extend(language.map(|language| language.name().to_owned()));
+        let (focused, best) = (inspector.columns.focused().unmended(), &knowledge.best);
+        let is_best = focused.name() == best.name();
+        facts.push(if is_best { encoding(inspector) } else { format!("shown as {}", focused.name()) });
+        let is_as_detected = is_best && knowledge.encoding() == knowledge.detection().encoding;
+        facts.extend(
+            knowledge
+                .detection()
+                .language
+                .filter(|_| is_as_detected)
+                .map(|language| language.name().to_owned()),
+        );
         facts.extend(line_ends(inspector).map(str::to_owned));
     }
     let status = match (knowledge.done(), &knowledge.report) {
@@ -60,7 +67,19 @@ pub fn of_inspector(inspector: &Inspector) -> Line {
         }
         (None, None) => String::new(),
     };
-    bar(&inspector.document.name, &facts, &status, inspector.screen())
+    let remarks = [
+        inspector.filter.as_ref().map(|_| "filtered".to_owned()),
+        (inspector.follows
+            && (inspector.has_grown || inspector.document.is_filling() || inspector.document.is_log()))
+        .then(|| "following".to_owned()),
+        Some(status).filter(|status| !status.is_empty()),
+    ];
+    bar(
+        &inspector.document.name,
+        &facts,
+        &remarks.into_iter().flatten().collect::<Vec<_>>().join(", "),
+        inspector.screen(),
+    )
 }
 
 fn encoding(inspector: &Inspector) -> String {
