@@ -5,12 +5,12 @@ mod support;
 use std::{fs, path::Path};
 
 use mojiscope::{
-    codec::{Encoding, Requested},
+    codec::Encoding,
     detect::Hints,
     internals::{
         analysis::Analysis,
         normalize::Form,
-        rewrite::{BomPolicy, Conversion, Request},
+        rewrite::{Conversion, Request},
         settings::Settings,
         source::Source,
     },
@@ -33,15 +33,7 @@ fn convert(bytes: &[u8], from: Encoding, to: Encoding, form: Option<Form>) -> Ve
     };
     let file =
         Analysis::new(Source::from_bytes(bytes.to_vec()).into(), None, settings.into(), &Progress::default());
-    let request = Request {
-        output: None,
-        to: Requested { encoding: to, implies_bom: false },
-        overwrites_input: false,
-        bom: BomPolicy::AsNeeded,
-        form,
-        lossy: false,
-        keep_declaration: true,
-    };
+    let request = Request { form, keep_declaration: true, ..Request::to(to.into()) };
     let mut out = Vec::new();
     let conversion = Conversion::plan(&file, &request).unwrap();
     conversion

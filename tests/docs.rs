@@ -24,9 +24,14 @@ fn the_page_on_encodings_has_what_the_command_prints() {
 #[test]
 fn the_manual_and_the_man_page_have_every_option() {
     let scratch = Scratch::new();
-    let manual = [include_str!("../docs/commands.md"), include_str!("../docs/rewriting.md")].concat();
+    let manual = [
+        include_str!("../docs/commands.md"),
+        include_str!("../docs/rewriting.md"),
+        include_str!("../docs/folders.md"),
+    ]
+    .concat();
     let man_page = scratch.run(&["generate", "man"]).text().replace("\\-", "-");
-    for command in ["view", "dump", "detect", "check", "explain", "convert", "fix", "encodings"] {
+    for command in ["view", "dump", "detect", "check", "explain", "convert", "fix", "undo", "encodings"] {
         let help = scratch.run(&[command, "-h"]);
         let rows = help.text().lines().map(str::trim).filter(|line| line.starts_with('-'));
         let options = rows.filter_map(|row| row.split([' ', ',']).next());

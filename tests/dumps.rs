@@ -172,6 +172,8 @@ fn every_way_to_name_the_connection_follows() {
     );
 }
 
+type Wrap = fn(&str) -> String;
+
 /// A string, the same inside a serialized array inside a string, and an object that serializes itself.
 fn nested(text: &str, count: impl Fn(&str) -> usize) -> String {
     let string = |text: &str| format!("s:{}:\"{text}\";", count(text));
@@ -183,7 +185,7 @@ fn nested(text: &str, count: impl Fn(&str) -> usize) -> String {
 fn serialized_lengths_stay_right_inside_any_quoting() {
     // 99 characters, so that the inner length gains a digit.
     let text = format!("{:<99}", "L'été à \"Orléans\":\nCrème brûlée; thé & café");
-    let wrappings: [(&str, fn(&str) -> String); 6] = [
+    let wrappings: [(&str, Wrap); 6] = [
         ("a.txt", str::to_owned),
         ("a.sql", |data| format!("INSERT INTO t VALUES ('{}');\n", in_sql(data))),
         ("b.sql", |data| {

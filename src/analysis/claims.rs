@@ -42,6 +42,25 @@ impl Analysis {
         pairs.find(differ).map(|(own, _)| own.span)
     }
 
+    /// Whether what is usual around the file could change its encoding, or that of a stretch.
+    pub fn is_open_to_evidence(&self) -> bool {
+        const BEYOND_DOUBT: f32 = 0.9999;
+        let detection = &self.detection;
+        let is_legacy = |one: &detect::Candidate| {
+            one.encoding.is_ascii_compatible()
+                && ![Encoding::UTF_8, Encoding::US_ASCII].contains(&one.encoding)
+        };
+        let is_doubtful = detection.candidates.first().is_some_and(|best| {
+            is_legacy(best) && (best.confidence < BEYOND_DOUBT || !best.alike.is_empty())
+        });
+        let first = detection
+            .first_non_ascii
+            .and_then(|at| self.encoding.units_from(self.bytes(), Boundary::at(at)).next());
+        let is_damaged = self.encoding == Encoding::UTF_8 && first.is_some_and(|unit| unit.fault().is_some());
+        self.hints.encoding.is_none()
+            && (is_doubtful || detection.ambiguous || !detection.others.is_empty() || is_damaged)
+    }
+
     /// Whether another encoding was named for text that is sound UTF-8, and not by chance.
     pub fn is_utf8_misnamed(&self) -> bool {
         let bytes = self.bytes();

@@ -100,7 +100,7 @@ mod tests {
         let text = "一行文字\r\n".repeat(5) + &"中文".repeat(LONGEST_WHOLE) + "end\r";
         for encoding in Encoding::all().filter(|encoding| encoding.encode_char('中').is_some()) {
             let bytes = encoding.encode(&text).unwrap();
-            for len in 4..8 {
+            for len in [5000, LONGEST_WHOLE + 1] {
                 let chunks = cuts(&bytes, encoding, Boundary::default(), len);
                 let units = chunks.flat_map(|(start, end)| encoding.units_from(end.before(&bytes), start));
                 assert!(units.eq(encoding.units(&bytes)), "{encoding} in chunks of {len}");

@@ -1,13 +1,15 @@
 //! What every command that takes files does with each of them.
 
 use std::{
+    collections::HashMap,
     io,
     ops::ControlFlow,
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, Mutex, OnceLock},
 };
 
 use super::{
+    neighbours::Neighbours,
     privacy::Privacy,
     walk::{Entry, Excludes, Origin, is_stdin, walk},
 };
@@ -25,6 +27,8 @@ pub struct Batch {
     excludes: Excludes,
     privacy: Privacy,
     backups: Backups,
+    /// By the folder that was named. It is read when a file in it first needs them.
+    neighbours: Mutex<HashMap<PathBuf, Arc<OnceLock<Neighbours>>>>,
 }
 
 impl Batch {
@@ -35,6 +39,7 @@ impl Batch {
             excludes,
             privacy: Privacy::default(),
             backups: Backups::default(),
+            neighbours: Mutex::default(),
         })
     }
 
@@ -58,7 +63,40 @@ impl Batch {
     pub fn open(&self, entry: &Entry) -> io::Result<Analysis> {
         let is_piped = entry.origin == Origin::Named && is_stdin(&entry.path);
         let source = if is_piped { Source::stdin() } else { Source::open(&entry.path) }?;
-        Ok(Analysis::new(source.into(), Some(&entry.path), self.settings.clone(), &Progress::default()))
+        let file =
+            Analysis::new(source.into(), Some(&entry.path), self.settings.clone(), &Progress::default());
+        let Some(root) = entry.root().filter(|_| file.is_open_to_evidence()) else { return Ok(file) };
+        let hints =
+            self.with_neighbours(root, |neighbours| neighbours.hints_for(&entry.path, &file.settings.hints));
+        Ok(match hints {
+            Some(hints) => {
+                let settings = Settings { hints, ..Settings::clone(&file.settings) };
+                Analysis::new(file.source, Some(&entry.path), settings.into(), &Progress::default())
+            }
+            None => file,
+        })
+    }
+
+    pub fn count_files(&self, paths: &[PathBuf]) -> usize {
+        walk(paths, &self.excludes).count()
+    }
+
+    /// Reads the folders among `paths` now, since writing will change what their files say.
+    pub fn learn_neighbours(&self, paths: &[PathBuf]) {
+        paths.iter().filter(|path| path.is_dir()).for_each(|root| self.with_neighbours(root, |_| ()));
+    }
+
+    fn with_neighbours<T>(&self, root: &Path, ask: impl FnOnce(&Neighbours) -> T) -> T {
+        let known = self
+            .neighbours
+            .lock()
+            .expect("a look-up does not panic")
+            .entry(root.to_owned())
+            .or_default()
+            .clone();
+        ask(known.get_or_init(|| {
+            Neighbours::learn(walk(&[root.to_owned()], &self.excludes), &self.settings.hints)
+        }))
     }
 
     /// Opens a file for `work`, and fails if it shrank meanwhile.

@@ -10,11 +10,8 @@ use crate::{
     findings::Quoting,
     progress::Progress,
     rewrite::fix::{self, Fate, FixError, Plan},
-    source::replace::{Backups, ReplaceError, Stamp},
+    source::replace::{ReplaceError, Stamp},
 };
-
-/// A larger ignored file is build output or data, and not worth reading only to list it.
-const IGNORED_LIMIT: u64 = 1 << 20;
 
 /// What became of a file.
 pub enum Fixed {
@@ -42,16 +39,15 @@ impl Batch {
             });
             fixes.map(|fixes| if fixes > 0 { Fixed::LeftAlone(fixes, what) } else { Fixed::Sound })
         };
-        match entry.origin {
-            Origin::Special => return Ok(Fixed::Sound),
-            Origin::Ignored if path.metadata().is_ok_and(|it| it.len() > IGNORED_LIMIT) => {
-                return Ok(Fixed::Unread);
-            }
+        match entry.protection() {
+            _ if entry.origin == Origin::Special => return Ok(Fixed::Sound),
+            _ if entry.is_ignored_and_large() => return Ok(Fixed::Unread),
             // An ignored file that cannot be read is of no concern.
-            Origin::Ignored => return Ok(leave_alone("ignored").unwrap_or(Fixed::Sound)),
-            Origin::Found if entry.is_test_data() => return Ok(leave_alone("test data")?),
-            Origin::Found if Backups::holds(path) => return Ok(leave_alone("a backup")?),
-            _ => {}
+            Some(what) if entry.origin == Origin::Ignored => {
+                return Ok(leave_alone(what).unwrap_or(Fixed::Sound));
+            }
+            Some(what) => return Ok(leave_alone(what)?),
+            None => {}
         }
         let stamp = Stamp::of(path)?;
         if !path.is_file() {

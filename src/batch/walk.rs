@@ -13,7 +13,7 @@ use ignore::{
 use itertools::{Either, Itertools};
 
 use super::ignored::FolderRules;
-use crate::readers;
+use crate::{readers, source::replace::Backups};
 
 const VERSION_CONTROL: [&str; 4] = [".git", ".hg", ".svn", ".jj"];
 
@@ -34,9 +34,28 @@ impl Entry {
         matches!(self.origin, Origin::Named | Origin::Found)
     }
 
-    pub fn is_test_data(&self) -> bool {
-        let above = self.path.iter().count().saturating_sub(self.depth);
-        readers::is_test_data(&self.path.iter().skip(above).collect::<PathBuf>())
+    /// The folder that was named, if this was found in one.
+    pub fn root(&self) -> Option<&Path> {
+        let root = self.path.ancestors().nth(self.depth).filter(|_| self.depth > 0)?;
+        Some(if root.as_os_str().is_empty() { Path::new(".") } else { root })
+    }
+
+    /// What the file is, if a walk must not write to it.
+    pub fn protection(&self) -> Option<&'static str> {
+        let inside = || {
+            self.path.iter().skip(self.path.iter().count().saturating_sub(self.depth)).collect::<PathBuf>()
+        };
+        match self.origin {
+            Origin::Ignored => Some("ignored"),
+            Origin::Found if readers::is_test_data(&inside()) => Some("test data"),
+            Origin::Found if Backups::holds(&self.path) => Some("a backup"),
+            _ => None,
+        }
+    }
+
+    /// Such a file is build output or data, and not worth reading only to list it.
+    pub fn is_ignored_and_large(&self) -> bool {
+        self.origin == Origin::Ignored && self.path.metadata().is_ok_and(|it| it.len() > 1 << 20)
     }
 }
 

@@ -44,11 +44,10 @@ impl GuessArgs {
             [requested.encoding, requested.for_reading(b"\xFE\xFF"), requested.for_reading(b"\0\0\xFE\xFF")]
         };
         Hints {
-            encoding: None,
             languages: self.lang.unwrap_or_default(),
             only: itertools::Itertools::unique(self.only.iter().flat_map(both_orders)).collect(),
             content_type: self.content_type.clone(),
-            declares_by: None,
+            ..Hints::default()
         }
     }
 }

@@ -13,6 +13,7 @@ mod input;
 mod options;
 mod output;
 mod status;
+mod undo;
 mod usage;
 mod view;
 
@@ -58,10 +59,12 @@ enum Command {
     Check(check::Args),
     /// Recover garbled or escaped text, or describe a code point
     Explain(explain::Args),
-    /// Convert a file to another encoding without loss
+    /// Convert a file, or a whole folder, to another encoding without loss
     Convert(convert::Args),
     /// Preview or apply the fixes that `check` offers
     Fix(fix::Args),
+    /// Put back what the last writing run changed
+    Undo(undo::Args),
     /// List the encodings, with their aliases and code page numbers
     Encodings(encodings::Args),
     /// Print shell completions or the man page
@@ -88,6 +91,7 @@ pub fn run() -> ExitCode {
         Command::Explain(args) => explain::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Fix(args) => fix::run(&args),
+        Command::Undo(args) => undo::run(&args),
         Command::Encodings(args) => encodings::run(&args),
         Command::Generate(args) => generate::run(&args, Cli::command()),
     })

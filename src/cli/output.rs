@@ -61,27 +61,48 @@ impl serde_json::ser::Formatter for TerminalSafe {
 ///
 /// `work` gets the bar too, to print above it with [`ProgressBar::suspend`].
 pub fn with_progress<T>(total_bytes: Option<usize>, work: impl FnOnce(&Progress, &ProgressBar) -> T) -> T {
+    let template = if total_bytes.is_some() {
+        "{wide_bar} {bytes}/{total_bytes} {eta}"
+    } else {
+        "{spinner} {bytes} read"
+    };
+    with_bar(template, || total_bytes, work)
+}
+
+/// The same, for work that counts files. They are counted only if the bar comes to be shown.
+pub fn with_file_count<T>(
+    total: impl Fn() -> usize + Sync,
+    work: impl FnOnce(&Progress, &ProgressBar) -> T,
+) -> T {
+    with_bar("{wide_bar} {human_pos}/{human_len} files {eta}", || Some(total()), work)
+}
+
+fn with_bar<T>(
+    template: &str,
+    total: impl Fn() -> Option<usize> + Sync,
+    work: impl FnOnce(&Progress, &ProgressBar) -> T,
+) -> T {
     const TICK: Duration = Duration::from_millis(200);
     let progress = Progress::default();
     if !io::stderr().is_terminal() {
         return work(&progress, &ProgressBar::hidden());
     }
-    let (bar, template) = match total_bytes {
-        Some(total) => (ProgressBar::new(total as u64), "{wide_bar} {bytes}/{total_bytes} {eta}"),
-        None => (ProgressBar::no_length(), "{spinner} {bytes} read"),
-    };
+
     let style = ProgressStyle::with_template(template).expect("the template is valid");
-    let bar = bar.with_style(style).with_finish(ProgressFinish::AndClear);
+    let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
     let target = |shown| {
         if shown { indicatif::ProgressDrawTarget::stderr() } else { indicatif::ProgressDrawTarget::hidden() }
     };
     bar.set_draw_target(target(false));
     std::thread::scope(|scope| {
         let (_running, finished) = mpsc::channel::<()>();
-        let (progress, bar) = (&progress, &bar);
+        let (progress, bar, total) = (&progress, &bar, &total);
         scope.spawn(move || {
             while finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
                 if bar.is_hidden() {
+                    if let Some(total) = total() {
+                        bar.set_length(total as u64);
+                    }
                     bar.set_draw_target(target(true));
                 }
                 bar.set_position(progress.done() as u64);

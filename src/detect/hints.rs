@@ -15,4 +15,8 @@ pub struct Hints {
     pub content_type: Option<String>,
     /// The declarations that the file's reader obeys, if that is known.
     pub declares_by: Option<&'static [Kind]>,
+    /// The encodings of the files around this one, each with the odds that this one shares it.
+    pub usual_encodings: Vec<(Encoding, f32)>,
+    /// The languages of those files.
+    pub usual_languages: Languages,
 }

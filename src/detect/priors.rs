@@ -16,6 +16,7 @@ pub struct Priors {
     /// The user chose the candidates.
     pub is_chosen: bool,
     pub favoured: Languages,
+    pub usual_languages: Languages,
     /// When one line is judged, the language of the rest of the file.
     pub file_language: Option<Language>,
 }
@@ -34,11 +35,16 @@ impl Priors {
             usual if declared.contains(&encoding) && is_legacy(encoding) => weights::DECLARED + usual / 8.0,
             usual => usual,
         };
+        let prior = |encoding| match hints.usual_encodings.iter().find(|usual| usual.0 == encoding) {
+            Some((_, odds)) => (prior(encoding).exp() + odds).ln(),
+            None => prior(encoding),
+        };
         Self {
             encodings: usual.chain(hints.only.iter().copied()).map(|one| (one, prior(one))).collect(),
             unknown: weights::UNKNOWN,
             is_chosen,
             favoured: hints.languages,
+            usual_languages: hints.usual_languages,
             file_language: None,
         }
     }
@@ -61,7 +67,7 @@ impl Priors {
     pub fn favour(&self, language: Language) -> f32 {
         if self.favoured.contains(language) {
             weights::FAVOURED
-        } else if self.file_language == Some(language) {
+        } else if self.file_language == Some(language) || self.usual_languages.contains(language) {
             weights::FILE_LANGUAGE
         } else {
             0.0

@@ -36,6 +36,10 @@ pub struct Reader {
     pub inner_bom: Option<&'static str>,
     /// CRLF line ends, as opposed to a CR on the `#!` line alone.
     pub crlf: Option<&'static str>,
+    /// LF line ends.
+    pub lf: Option<&'static str>,
+    /// Any other encoding than it has now, which it cannot declare.
+    pub keeps_encoding: Option<&'static str>,
     /// A control character other than a tab or a line end.
     pub control: Option<&'static str>,
     /// UTF-16 or UTF-32.

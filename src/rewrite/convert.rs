@@ -1,100 +1,30 @@
 //! Converting a whole input, stretch by stretch, on all cores.
 
-use std::{
-    io::{self, Write},
-    path::PathBuf,
-    sync::Mutex,
-};
+use std::{io::Write, sync::Mutex};
 
 use itertools::Itertools;
 
 use super::{
     buffer::Buffer,
     guards::{self, Objection},
+    joint::Joint,
     relabel::{self, Relabel, Relabelling},
+    request::{BomPolicy, Converted, Refusal, Request, Stop},
     splice::{self, Splice},
     transcode::{Loss, Losses, Transcoder},
 };
 use crate::{
-    analysis::{Analysis, Chunk, Spoilt, StretchMap},
+    analysis::{Analysis, Chunk, Spoilt},
     code::Code,
-    codec::{Boundary, Encoding, Requested, UnitKind},
-    normalize::Form,
+    codec::{Boundary, Encoding, LineEnd},
     parallel::{into_result, until_error},
     progress::Progress,
     readers::{
-        self, Reader,
+        self, BomNeed, Reader,
         serialized::{Lengths, Tangled},
     },
     span::{Offset, Span},
 };
-
-/// What a file is to become.
-#[derive(Clone)]
-pub struct Request {
-    /// Where the result goes. Its name says who will read it, if the input's does not.
-    pub output: Option<PathBuf>,
-    pub to: Requested,
-    /// Whether the result takes the place of the input.
-    pub overwrites_input: bool,
-    pub bom: BomPolicy,
-    pub form: Option<Form>,
-    pub lossy: bool,
-    pub keep_declaration: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum BomPolicy {
-    /// Only where the target's name or the file's reader calls for one.
-    AsNeeded,
-    Always,
-    Never,
-}
-
-impl Request {
-    pub const fn to(to: Requested) -> Self {
-        Self {
-            output: None,
-            to,
-            overwrites_input: false,
-            bom: BomPolicy::AsNeeded,
-            form: None,
-            lossy: false,
-            keep_declaration: false,
-        }
-    }
-}
-
-/// Why there is no result.
-#[derive(Debug)]
-pub enum Stop {
-    Refused(Refusal),
-    Io(io::Error),
-}
-
-/// Why the input cannot be converted as asked.
-#[derive(Debug)]
-pub enum Refusal {
-    Binary,
-    /// Close readings of these bytes differ.
-    Ambiguous(Span),
-    Loss(Loss),
-    /// The result would not work where the original did. The reason names the way out.
-    Reader {
-        span: Span,
-        reason: String,
-    },
-}
-
-/// What a finished conversion met.
-pub struct Converted {
-    pub stretches: StretchMap,
-    pub losses: Losses,
-    /// How many PHP-serialized lengths were brought up to date.
-    pub recounted: usize,
-    /// The result is the input, byte for byte.
-    pub is_unchanged: bool,
-}
 
 /// A conversion that is worked out and ready to write, as often as wanted.
 pub struct Conversion<'a> {
@@ -112,6 +42,9 @@ pub struct Conversion<'a> {
     pub names: Vec<(Span, &'static str, &'static str)>,
     pub relabels: Vec<Relabel>,
     writes_bom: bool,
+    newline: Option<LineEnd>,
+    /// Why a policy that was asked for was not applied.
+    pub spared: Option<&'static str>,
     /// What the BOM that was asked for breaks.
     pub bom_harm: Option<&'static str>,
     transcoder: Transcoder,
@@ -138,11 +71,11 @@ impl<'a> Conversion<'a> {
         let reader =
             reader.filter(|reader| reader.is_known() && !file.settings.as_text).unwrap_or(file.reader);
         let keeps_declaration = request.keep_declaration || file.settings.as_text;
-        let declared = relabel::declared(file);
-        let writes_bom = match request.bom {
-            BomPolicy::AsNeeded => request.to.implies_bom || relabel::needs_bom(file, reader, &declared, to),
-            policy => policy == BomPolicy::Always,
-        };
+
+        let (code, harm) = reader.bom(&file.opening);
+
+        let (writes_bom, spared) = bom(file, reader, request);
+        let harmed = request.newline.and_then(|newline| guards::newline_harm(file, reader, newline));
         let overridable =
             |(span, reason)| refuse((span, format!("{reason}; --keep-declaration converts it all the same")));
         let Relabelling { changes: relabels, before, after } = if keeps_declaration {
@@ -160,8 +93,9 @@ impl<'a> Conversion<'a> {
             splices.extend(guards::protective_backslashes(file, Span::all(bytes), from).map_err(refuse)?);
         }
         splices.sort_unstable();
-        let (code, harm) = reader.bom(&file.opening);
         Ok(Self {
+            newline: request.newline.filter(|_| harmed.is_none()),
+            spared: spared.or(harmed),
             file,
             reader,
             to,
@@ -172,7 +106,7 @@ impl<'a> Conversion<'a> {
             names,
             relabels,
             writes_bom,
-            bom_harm: (request.bom == BomPolicy::Always && code != Code::Bom).then_some(harm),
+            bom_harm: (request.bom == BomPolicy::Always && writes_bom && code != Code::Bom).then_some(harm),
             transcoder: Transcoder::new(to, request.form, request.lossy).between(before, after),
         })
     }
@@ -181,7 +115,7 @@ impl<'a> Conversion<'a> {
     pub fn write(&self, out: &mut dyn Write, progress: &Progress) -> Result<Converted, Stop> {
         let (source, lengths) =
             (self.file.source.bytes(), Lengths::new(self.file.bytes(), self.file.encoding));
-        let mut joint = Joint { out, to: self.to, owed: &[], unmatched: Some(source) };
+        let mut joint = Joint::new(out, self.to, source);
         joint.write(self.to.bom().filter(|_| self.writes_bom).unwrap_or_default()).map_err(Stop::Io)?;
         let (mut losses, mut recounted, spare_buffers) = (Losses::default(), 0, Mutex::new(Vec::new()));
         let spare = || spare_buffers.lock().expect("pushing and popping do not panic");
@@ -209,6 +143,9 @@ impl<'a> Conversion<'a> {
                     .iter()
                     .cloned()
                     .chain(splice::raw_data(self.file, chunk.span)),
+            );
+            splices.extend(
+                self.newline.into_iter().flat_map(|newline| splice::line_ends(self.file, chunk, newline)),
             );
             splices.sort_unstable();
             let mut out = spare().pop().unwrap_or_default();
@@ -328,34 +265,26 @@ fn new_names(file: &Analysis, to: Encoding) -> Result<Vec<(Span, &'static str, &
     renamed.filter_ok(|(_, old, new)| old != new).collect()
 }
 
-/// Joins converted chunks. Each returns to ASCII at its end, and browsers reject two escapes in a row, so
-/// that return is written only if the next chunk does not begin with a shift of its own.
-struct Joint<'a> {
-    out: &'a mut dyn Write,
-    to: Encoding,
-    owed: &'static [u8],
-    /// The rest of the input, as long as the output has been the same.
-    unmatched: Option<&'a [u8]>,
-}
-
-impl Joint<'_> {
-    fn write(&mut self, chunk: &[u8]) -> io::Result<()> {
-        let Some(first) = self.to.units(chunk).next() else { return Ok(()) };
-        if !matches!(first.kind, UnitKind::Shift(_)) {
-            self.put(self.owed)?;
+/// Whether the result starts with a BOM, and why that is not what was asked for.
+fn bom(file: &Analysis, reader: &Reader, request: &Request) -> (bool, Option<&'static str>) {
+    let (bytes, from, to, code) =
+        (file.bytes(), file.encoding, request.to.encoding, reader.bom(&file.opening).0);
+    let (has_bom, needs_bom) =
+        (from.bom_len(bytes) > 0, || relabel::needs_bom(file, reader, &relabel::declared(file), to));
+    match request.bom {
+        BomPolicy::AsNeeded if request.is_for_many && from == to => (has_bom || request.to.implies_bom, None),
+        BomPolicy::AsNeeded => (request.to.implies_bom || needs_bom(), None),
+        BomPolicy::Always if request.is_for_many && code != Code::Bom => {
+            (false, Some("a BOM would break its reader"))
         }
-        self.owed = self.to.closing_shift(chunk);
-        self.put(&chunk[..chunk.len() - self.owed.len()])
-    }
-
-    fn put(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.unmatched = self.unmatched.and_then(|rest| rest.strip_prefix(bytes));
-        self.out.write_all(bytes)
-    }
-
-    /// Says whether the output was the input over again.
-    fn finish(mut self) -> io::Result<bool> {
-        self.put(self.owed)?;
-        self.out.flush().map(|()| self.unmatched.is_some_and(<[u8]>::is_empty))
+        BomPolicy::Never
+            if request.is_for_many
+                && reader.bom_need(&file.opening) != BomNeed::IfPresent
+                && !bytes[from.bom_len(bytes)..].is_ascii()
+                && needs_bom() =>
+        {
+            (true, Some("its reader needs the BOM"))
+        }
+        policy => (policy == BomPolicy::Always, None),
     }
 }

@@ -3,10 +3,11 @@
 use super::splice::{self, Splice};
 use crate::{
     analysis::{Analysis, Chunk, Spoilt},
-    codec::Encoding,
+    codec::{Encoding, LineEnd},
     readers::{
         self, Reader, Syntax,
         places::{Lexer, Place},
+        serialized::Lengths,
     },
     span::Span,
 };
@@ -25,6 +26,31 @@ pub fn frozen(file: &Analysis) -> Option<String> {
         None => return None,
     };
     Some(why + "; --as-text converts it all the same")
+}
+
+/// What giving the file other line ends would break.
+pub fn newline_harm(file: &Analysis, reader: &Reader, wanted: LineEnd) -> Option<&'static str> {
+    let (bytes, lengths) = (file.bytes(), Lengths::new(file.bytes(), file.encoding));
+    let all = Span::all(bytes);
+    file.encoding
+        .line_ends(bytes, all)
+        .find(|end| file.encoding.line_end_kind(end.of(bytes)) != wanted)
+        .filter(|_| !file.settings.as_text)?;
+    let has_line_end = |span: Span| memchr::memchr2(b'\r', b'\n', span.of(bytes)).is_some();
+    let next = |from| lengths.first_in(Span::new(from, all.end)).ok().flatten();
+    let mut counted = std::iter::successors(next(all.start), |last| next(last.content.end));
+    match wanted {
+        _ if reader.verbatim.is_some() => Some("its line ends are part of what it quotes"),
+        _ if counted.any(|it| has_line_end(it.content)) => Some("its serialized lengths count its line ends"),
+        _ if splice::raw_data(file, all).any(|raw| has_line_end(raw.span)) => {
+            Some("its BLOBs hold line ends")
+        }
+        LineEnd::CrLf if reader.crlf.is_some() || readers::shebang(&file.opening).is_some() => {
+            Some("a CR would break the script")
+        }
+        LineEnd::CrLf => None,
+        _ => reader.lf,
+    }
 }
 
 /// The backslashes that only escaped the second byte of a character, and must go when that byte does.

@@ -6,14 +6,17 @@ mod buffer;
 mod convert;
 pub mod fix;
 mod guards;
+mod joint;
 mod long_codes;
 
 mod relabel;
 
+mod request;
 mod splice;
 mod table;
 mod transcode;
 
-pub use convert::{BomPolicy, Conversion, Converted, Refusal, Request, Stop};
+pub use convert::Conversion;
+pub use request::{BomPolicy, Converted, Refusal, Request, Stop};
 
 pub use transcode::{Cause, Loss, Losses, replacement};

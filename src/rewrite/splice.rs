@@ -2,6 +2,7 @@
 
 use crate::{
     analysis::{Analysis, Chunk},
+    codec::LineEnd,
     readers::sql::{Content, Literal},
     span::Span,
 };
@@ -33,4 +34,21 @@ pub fn touching<'a>(splices: &'a [Splice], chunk: &Chunk) -> &'a [Splice] {
     let Span { start, end } = chunk.span;
     let first = splices.partition_point(|splice| splice.span.start < start && splice.span.end <= start);
     &splices[first..splices.partition_point(|splice| splice.span.start < end).max(first)]
+}
+
+/// The line ends of a chunk that are not of the kind that is `wanted`.
+pub fn line_ends<'a>(
+    file: &'a Analysis,
+    chunk: &'a Chunk,
+    wanted: LineEnd,
+) -> impl Iterator<Item = Splice> + 'a {
+    let text = if wanted == LineEnd::CrLf { "\r\n" } else { "\n" };
+    chunk.stretches.iter().flat_map(move |stretch| {
+        // Appended UTF-16 may lie at an odd offset, so its units count from its own start.
+        let (own, encoding) = (stretch.span.of(file.bytes()), stretch.encoding);
+        let odd = encoding
+            .line_ends(own, Span::all(own))
+            .filter(move |end| encoding.line_end_kind(end.of(own)) != wanted);
+        odd.map(move |end| Splice::text(Span::within(stretch.span.start, end.range()), text.into()))
+    })
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::{
     analysis::{Analysis, StretchMap, lines::Locator},
     codec::{Encoding, Fault},
-    detect::{self, Stretch},
+    detect::{self, Candidate, Stretch},
     findings::Quoting,
     layout::{self, Line, Symbols, Tone},
     normalize::MAX_CLUSTER,
@@ -17,6 +17,9 @@ use crate::{
     typed::counted,
     unicode::{visible, visible_path},
 };
+
+const READINGS: usize = 4;
+const WIDTH: usize = 50;
 
 pub struct Account<'a> {
     pub path: &'a Path,
@@ -32,7 +35,7 @@ impl Account<'_> {
         converted: &Converted,
         backup: Option<&Path>,
     ) -> String {
-        let (name, from, to) = (visible_path(self.path), self.file.encoding, self.to);
+        let (name, from) = (visible_path(self.path), self.file.encoding);
         let mut lines = Vec::new();
         if converted.stretches.count > 1 {
             lines.extend(self.stretches(&converted.stretches));
@@ -46,6 +49,16 @@ impl Account<'_> {
         {
             lines.push(format!("{name}: warning: read as {from} as asked, but it is valid UTF-8 already"));
         }
+
+        lines.extend(self.notes(conversion, converted));
+        lines.extend(backup.map(|copy| format!("{name}: the old content is in {}", visible_path(copy))));
+        lines.into_iter().map(|line| line + "\n").collect()
+    }
+
+    /// What changed besides the encoding.
+    pub fn notes(&self, conversion: &Conversion, converted: &Converted) -> Vec<String> {
+        let (name, from, to) = (visible_path(self.path), self.file.encoding, self.to);
+        let mut lines = Vec::new();
         let mut locator = Locator::new(self.file.bytes(), from);
         for change in conversion.relabels.iter().unique_by(|change| (change.kind, &change.old)) {
             let (place, kind, new) = (locator.position(change.span.start), change.kind, &change.new);
@@ -64,27 +77,63 @@ impl Account<'_> {
             let lengths = counted(converted.recounted, "PHP-serialized length");
             format!("{name}: updated {lengths}; from now on the application must read this text, and connect, in {to}")
         }));
+        lines.extend(
+            conversion.spared.map(|why| format!("{name}: not all that was asked for was done: {why}")),
+        );
         lines.extend(conversion.bom_harm.map(|harm| format!("{name}: warning: {harm}")));
         lines.extend(self.losses(converted.losses));
-        lines.extend(backup.map(|copy| format!("{name}: the old content is in {}", visible_path(copy))));
-        lines.into_iter().map(|line| line + "\n").collect()
+        lines
     }
 
     pub fn of_refusal(&self, refusal: &Refusal) -> String {
-        match *refusal {
-            Refusal::Binary => format!(
-                "{}: this looks like binary data, not text; if it is text, name its encoding with -f\n",
-                visible_path(self.path)
-            ),
-            Refusal::Reader { span, ref reason } if span.is_empty() => {
-                format!("{}: {reason}\n", visible_path(self.path))
-            }
-            Refusal::Reader { span, ref reason } => format!("{} {reason}\n", self.place(span.start)),
-            Refusal::Ambiguous(span) => self.ambiguity(span),
-            Refusal::Loss(loss) => {
-                format!("{} {}\n", self.place(loss.span.start), self.loss(loss))
-            }
+        match (refusal, self.objection(refusal)) {
+            (Refusal::Ambiguous(span), _) => self.ambiguity(*span),
+            (_, (Some(offset), reason)) => format!("{} {reason}\n", self.place(offset)),
+            (_, (None, reason)) => format!("{}: {reason}\n", visible_path(self.path)),
         }
+    }
+
+    /// A refusal as a clause, without the file's name.
+    pub fn reason(&self, refusal: &Refusal) -> String {
+        let (offset, reason) = self.objection(refusal);
+        let line = |offset| Locator::new(self.file.bytes(), self.file.encoding).position(offset).line;
+        offset.map(|offset| format!("on line {}, ", line(offset))).unwrap_or_default() + &reason
+    }
+
+    fn objection(&self, refusal: &Refusal) -> (Option<Offset>, String) {
+        match *refusal {
+            Refusal::Binary => (
+                None,
+                "this looks like binary data, not text; if it is text, name its encoding with -f".into(),
+            ),
+            Refusal::Reader { span, ref reason } => {
+                ((!span.is_empty()).then_some(span.start), reason.clone())
+            }
+            Refusal::Ambiguous(span) => {
+                (Some(span.start), "these bytes can be read in more than one way".into())
+            }
+            Refusal::Loss(loss) => (Some(loss.span.start), self.loss(loss)),
+        }
+    }
+
+    /// The likely readings of bytes that are in doubt, each with its text where that may be shown.
+    pub fn readings(&self, span: Span) -> Vec<(Candidate, Option<String>)> {
+        let bytes = span.of(self.file.bytes());
+        let first = Offset(crate::codec::ascii_len(bytes) % bytes.len().max(1));
+        let line = self.file.encoding.line_around(bytes, first, WIDTH);
+        let shown = Span::new(line.start.max(first.back(WIDTH / 3)), line.end.max(first)).of(bytes);
+        let is_quoted = (self.quoting)() == Quoting::Allowed;
+        let candidates = detect::detect(bytes, &self.file.hints, &Progress::default()).candidates.into_iter();
+        let likely = candidates
+            .enumerate()
+            .take_while(|(rank, it)| *rank < 2 || (*rank < READINGS && it.confidence >= 0.01));
+        likely
+            .map(|(_, it)| {
+                let text =
+                    is_quoted.then(|| it.encoding.decode_lossy(shown).trim().chars().take(WIDTH).collect());
+                (it, text)
+            })
+            .collect()
     }
 
     fn place(&self, offset: Offset) -> String {
@@ -157,8 +206,6 @@ impl Account<'_> {
     }
 
     fn ambiguity(&self, span: Span) -> String {
-        const READINGS: usize = 4;
-        const WIDTH: usize = 50;
         let (bytes, main) = (span.of(self.file.bytes()), self.file.encoding);
         let is_whole = span.len() == self.file.bytes().len();
         let candidates = detect::detect(bytes, &self.file.hints, &Progress::default()).candidates;

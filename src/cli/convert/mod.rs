@@ -2,6 +2,7 @@
 
 mod account;
 mod destination;
+mod tree;
 
 use std::{
     io,
@@ -9,17 +10,19 @@ use std::{
 };
 
 use anyhow::Context;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::{
     guess::GuessArgs,
     input,
+    options::{Format, FormatArg},
     output::{tell, with_progress},
     status::Status,
 };
 use crate::{
     analysis::Analysis,
     batch::{Batch, Entry, is_stdin},
-    codec::Requested,
+    codec::{LineEnd, Requested},
     normalize::Form,
     rewrite::{BomPolicy, Conversion, Request, Stop},
     settings::Settings,
@@ -32,8 +35,13 @@ use destination::Destination;
 #[derive(clap::Args)]
 #[allow(clippy::struct_excessive_bools)]
 pub struct Args {
-    /// The file to read; standard input if absent or `-`
-    file: Option<PathBuf>,
+    /// A file to print converted, or standard input if absent or `-`; several paths or a folder are previewed
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    /// Convert the files in place
+    #[arg(short, long, conflicts_with = "output")]
+    write: bool,
 
     /// The encoding to read, for the whole input [default: detected, stretch by stretch]
     #[arg(short, long, visible_alias = "from-code", short_alias = 'e', value_name = "ENC")]
@@ -54,6 +62,14 @@ pub struct Args {
     /// Write no BOM, even one that the file has and its reader needs
     #[arg(long, conflicts_with = "bom")]
     no_bom: bool,
+
+    /// End every line so, unless that would break the file's reader
+    #[arg(long, value_name = "KIND", ignore_case = true, value_parser = PossibleValuesParser::new(["lf", "crlf"]).map(line_end))]
+    newline: Option<LineEnd>,
+
+    /// Leave out paths that match, as a line of .gitignore would
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
 
     /// Apply a Unicode normalization form
     #[arg(long, value_name = "FORM", ignore_case = true)]
@@ -77,12 +93,64 @@ pub struct Args {
 
     #[command(flatten)]
     guess: GuessArgs,
+
+    #[command(flatten)]
+    format: FormatArg,
+}
+
+#[allow(clippy::needless_pass_by_value)]
+fn line_end(name: String) -> LineEnd {
+    if name.eq_ignore_ascii_case("crlf") { LineEnd::CrLf } else { LineEnd::Lf }
+}
+
+impl Args {
+    fn settings(&self) -> Settings {
+        Settings {
+            backups: !self.no_backup,
+            as_text: self.as_text,
+            excludes: self.exclude.clone(),
+            ..self.guess.settings(self.from)
+        }
+    }
+
+    fn request(&self) -> Request {
+        let bom = match (self.bom, self.no_bom) {
+            (true, _) => BomPolicy::Always,
+            (_, true) => BomPolicy::Never,
+            _ => BomPolicy::AsNeeded,
+        };
+        Request {
+            bom,
+            newline: self.newline,
+            form: self.normalize,
+            lossy: self.lossy,
+            keep_declaration: self.keep_declaration,
+            ..Request::to(self.to)
+        }
+    }
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
     let to = args.to.encoding;
     anyhow::ensure!(!args.bom || to.bom().is_some(), "{to} has no BOM; leave out --bom");
-    let path = input::path_or_stdin(args.file.as_deref())?;
+    let is_for_many = args.paths.len() > 1 || args.paths.iter().any(|path| !is_stdin(path) && path.is_dir());
+    if is_for_many || args.write || args.format.format == Format::Json {
+        anyhow::ensure!(
+            args.output.is_none(),
+            "-o takes one file, and no --format; --write converts several in place"
+        );
+        let are_files = !args.paths.is_empty() && !args.paths.iter().any(|path| is_stdin(path));
+        anyhow::ensure!(are_files, "name the files or folders to convert in place; standard input cannot be");
+        let request = Request { is_for_many: true, overwrites_input: true, ..args.request() };
+        return tree::run(
+            &Batch::new(args.settings())?,
+            &args.paths,
+            &request,
+            args.write,
+            args.format.format,
+        );
+    }
+    let path = input::path_or_stdin(args.paths.first().map(PathBuf::as_path))?;
     let output = args.output.as_deref().filter(|&output| output != "-" && output != "/dev/stdout");
     match convert(args, path, output) {
         Err(error) if error.downcast_ref().is_some_and(ReplaceError::is_refusal) => {
@@ -104,25 +172,10 @@ fn convert(args: &Args, path: &Path, output: Option<&Path>) -> anyhow::Result<St
         output.is_some_and(|output| path.is_file() && Stamp::of(path).ok() == Stamp::of(output).ok());
     // What comes through a pipe may well have come from the output file.
     let overwrites_input = is_same_file || (output.is_some() && (is_stdin(path) || !path.is_file()));
-    let batch = Batch::new(Settings {
-        backups: overwrites_input && !args.no_backup,
-        as_text: args.as_text,
-        ..args.guess.settings(args.from)
-    })?;
+    let batch = Batch::new(Settings { backups: overwrites_input && !args.no_backup, ..args.settings() })?;
     let file: Analysis = batch.open(&Entry::named(path)).with_context(|| visible_path(path))?;
-    let request = Request {
-        output: output.map(Path::to_owned),
-        overwrites_input: is_same_file,
-        bom: match (args.bom, args.no_bom) {
-            (true, _) => BomPolicy::Always,
-            (_, true) => BomPolicy::Never,
-            _ => BomPolicy::AsNeeded,
-        },
-        form: args.normalize,
-        lossy: args.lossy,
-        keep_declaration: args.keep_declaration,
-        ..Request::to(args.to)
-    };
+    let request =
+        Request { output: output.map(Path::to_owned), overwrites_input: is_same_file, ..args.request() };
 
     let rehearses = destination.needs_rehearsal();
     let result = with_progress(Some(file.bytes().len() * (1 + usize::from(rehearses))), |progress, bar| {

@@ -1,15 +1,17 @@
 //! `mojiscope fix`.
 
+mod json;
 mod listing;
 
 use std::{
-    io::Write,
+    io::{self, Write},
     ops::ControlFlow::{Break, Continue},
     path::PathBuf,
 };
 
 use super::{
     guess::GuessArgs,
+    options::{Format, FormatArg},
     output::{self, with_progress},
     status::Status,
 };
@@ -57,6 +59,8 @@ pub struct Args {
 
     #[command(flatten)]
     guess: GuessArgs,
+    #[command(flatten)]
+    format: FormatArg,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
@@ -76,19 +80,30 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     let mut listing = Listing::new(args.write);
     let mut out = output::stdout();
     let mut printed = Ok(());
+    let is_json = args.format.format == Format::Json;
     let _ = with_progress(None, |progress, bar| {
+        if args.write {
+            batch.learn_neighbours(&args.paths);
+        }
         batch.each(
             &args.paths,
             progress,
             |entry| batch.fix(entry, args.write, progress),
             |path, fixed| {
-                if let Ok(Fixed::Sound) = fixed {
+                if matches!(fixed, Ok(Fixed::Sound)) && !is_json {
                     listing.add_sound();
                     return Continue(());
                 }
-                if let Err(error) =
-                    bar.suspend(|| listing.add(&mut out, &path, &fixed).and_then(|()| out.flush()))
-                {
+                let print = || {
+                    if is_json {
+                        listing
+                            .add(&mut io::sink(), &path, &fixed)
+                            .and_then(|()| json::write(&mut out, &path, &fixed, args.write))
+                    } else {
+                        listing.add(&mut out, &path, &fixed).and_then(|()| out.flush())
+                    }
+                };
+                if let Err(error) = bar.suspend(print) {
                     printed = Err(error);
                 }
                 // A reader that has seen enough is no reason to leave a tree half mended.
@@ -96,7 +111,9 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
             },
         )
     });
-    listing
-        .status()
-        .unless_failed(printed.and_then(|()| listing.summarize(&mut out)).and_then(|()| out.flush()))
+    listing.status().unless_failed(
+        printed
+            .and_then(|()| if is_json { Ok(()) } else { listing.summarize(&mut out) })
+            .and_then(|()| out.flush()),
+    )
 }
