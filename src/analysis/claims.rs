@@ -46,13 +46,10 @@ impl Analysis {
     pub fn is_open_to_evidence(&self) -> bool {
         const BEYOND_DOUBT: f32 = 0.9999;
         let detection = &self.detection;
-        let is_legacy = |one: &detect::Candidate| {
-            one.encoding.is_ascii_compatible()
-                && ![Encoding::UTF_8, Encoding::US_ASCII].contains(&one.encoding)
-        };
-        let is_doubtful = detection.candidates.first().is_some_and(|best| {
-            is_legacy(best) && (best.confidence < BEYOND_DOUBT || !best.alike.is_empty())
-        });
+        let is_doubtful = detection
+            .candidates
+            .first()
+            .is_some_and(|best| best.confidence < BEYOND_DOUBT || !best.alike.is_empty());
         let first = detection
             .first_non_ascii
             .and_then(|at| self.encoding.units_from(self.bytes(), Boundary::at(at)).next());

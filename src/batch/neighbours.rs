@@ -17,38 +17,33 @@ use super::walk::{Entry, Origin};
 use crate::{
     codec::Encoding,
     detect::{self, Hints},
-    language::{Language, Languages},
+    language::{Language, Languages, encoding_prior},
     parallel,
 };
 
 /// How many files of each folder are read, and how much of each.
 const READ_FILES: usize = 48;
 const READ_BYTES: u64 = 64 << 10;
-/// How sure a file must be of its encoding to vote.
-const VOTES_FROM: f32 = 0.95;
 /// How many votes the folder above is worth.
 const INHERITED: f32 = 0.5;
 /// The odds never pass this, so a file with clear evidence of its own keeps its answer.
 const MOST_ODDS: f32 = 3000.0;
+/// How many times each file votes again, in the light of the others' votes.
+const ROUNDS: usize = 4;
 
-#[derive(Default)]
 pub struct Neighbours {
+    encodings: Poll<Encoding>,
+    languages: Poll<Language>,
+}
+
+/// Choices, each with its part of one vote or more.
+type Votes<T> = Vec<(T, f32)>;
+
+struct Poll<T> {
     /// By folder: the votes of its own files, and those of its whole tree.
-    folders: HashMap<PathBuf, [Votes; 2]>,
-    /// The files that voted, since none is its own neighbour.
-    voters: HashMap<PathBuf, Vote>,
-}
-
-#[derive(Clone, Copy)]
-struct Vote {
-    encoding: Option<Encoding>,
-    language: Option<Language>,
-}
-
-#[derive(Default)]
-struct Votes {
-    encodings: BTreeMap<Encoding, f32>,
-    languages: Vec<(Language, f32)>,
+    folders: HashMap<PathBuf, [Votes<T>; 2]>,
+    /// Each file's own, since none is its own neighbour.
+    files: HashMap<PathBuf, Votes<T>>,
 }
 
 impl Neighbours {
@@ -60,94 +55,102 @@ impl Neighbours {
             let stride = files.len().div_ceil(READ_FILES);
             files.into_iter().step_by(stride)
         });
-        let mut readings = Vec::new();
+        let mut voters = Vec::new();
         let _ = parallel::map_in_order(
             None,
             spread,
-            |path| Some((read(&path, hints)?, path)),
-            |reading| {
-                readings.extend(reading);
+            |path| read(&path, hints).map(|(alone, language)| (path, alone, language)),
+            |voter| {
+                voters.extend(voter);
                 ControlFlow::<()>::Continue(())
             },
         );
-        // A file that reads alike in several encodings, such as one with a lone ©, votes with the most.
-        let support = readings.iter().flat_map(|((alike, _), _)| alike).copied().counts();
-        let mut neighbours = Self::default();
-        for ((alike, language), path) in readings {
-            let vote = Vote {
-                encoding: alike.iter().copied().min_by_key(|one| std::cmp::Reverse(support[one])),
-                language,
-            };
-            for (height, folder) in path.ancestors().skip(1).enumerate() {
-                let votes = neighbours.folders.entry(folder.to_owned()).or_default();
-                votes[usize::from(height > 0)..].iter_mut().for_each(|votes| votes.add(vote));
-            }
-            neighbours.voters.insert(path, vote);
+        let mut encodings = Poll::of(voters.iter().map(|(path, alone, _)| (&**path, alone.clone())));
+        // Twenty files that could each be Japanese or Chinese are, together, plainly one of them.
+        for _ in 0..ROUNDS {
+            let again =
+                voters.iter().map(|(path, alone, _)| (&**path, reconsidered(alone, &encodings.odds(path))));
+            encodings = Poll::of(again);
         }
-        neighbours
+        let languages = Poll::of(
+            voters.iter().filter_map(|(path, _, language)| Some((&**path, vec![((*language)?, 1.0)]))),
+        );
+        Self { encodings, languages }
     }
 
     /// `hints`, with what is usual around `path`. `None` if nothing is.
     pub fn hints_for(&self, path: &Path, hints: &Hints) -> Option<Hints> {
-        let own = self.voters.get(path);
-        let folders: Vec<_> =
-            path.ancestors().skip(1).filter_map(|folder| self.folders.get(folder)).collect();
-        let beside = path.parent().and_then(|folder| self.folders.get(folder)).map(|votes| &votes[0]);
-        let circles = folders.iter().rev().map(|votes| &votes[1]).chain(beside);
-        let encodings =
-            circles.clone().map(|votes| votes.encodings.iter().map(|(&one, &count)| (one, count)).collect());
-        let (shares, unexpected) = expect(encodings, own.and_then(|vote| vote.encoding));
-        let usual_encodings: Vec<_> =
-            shares.into_iter().map(|(one, share)| (one, share / unexpected.max(1.0 / MOST_ODDS))).collect();
-        let (shares, _) =
-            expect(circles.map(|votes| votes.languages.clone()), own.and_then(|vote| vote.language));
-        let usual = shares.into_iter().filter(|&(_, share)| share > 0.25);
+        let usual_encodings = self.encodings.odds(path);
+        let usual = self.languages.expect(path).0.into_iter().filter(|&(_, share)| share > 0.25);
         let usual_languages = usual.fold(Languages::default(), |all, (language, _)| all | language.into());
         let is_known = !usual_encodings.is_empty() || usual_languages != Languages::default();
         is_known.then(|| Hints { usual_encodings, usual_languages, ..hints.clone() })
     }
 }
 
-impl Votes {
-    fn add(&mut self, Vote { encoding, language }: Vote) {
-        if let Some(encoding) = encoding {
-            *self.encodings.entry(encoding).or_default() += 1.0;
+impl<T: Copy + PartialEq> Poll<T> {
+    fn of<'a>(voters: impl Iterator<Item = (&'a Path, Votes<T>)>) -> Self {
+        let mut poll = Self { folders: HashMap::new(), files: HashMap::new() };
+        for (path, votes) in voters.filter(|(_, votes)| !votes.is_empty()) {
+            for (height, folder) in path.ancestors().skip(1).enumerate() {
+                for counts in
+                    &mut poll.folders.entry(folder.to_owned()).or_default()[usize::from(height > 0)..]
+                {
+                    add(counts, &votes, 1.0);
+                }
+            }
+            poll.files.insert(path.to_owned(), votes);
         }
-        if let Some(language) = language {
-            add(&mut self.languages, language, 1.0);
+        poll
+    }
+
+    /// The share of each choice around `path`, and the share that is left for what nobody chose.
+    fn expect(&self, path: &Path) -> (Votes<T>, f32) {
+        let trees: Vec<_> =
+            path.ancestors().skip(1).filter_map(|folder| Some(&self.folders.get(folder)?[1])).collect();
+        let beside = path.parent().and_then(|folder| Some(&self.folders.get(folder)?[0]));
+        let (mut shares, mut unexpected) = (Votes::new(), 1.0);
+        // A folder that holds the same voters as the one above it tells nothing new.
+        for counts in trees.into_iter().rev().chain(beside).dedup() {
+            let mut counts = counts.clone();
+            add(&mut counts, self.files.get(path).map_or(&[], |own| own), -1.0);
+            counts.retain(|count| count.1 > 0.01);
+            let total = INHERITED + counts.iter().map(|count| count.1).sum::<f32>();
+            for (_, share) in &mut shares {
+                *share *= INHERITED / total;
+            }
+            unexpected *= INHERITED / total;
+            add(&mut shares, &counts, 1.0 / total);
+        }
+        (shares, unexpected)
+    }
+
+    fn odds(&self, path: &Path) -> Votes<T> {
+        let (shares, unexpected) = self.expect(path);
+        shares.into_iter().map(|(choice, share)| (choice, share / unexpected.max(1.0 / MOST_ODDS))).collect()
+    }
+}
+
+fn add<T: Copy + PartialEq>(counts: &mut Votes<T>, votes: &[(T, f32)], weight: f32) {
+    for &(choice, more) in votes {
+        match counts.iter_mut().find(|known| known.0 == choice) {
+            Some(known) => known.1 += weight * more,
+            None => counts.push((choice, weight * more)),
         }
     }
 }
 
-fn add<T: PartialEq>(counts: &mut Vec<(T, f32)>, choice: T, more: f32) {
-    match counts.iter_mut().find(|known| known.0 == choice) {
-        Some(known) => known.1 += more,
-        None => counts.push((choice, more)),
-    }
+/// A file's vote once the odds are added to its encodings' priors. What it gave to none of them stays as it was.
+fn reconsidered(alone: &[(Encoding, f32)], odds: &[(Encoding, f32)]) -> Votes<Encoding> {
+    let gain = |one: Encoding| {
+        1.0 + odds.iter().find(|it| it.0 == one).map_or(0.0, |it| it.1) / encoding_prior(one).exp()
+    };
+    let total = 1.0 + alone.iter().map(|&(one, share)| share * (gain(one) - 1.0)).sum::<f32>();
+    alone.iter().map(|&(one, share)| (one, share * gain(one) / total)).filter(|vote| vote.1 > 0.001).collect()
 }
 
-/// The share of each choice, and the share left for what nobody chose, from circles that grow ever narrower.
-fn expect<T: PartialEq + Copy>(
-    circles: impl Iterator<Item = Vec<(T, f32)>>,
-    own: Option<T>,
-) -> (Vec<(T, f32)>, f32) {
-    let (mut shares, mut unexpected) = (Vec::new(), 1.0);
-    // A folder that holds the same voters as the one above it tells nothing new.
-    for mut counts in circles.dedup() {
-        own.into_iter().for_each(|own| add(&mut counts, own, -1.0));
-        let total = INHERITED + counts.iter().map(|count| count.1).sum::<f32>();
-        shares.iter_mut().for_each(|(_, share): &mut (T, f32)| *share *= INHERITED / total);
-        unexpected *= INHERITED / total;
-        counts
-            .into_iter()
-            .filter(|count| count.1 > 0.0)
-            .for_each(|(choice, count)| add(&mut shares, choice, count / total));
-    }
-    (shares, unexpected)
-}
-
-/// The legacy encodings that a file is sure to read in, all alike, and its language.
-fn read(path: &Path, hints: &Hints) -> Option<(Vec<Encoding>, Option<Language>)> {
+/// The chance of each legacy encoding for a file alone, and its language if that is clear.
+fn read(path: &Path, hints: &Hints) -> Option<(Votes<Encoding>, Option<Language>)> {
     let mut bytes = Vec::with_capacity(READ_BYTES as usize);
     File::open(path).and_then(|file| file.take(READ_BYTES).read_to_end(&mut bytes)).ok()?;
     if bytes.len() as u64 == READ_BYTES {
@@ -155,9 +158,17 @@ fn read(path: &Path, hints: &Hints) -> Option<(Vec<Encoding>, Option<Language>)>
     }
     let detection =
         Some(&bytes).filter(|bytes| !bytes.is_ascii()).map(|bytes| detect::glance(bytes, hints))?;
-    let best =
-        detection.candidates.first().filter(|best| best.confidence >= VOTES_FROM && !detection.ambiguous)?;
-    let is_legacy = |one: &Encoding| one.is_ascii_compatible() && *one != Encoding::UTF_8;
-    let alike = std::iter::once(best.encoding).chain(best.alike.iter().copied()).filter(is_legacy);
-    Some((alike.collect(), detection.language.filter(|&language| language != Language::ENGLISH)))
+    let mut votes = Votes::new();
+    for candidate in detection.candidates.iter().filter(|it| it.confidence > 0.1 / MOST_ODDS) {
+        // A lone © reads alike in many encodings, which share its vote by their priors.
+        let alike = || std::iter::once(candidate.encoding).chain(candidate.alike.iter().copied());
+        let priors: f32 = alike().map(|one| encoding_prior(one).exp()).sum();
+        let legacy = alike()
+            .filter(|&one| one.is_ascii_compatible() && one != Encoding::UTF_8 && one != Encoding::US_ASCII);
+        votes.extend(legacy.map(|one| (one, candidate.confidence * encoding_prior(one).exp() / priors)));
+    }
+    Some((
+        votes,
+        detection.language.filter(|&language| language != Language::ENGLISH && !detection.ambiguous),
+    ))
 }
