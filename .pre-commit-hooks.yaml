@@ -1,6 +1,7 @@
 - id: mojiscope
   name: mojiscope
   description: Find harmful BOMs, mojibake, invalid bytes and wrong charset declarations.
-  entry: mojiscope check --
+  entry: mojiscope check --as-found --
   language: rust
-  types: [text]
+  # Not `text`: pre-commit takes UTF-16 for binary.
+  types: [file]

@@ -4,17 +4,9 @@ mod support;
 
 use std::process::Command;
 
-use support::Scratch;
+use support::{Scratch, git};
 
 const BOM_PHP: &[u8] = b"\xEF\xBB\xBF<?php\n";
-
-fn git(scratch: &Scratch, arguments: &str) {
-    let mut command = Command::new("git");
-    command.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]).args(arguments.split(' '));
-    command.current_dir(scratch.path("")).env_clear().env("PATH", std::env::var_os("PATH").unwrap());
-    let output = command.output().unwrap();
-    assert!(output.status.success(), "git {arguments}: {}", String::from_utf8_lossy(&output.stderr));
-}
 
 /// The files that fail the check.
 fn failing(scratch: &Scratch, arguments: &[&str]) -> Vec<String> {

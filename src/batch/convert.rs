@@ -12,6 +12,7 @@ use crate::{
     progress::Progress,
     readers,
     rewrite::{BomPolicy, Conversion, Converted, Refusal, Request, Stop},
+    settings::Required,
     source::replace::{Draft, Prepared, ReplaceError, Stamp},
 };
 
@@ -97,6 +98,7 @@ fn prospect<'a>(entry: &Entry, file: &'a Analysis, request: &Request) -> io::Res
         .and_then(|conversion| Ok((conversion.write(&mut io::sink(), &Progress::default())?, conversion)));
     let recodes = file.encoding != to && !is_ascii();
     let reason = (entry.protection().map(|what| format!("it is {what}")))
+        .or_else(|| against_rules(file, request))
         .or_else(|| file.reader.verbatim.map(|what| format!("it is {what}")))
         .or_else(|| {
             file.reader
@@ -118,5 +120,17 @@ fn prospect<'a>(entry: &Entry, file: &'a Analysis, request: &Request) -> io::Res
             reason().map_or(Prospect::Changes(conversion, converted), Prospect::LeftAlone)
         }
         Err(Stop::Refused(refusal)) => reason().map_or(Prospect::Refused(refusal), Prospect::LeftAlone),
+    })
+}
+
+/// Why the team's rules keep the file from becoming what is asked for.
+fn against_rules(file: &Analysis, request: &Request) -> Option<String> {
+    let Required { encoding, bom, source } = file.settings.required?;
+    Some(match (encoding, bom, request.bom) {
+        (None, ..) => format!("{source} calls it binary"),
+        (Some(required), ..) if required != request.to.encoding => format!("{source} gives it {required}"),
+        (_, Some(true), BomPolicy::Never) => format!("{source} requires a BOM"),
+        (_, Some(false), BomPolicy::Always) => format!("{source} bans a BOM"),
+        _ => return None,
     })
 }

@@ -1,7 +1,7 @@
 //! What every command that takes files does with each of them.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     io,
     ops::ControlFlow,
     path::{Path, PathBuf},
@@ -11,6 +11,7 @@ use std::{
 use super::{
     neighbours::Neighbours,
     privacy::Privacy,
+    team::{BadConfig, Team},
     walk::{Entry, Excludes, Origin, is_stdin, walk},
 };
 use crate::{
@@ -20,11 +21,13 @@ use crate::{
     progress::Progress,
     settings::Settings,
     source::{Source, replace::Backups},
+    unicode::visible_path,
 };
 
 pub struct Batch {
     pub settings: Arc<Settings>,
     excludes: Excludes,
+    team: Arc<Team>,
     privacy: Privacy,
     backups: Backups,
     /// By the folder that was named. It is read when a file in it first needs them.
@@ -33,10 +36,12 @@ pub struct Batch {
 
 impl Batch {
     pub fn new(settings: Settings) -> Result<Self, ignore::Error> {
-        let excludes = Excludes::new(&settings.excludes)?;
+        let team = Arc::<Team>::default();
+        let excludes = Excludes::new(&settings.excludes, team.clone())?;
         Ok(Self {
             settings: settings.into(),
             excludes,
+            team,
             privacy: Privacy::default(),
             backups: Backups::default(),
             neighbours: Mutex::default(),
@@ -52,7 +57,16 @@ impl Batch {
         mut sink: impl FnMut(PathBuf, Result<T, E>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         let entries = walk(paths, &self.excludes).take_while(|_| !progress.is_cancelled());
-        let work = |entry: Entry| match entry.origin {
+        let entries = entries.filter_map(|entry| {
+            if self.settings.as_found { self.excludes.as_found(entry) } else { Some(entry) }
+        });
+        // One error stands for all the files under a configuration that makes no sense.
+        let mut reported = HashSet::new();
+        let entries = entries
+            .map(|entry| (self.team.bad_config(&entry.path).filter(|_| !is_stdin(&entry.path)), entry))
+            .filter(move |(bad, _)| bad.as_ref().is_none_or(|bad| reported.insert(bad.file.clone())));
+        let work = |(bad, entry): (Option<BadConfig>, Entry)| match entry.origin {
+            _ if let Some(BadConfig { file, reason }) = bad => (Err(io::Error::other(reason).into()), file),
             Origin::Unreadable(kind) => (Err(io::Error::from(kind).into()), entry.path),
             _ => (visit(&entry), entry.path),
         };
@@ -63,9 +77,12 @@ impl Batch {
     pub fn open(&self, entry: &Entry) -> io::Result<Analysis> {
         let is_piped = entry.origin == Origin::Named && is_stdin(&entry.path);
         let source = if is_piped { Source::stdin() } else { Source::open(&entry.path) }?;
-        let file =
-            Analysis::new(source.into(), Some(&entry.path), self.settings.clone(), &Progress::default());
-        let Some(root) = entry.root().filter(|_| file.is_open_to_evidence()) else { return Ok(file) };
+        let settings =
+            if is_piped { self.settings.clone() } else { self.settings_for(&entry.path, source.bytes())? };
+        let file = Analysis::new(source.into(), Some(&entry.path), settings, &Progress::default());
+        // A team's word outranks the neighbours.
+        let is_open = || file.hints.usual_encodings.is_empty() && file.is_open_to_evidence();
+        let Some(root) = entry.root().filter(|_| is_open()) else { return Ok(file) };
         let hints =
             self.with_neighbours(root, |neighbours| neighbours.hints_for(&entry.path, &file.settings.hints));
         Ok(match hints {
@@ -97,6 +114,16 @@ impl Batch {
         ask(known.get_or_init(|| {
             Neighbours::learn(walk(&[root.to_owned()], &self.excludes), &self.settings.hints)
         }))
+    }
+
+    /// The user's settings, with what the team's rules say of one file.
+    pub fn settings_for(&self, path: &Path, bytes: &[u8]) -> io::Result<Arc<Settings>> {
+        match self.team.bad_config(path) {
+            Some(BadConfig { file, reason }) => {
+                Err(io::Error::other(format!("{}: {reason}", visible_path(&file))))
+            }
+            None => Ok(self.team.settings_for(path, bytes, &self.settings)),
+        }
     }
 
     /// Opens a file for `work`, and fails if it shrank meanwhile.

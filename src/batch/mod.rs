@@ -8,6 +8,7 @@ mod ignored;
 mod neighbours;
 mod privacy;
 mod repository;
+mod team;
 mod walk;
 
 pub use check::{Checked, Inspected};

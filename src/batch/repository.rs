@@ -32,6 +32,10 @@ impl Repository {
         self.shared_folder().join("info/exclude")
     }
 
+    pub fn attributes_file(&self) -> PathBuf {
+        self.shared_folder().join("info/attributes")
+    }
+
     pub fn index_file(&self) -> PathBuf {
         self.git_folder.join("index")
     }

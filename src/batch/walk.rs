@@ -4,6 +4,7 @@ use std::{
     collections::HashSet,
     io,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use ignore::{
@@ -12,7 +13,7 @@ use ignore::{
 };
 use itertools::{Either, Itertools};
 
-use super::ignored::FolderRules;
+use super::{ignored::FolderRules, team::Team};
 use crate::{readers, source::replace::Backups};
 
 const VERSION_CONTROL: [&str; 4] = [".git", ".hg", ".svn", ".jj"];
@@ -76,25 +77,39 @@ pub enum Origin {
     Unreadable(io::ErrorKind),
 }
 
-/// Patterns, as in `.gitignore`, for what a walk leaves out altogether.
-#[derive(Clone, Debug)]
-pub struct Excludes(Gitignore);
+/// Patterns, as in `.gitignore`, for what a walk leaves out altogether: the user's, and the team's.
+#[derive(Clone)]
+pub struct Excludes(Gitignore, Arc<Team>);
 
 impl Excludes {
-    pub fn new(globs: &[String]) -> Result<Self, ignore::Error> {
+    pub fn new(globs: &[String], team: Arc<Team>) -> Result<Self, ignore::Error> {
         let mut builder = GitignoreBuilder::new("");
         for glob in globs {
             builder.add_line(None, glob.strip_prefix("./").unwrap_or(glob))?;
         }
-        builder.build().map(Self)
+        Ok(Self(builder.build()?, team))
+    }
+
+    /// What a walk would have made of a named file: nothing, if it is left out.
+    pub fn as_found(&self, entry: Entry) -> Option<Entry> {
+        let path = &entry.path;
+        if entry.origin != Origin::Named || !path.is_file() {
+            return Some(entry);
+        }
+        let mut on_the_way = path.ancestors().enumerate();
+        let is_left_out = self.1.excludes_on_the_way(path)
+            || on_the_way.any(|(up, path)| self.0.matched(path, up > 0).is_ignore());
+        let origin = if path.is_symlink() { Origin::Special } else { Origin::Found };
+        (!is_left_out).then_some(Entry { origin, ..entry })
     }
 
     /// A pattern may count from the tree's root or from the current folder.
     fn matches(&self, root: &Path, path: &Path, is_folder: bool) -> bool {
-        !self.0.is_empty()
-            && [path, path.strip_prefix(root).unwrap_or(path)]
-                .iter()
-                .any(|path| self.0.matched(path, is_folder).is_ignore())
+        self.1.excludes(path, is_folder)
+            || !self.0.is_empty()
+                && [path, path.strip_prefix(root).unwrap_or(path)]
+                    .iter()
+                    .any(|path| self.0.matched(path, is_folder).is_ignore())
     }
 }
 

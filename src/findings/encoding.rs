@@ -51,19 +51,6 @@ pub fn not_utf8(file: &Analysis) -> Option<Finding> {
     Some(Finding::plain(Code::LegacyBreaksReader, first.span, problem, remedy).with_fix(fix))
 }
 
-pub fn unexpected(file: &Analysis) -> Option<Finding> {
-    let (expected, actual) = (file.settings.expect?.for_reading(file.bytes()), file.encoding);
-    let span = file.first_misread_by(expected)?;
-    let problem =
-        format!("The file is {actual}, not {expected} as expected: {expected} misreads it from here.");
-    Some(Finding::plain(
-        Code::UnexpectedEncoding,
-        span,
-        problem,
-        format!("Run `mojiscope convert -t {expected}`."),
-    ))
-}
-
 pub fn ambiguous(file: &Analysis) -> Option<Finding> {
     let bytes = file.bytes();
     let first = first_beyond_ascii(bytes, file.encoding).filter(|_| file.detection.ambiguous)?;

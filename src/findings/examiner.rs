@@ -5,7 +5,9 @@ use std::sync::OnceLock;
 use super::{
     Code, Finding, Severity, bom, damage, declaration, encoding, escape, form, garbled, invisible,
     passage::{self, Passage},
-    script, syntax,
+    required, script,
+    silence::Silences,
+    syntax,
 };
 #[allow(clippy::enum_glob_use)]
 use crate::code::Code::*;
@@ -27,7 +29,7 @@ const ANY_TEXT: &[Rule] = &[
     (&[SpaceBeforePhp], script::space_before_php),
     (&[SpaceAfterPhp], script::space_after_php),
     (&[SpaceBeforeXml], syntax::space_before_xml),
-    (&[UnexpectedEncoding], encoding::unexpected),
+    (&[UnexpectedEncoding], required::unexpected),
     (&[Utf16BreaksReader], bom::wide_text),
 ];
 /// These pass over a file in an encoding that its reader cannot read at all: converting it is the one remedy.
@@ -52,6 +54,7 @@ pub struct Examiner<'a> {
     invisible: Vec<invisible::Hit>,
     usual_line_end: Option<LineEnd>,
     is_about_decoding: OnceLock<bool>,
+    silences: OnceLock<Silences>,
     quoted_boms: OnceLock<Vec<(Offset, Place)>>,
 }
 
@@ -64,6 +67,7 @@ impl<'a> Examiner<'a> {
             invisible: if wants(InvisibleCharacter) { invisible::find(file) } else { Vec::new() },
             usual_line_end: wants(MixedLineEndings).then(|| form::first_line_end(file)).flatten(),
             is_about_decoding: OnceLock::new(),
+            silences: OnceLock::new(),
             quoted_boms: OnceLock::new(),
         }
     }
@@ -106,7 +110,9 @@ impl<'a> Examiner<'a> {
         if self.wants(&[BomInside, Mojibake, LostText, Decomposed]) {
             passage::each_in(file, chunk, |passage| self.examine_text(passage, &mut finder, &mut found));
         }
-        found.retain(|finding| self.wants(&[finding.code]));
+        found.retain(|finding| {
+            self.wants(&[finding.code]) && !self.silences.get_or_init(|| Silences::of(file)).cover(finding)
+        });
         if let Some(what) = file.reader.verbatim {
             found = found
                 .into_iter()
@@ -182,5 +188,5 @@ fn about_whole_file(file: &Analysis) -> Vec<Finding> {
         file.settings.wants_any(&[it.code]) && (file.is_text() || it.code.severity() == Severity::Error)
     });
     found.sort_by_key(|finding| finding.span.start);
-    found
+    found.into_iter().map(|finding| required::within_rules(file, finding)).collect()
 }

@@ -16,7 +16,9 @@ mod form;
 mod garbled;
 mod invisible;
 mod passage;
+mod required;
 mod script;
+mod silence;
 mod syntax;
 
 pub use edit::{Certainty, Edit, Fix, Substitute};

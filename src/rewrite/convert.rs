@@ -73,9 +73,13 @@ impl<'a> Conversion<'a> {
         let keeps_declaration = request.keep_declaration || file.settings.as_text;
 
         let (code, harm) = reader.bom(&file.opening);
-
         let (writes_bom, spared) = bom(file, reader, request);
         let harmed = request.newline.and_then(|newline| guards::newline_harm(file, reader, newline));
+        if let Some(reason) =
+            guards::garbled_by_git(file, to, writes_bom).filter(|_| request.overwrites_input)
+        {
+            return Err(refuse((Span::default(), reason)));
+        }
         let overridable =
             |(span, reason)| refuse((span, format!("{reason}; --keep-declaration converts it all the same")));
         let Relabelling { changes: relabels, before, after } = if keeps_declaration {
@@ -271,9 +275,12 @@ fn bom(file: &Analysis, reader: &Reader, request: &Request) -> (bool, Option<&'s
         (file.bytes(), file.encoding, request.to.encoding, reader.bom(&file.opening).0);
     let (has_bom, needs_bom) =
         (from.bom_len(bytes) > 0, || relabel::needs_bom(file, reader, &relabel::declared(file), to));
+    let is_required = request.overwrites_input
+        && code == Code::Bom
+        && file.settings.required.is_some_and(|rule| (rule.encoding, rule.bom) == (Some(to), Some(true)));
     match request.bom {
         BomPolicy::AsNeeded if request.is_for_many && from == to => (has_bom || request.to.implies_bom, None),
-        BomPolicy::AsNeeded => (request.to.implies_bom || needs_bom(), None),
+        BomPolicy::AsNeeded => (request.to.implies_bom || is_required || needs_bom(), None),
         BomPolicy::Always if request.is_for_many && code != Code::Bom => {
             (false, Some("a BOM would break its reader"))
         }

@@ -9,6 +9,7 @@ use crate::{
         places::{Lexer, Place},
         serialized::Lengths,
     },
+    settings::Required,
     span::Span,
 };
 
@@ -51,6 +52,19 @@ pub fn newline_harm(file: &Analysis, reader: &Reader, wanted: LineEnd) -> Option
         LineEnd::CrLf => None,
         _ => reader.lf,
     }
+}
+
+/// Why the file must not be overwritten with text in `to`, if git re-encodes it on commit.
+pub fn garbled_by_git(file: &Analysis, to: Encoding, has_bom: bool) -> Option<String> {
+    let Required { encoding, bom, .. } =
+        file.settings.required.filter(|rule| rule.source == Required::GITATTRIBUTES)?;
+    let required = encoding.filter(|&required| required != Encoding::UTF_8 && !file.settings.as_text)?;
+    let is_other_order = has_bom && to.code_unit_len() > 1 && to.code_unit_len() == required.code_unit_len();
+    let fits = (to == required || is_other_order) && bom.is_none_or(|wanted| wanted == has_bom);
+    let with = if bom == Some(true) { " with a BOM" } else { "" };
+    (!fits).then(|| {
+        format!("git reads it as {required}{with}, and would garble the commit; change its working-tree-encoding in .gitattributes first")
+    })
 }
 
 /// The backslashes that only escaped the second byte of a character, and must go when that byte does.

@@ -97,6 +97,20 @@ impl Ran {
     }
 }
 
+/// Runs git in the working folder, with the program on its path and none of the user's settings.
+pub fn git(scratch: &Scratch, arguments: &str) -> String {
+    let ours = Path::new(env!("CARGO_BIN_EXE_mojiscope")).with_file_name("");
+    let path = std::env::join_paths(
+        [ours].into_iter().chain(std::env::split_paths(&std::env::var_os("PATH").unwrap())),
+    );
+    let mut command = Command::new("git");
+    command.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]).args(arguments.split(' '));
+    let output =
+        command.current_dir(scratch.path("")).env_clear().env("PATH", path.unwrap()).output().unwrap();
+    assert!(output.status.success(), "git {arguments}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8_lossy(&output.stdout).into()
+}
+
 /// Compares `text` with `snapshots/<name>.snap`.
 pub fn assert_snapshot(name: &str, text: &str) {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/snapshots");

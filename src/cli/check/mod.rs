@@ -60,6 +60,10 @@ pub struct Args {
     #[arg(long)]
     no_ignore: bool,
 
+    /// Treat named files as if found in a folder: pass over binary and excluded ones, as a hook must
+    #[arg(long)]
+    as_found: bool,
+
     /// How many findings of one kind to list for each file [default: 3 as text, else 100]
     #[arg(long, value_name = "COUNT", value_parser = clap::value_parser!(u32).range(1..))]
     show: Option<u32>,
@@ -99,6 +103,8 @@ impl Args {
         Settings {
             expect: self.expect,
             codes,
+            codes_are_named: !self.select.is_empty(),
+            as_found: self.as_found,
             listed_per_code,
             excludes: self.exclude.clone(),
             no_ignore: self.no_ignore,

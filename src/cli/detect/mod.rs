@@ -74,7 +74,14 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         into_result(output::with_progress(None, |progress, bar| {
             let visit = |entry: &Entry| {
                 if entry.is_wanted() {
-                    batch.read(entry, |file| args.describe(&entry.path, file, is_alone, progress))?
+                    batch.read(entry, |file| {
+                        let is_left_out = entry.root().is_some() && file.settings.is_called_binary();
+                        if is_left_out {
+                            Ok(Vec::new())
+                        } else {
+                            args.describe(&entry.path, file, is_alone, progress)
+                        }
+                    })?
                 } else {
                     Ok(Vec::new())
                 }

@@ -71,6 +71,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     let usual = args.guess.settings(args.encoding);
     let batch = Batch::new(Settings {
         codes: if args.select.is_empty() { usual.codes.clone() } else { args.select.clone() },
+        codes_are_named: !args.select.is_empty(),
         listed_per_code: args.show,
         guesses: args.guesses,
         backups: !args.no_backup,
