@@ -46,10 +46,7 @@ impl Analysis {
     pub fn is_open_to_evidence(&self) -> bool {
         const BEYOND_DOUBT: f32 = 0.9999;
         let detection = &self.detection;
-        let is_doubtful = detection
-            .candidates
-            .first()
-            .is_some_and(|best| best.confidence < BEYOND_DOUBT || !best.alike.is_empty());
+        let is_doubtful = detection.candidates.first().is_some_and(|best| best.confidence < BEYOND_DOUBT);
         let first = detection
             .first_non_ascii
             .and_then(|at| self.encoding.units_from(self.bytes(), Boundary::at(at)).next());

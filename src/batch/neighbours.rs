@@ -24,6 +24,8 @@ use crate::{
 /// How many files of each folder are read, and how much of each.
 const READ_FILES: usize = 48;
 const READ_BYTES: u64 = 64 << 10;
+/// More files than this that are sure of a legacy encoding would add little.
+const SURE_FILES: usize = 12;
 /// How many votes the folder above is worth.
 const INHERITED: f32 = 0.5;
 /// The odds never pass this, so a file with clear evidence of its own keeps its answer.
@@ -147,6 +149,22 @@ fn reconsidered(alone: &[(Encoding, f32)], odds: &[(Encoding, f32)]) -> Votes<En
     };
     let total = 1.0 + alone.iter().map(|&(one, share)| share * (gain(one) - 1.0)).sum::<f32>();
     alone.iter().map(|&(one, share)| (one, share * gain(one) / total)).filter(|vote| vote.1 > 0.001).collect()
+}
+
+/// Some of one folder's files, from all over it, until enough of them are sure.
+fn voters_among(files: &[PathBuf], hints: &Hints) -> Vec<(PathBuf, Votes<Encoding>, Option<Language>)> {
+    let stride = files.len().div_ceil(SURE_FILES);
+    let spread = (0..stride).flat_map(|first| files.iter().skip(first).step_by(stride)).take(READ_FILES);
+    let voters =
+        spread.filter_map(|path| read(path, hints).map(|(alone, language)| (path.clone(), alone, language)));
+    let mut sure = 0;
+    let needs_more = |(_, alone, _): &(_, Votes<Encoding>, _)| {
+        sure += usize::from(
+            alone.iter().map(|vote| vote.1).sum::<f32>() > 0.999 && alone.iter().any(|vote| vote.1 > 0.9),
+        );
+        sure < SURE_FILES
+    };
+    voters.take_while_inclusive(needs_more).collect()
 }
 
 /// The chance of each legacy encoding for a file alone, and its language if that is clear.

@@ -7,13 +7,17 @@ pub fn opening(bytes: &[u8], encoding: Encoding) -> String {
     /// Enough for a shebang, and for the blank lines before a PHP tag.
     const LEN: usize = 1024;
     let head = &bytes[..bytes.len().min(LEN)];
+
+    if !encoding.is_ascii_compatible() {
+        return encoding.decode_lossy(head).trim_start_matches('\u{FEFF}').to_owned();
+    }
     // A UTF-8 BOM may have been put before text in another encoding.
-    let text = if encoding.is_ascii_compatible() {
-        encoding_rs::UTF_8.decode_without_bom_handling(head).0
-    } else {
-        encoding.decode_lossy(head).into()
-    };
-    text.trim_start_matches('\u{FEFF}').to_owned()
+    let boms = head.chunks(3).take_while(|&three| three == "\u{FEFF}".as_bytes()).count();
+    let head = &head[3 * boms..];
+    match str::from_utf8(head) {
+        Ok(text) => text.to_owned(),
+        Err(_) => head.iter().map(|&byte| if byte.is_ascii() { byte.into() } else { '\u{FFFD}' }).collect(),
+    }
 }
 
 /// What follows `#!` on the first line. Rust's `#![` is no shebang.

@@ -26,6 +26,9 @@ pub fn is_signed(bytes: &[u8]) -> bool {
     const OPENINGS: [&str; 4] = ["# SIG # ", "<!-- SIG # ", "'' SIG '' ", "// SIG // "];
     let tail = &bytes[bytes.len().saturating_sub(REACH)..];
     let has_block = |encoding: Encoding| {
+        if encoding.encode("SIG").is_ok_and(|word| memmem::find(tail, &word).is_none()) {
+            return false;
+        }
         let mut first_lines = OPENINGS.iter().map(|opening| format!("\n{opening}Begin signature block"));
         first_lines.any(|line| encoding.encode(&line).is_ok_and(|line| memmem::find(tail, &line).is_some()))
     };
