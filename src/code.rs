@@ -49,6 +49,8 @@ pub enum Code {
     DeclarationLate,
     DeclarationRepeated,
     DeclarationMissing,
+    GarbledName,
+    NameCollision,
 }
 
 /// In the order of the enum.
@@ -87,6 +89,8 @@ const CODES: &[(Code, &str, Severity)] = &[
     (Code::DeclarationLate, "declaration-late", Warning),
     (Code::DeclarationRepeated, "declaration-repeated", Warning),
     (Code::DeclarationMissing, "declaration-missing", Note),
+    (Code::GarbledName, "garbled-name", Warning),
+    (Code::NameCollision, "name-collision", Warning),
 ];
 
 impl Code {

@@ -43,6 +43,9 @@ mod scan;
 mod rewrite;
 
 #[cfg(feature = "cli")]
+mod names;
+
+#[cfg(feature = "cli")]
 mod batch;
 
 #[cfg(feature = "cli")]

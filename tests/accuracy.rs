@@ -27,6 +27,11 @@ const ALLOWED: &[(&str, f64, usize)] = &[
     ("lost-in-cjk", 0.0, 8),
     ("whole-latin", 10.0, 4),
     ("whole-other", 85.0, 0),
+    ("lone-name", 95.0, 1),
+    ("lone-name-zip", 95.0, 0),
+    ("names-latin", 96.0, 0),
+    ("lone-name-latin", 85.0, 1),
+    ("names-mojibake", 80.0, 0),
     ("rows-latin", 35.0, 0),
     ("rows-other", 85.0, 0),
     ("rows-lost", 25.0, 0),
@@ -69,4 +74,10 @@ fn garbled_strings_are_recovered_and_healthy_ones_are_left() {
 #[test]
 fn garbled_documents_are_mended_and_healthy_ones_are_left() {
     reaches_its_scores("documents");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn garbled_names_are_mended_and_healthy_ones_are_left() {
+    reaches_its_scores("names");
 }

@@ -131,7 +131,7 @@ fn loops_fifos_and_hostile_names_do_no_harm() {
     scratch.write(OsStr::from_bytes(b"a\xFF\x1B[2J\n::error::x,%.php"), BOM_PHP);
     std::os::unix::fs::symlink(".", scratch.path("loop")).unwrap();
     rustix::fs::mkfifoat(rustix::fs::CWD, scratch.path("fifo"), rustix::fs::Mode::RUSR).unwrap();
-    for (format, lines) in [("concise", 2), ("json", 1), ("github", 2)] {
+    for (format, lines) in [("concise", 3), ("json", 2), ("github", 3)] {
         let ran = scratch.run(&["check", "--format", format]);
         assert_eq!((ran.status, ran.text().lines().count()), (1, lines), "{}", ran.text());
         assert!(!ran.text().contains('\x1B'));

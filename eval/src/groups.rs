@@ -9,6 +9,7 @@ use crate::{
         documents::{self, BETWEEN_FIELDS},
         files,
         misreadings::{Kind, OUTSIDE_LATIN_PAGES},
+        names::{self, ASIAN_AND_RUSSIAN, LATIN},
         short, strings,
     },
     languages::Language,
@@ -29,6 +30,8 @@ pub enum Task {
     FixFile,
     /// `fix` mends each garbled row between these separators.
     FixRows(&'static str),
+    /// `fix --names` leaves exactly the names, which the sample has on its lines.
+    Rename { in_zip: bool },
 }
 
 impl Task {
@@ -39,7 +42,13 @@ impl Task {
             Self::DetectSurely => "folders",
             Self::Explain(_) => "recovery",
             Self::FixFile | Self::FixRows(_) => "documents",
+            Self::Rename { .. } => "names",
         }
+    }
+
+    /// Whether chardet or ftfy does it too.
+    pub fn has_peer(self) -> bool {
+        !matches!(self, Self::Rename { .. })
     }
 
     pub fn is_detection(self) -> bool {
@@ -93,6 +102,8 @@ fn unicode(_: &Language) -> &'static [&'static str] {
 use Task::{Detect, DetectSurely, FixFile};
 const EXPLAIN: Task = Task::Explain("text");
 const FILL: Task = Task::Explain("filled");
+const IN_FOLDER: Task = Task::Rename { in_zip: false };
+const IN_ZIP: Task = Task::Rename { in_zip: true };
 const FIX_LINES: Task = Task::FixRows("\n");
 
 #[rustfmt::skip]
@@ -145,4 +156,13 @@ pub const GROUPS: &[Group] = &[
     row("rows-lost", "rows from a reader that loses bytes", FIX_LINES, 40, |c| documents::rows(c, &[Kind::LostBytes, Kind::LostBytes, Kind::LostInCjk])),
     row("needles", "twenty garbled lines in up to 2 MB", FIX_LINES, 16, documents::needles),
     row("one-long-line", "garbled fields in a line of up to 4,000", Task::FixRows(BETWEEN_FIELDS), 8, documents::one_long_line),
+
+    row("names-folder", "a folder of five legacy names", IN_FOLDER, 1000, |c| names::legacy(c, ASIAN_AND_RUSSIAN, 5)),
+    row("names-zip", "a zip of five legacy names", IN_ZIP, 1000, |c| names::legacy(c, ASIAN_AND_RUSSIAN, 5)),
+    row("lone-name", "a folder of one legacy name", IN_FOLDER, 2000, |c| names::legacy(c, ASIAN_AND_RUSSIAN, 1)),
+    row("lone-name-zip", "a zip of one legacy name", IN_ZIP, 1000, |c| names::legacy(c, ASIAN_AND_RUSSIAN, 1)),
+    row("names-latin", "a folder of five names in a Latin page of DOS, Windows or ISO", IN_FOLDER, 500, |c| names::legacy(c, LATIN, 5)),
+    row("lone-name-latin", "a folder of one such name", IN_FOLDER, 1000, |c| names::legacy(c, LATIN, 1)),
+    row("names-mojibake", "a folder of five names that were read as IBM437 or windows-1252", IN_FOLDER, 500, |c| names::garbled(c, 5)),
+    row("names-healthy", "a folder of one or five healthy names, in any language", IN_FOLDER, 1000, names::healthy),
 ];

@@ -17,13 +17,13 @@ use eval::{
 };
 use itertools::Itertools;
 
-const PAGES: [&str; 3] = ["README.md", "docs/detection.md", "docs/recovery.md"];
+const PAGES: [&str; 4] = ["README.md", "docs/detection.md", "docs/names.md", "docs/recovery.md"];
 
 /// Measures mojiscope's accuracy on public text, and prints the tables of the docs.
 #[derive(Parser)]
 #[expect(clippy::struct_excessive_bools, reason = "they are flags")]
 struct Args {
-    /// Groups, or the tables detection, folders, recovery and documents; `cjk*` is every group that starts so [default: all]
+    /// Groups, or the tables detection, folders, recovery, documents and names; `cjk*` is every group that starts so [default: all]
     groups: Vec<String>,
     /// The mojiscope to score [default: a new release build]
     #[arg(long, value_name = "PATH")]
@@ -59,7 +59,11 @@ fn main() -> Result<()> {
     if args.samples {
         for group in groups {
             for sample in group.samples(&corpus, args.scale) {
-                writeln!(out, "{}", sample.to_json(group.name, group.task.is_detection())?)?;
+                writeln!(
+                    out,
+                    "{}",
+                    sample.to_json(group.name, group.task.is_detection() || group.task.table() == "names")?
+                )?;
             }
         }
         return Ok(());
@@ -73,7 +77,11 @@ fn main() -> Result<()> {
             writeln!(out, "{}{} {}", if mark.is_harmful { "! " } else { "" }, group.name, mark.miss)?;
         }
         let peer = || anyhow::Ok((score::peer_name(group.task)?, score::of_peer(group.task, &samples)?));
-        scores.push(Scored { group, ours, peer: (args.peers || args.write).then(peer).transpose()? });
+        scores.push(Scored {
+            group,
+            ours,
+            peer: ((args.peers || args.write) && group.task.has_peer()).then(peer).transpose()?,
+        });
     }
     let tables = tables::tables(&scores);
     for (name, table) in &tables {

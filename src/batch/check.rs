@@ -3,6 +3,7 @@
 use std::{
     fs::File,
     io::{self, Read},
+    path::PathBuf,
 };
 
 use super::{
@@ -15,6 +16,7 @@ use crate::{
     findings::{self, Code, Examiner, Quoting},
     progress::Progress,
     scan::{self, Counter, Excerpt, Located, Report},
+    source::Source,
 };
 
 /// What an ignored file is searched for.
@@ -58,6 +60,23 @@ impl Batch {
             let quoting =
                 if report.findings.is_empty() { Quoting::Withheld } else { self.quoting(&entry.path) };
             Inspected::Wholly(checked(file, report, quoting))
+        })
+    }
+
+    /// What is wrong with the names that the walks so far have met, by path.
+    pub fn check_names(&self) -> impl Iterator<Item = (PathBuf, Box<Checked>)> {
+        self.name_findings().into_iter().filter_map(|(path, found)| {
+            // A name has no place in a file, so its findings stand at the start of an empty one.
+            let empty = Analysis::new(
+                Source::from_bytes(Vec::new()).into(),
+                None,
+                self.name_settings(&path).into(),
+                &Progress::default(),
+            );
+            let report =
+                Some(report_of(&empty, found.into_iter())).filter(|report| !report.findings.is_empty())?;
+            let checked = checked(&empty, report, self.quoting(&path));
+            Some((path, checked))
         })
     }
 

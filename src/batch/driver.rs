@@ -11,6 +11,7 @@ use std::{
 use super::{
     neighbours::Neighbours,
     privacy::Privacy,
+    sighting::Sightings,
     team::{BadConfig, Team},
     walk::{Entry, Excludes, Origin, is_stdin, walk},
 };
@@ -26,12 +27,13 @@ use crate::{
 
 pub struct Batch {
     pub settings: Arc<Settings>,
-    excludes: Excludes,
+    pub(super) excludes: Excludes,
     team: Arc<Team>,
     privacy: Privacy,
     backups: Backups,
     /// By the folder that was named. It is read when a file in it first needs them.
     neighbours: Mutex<HashMap<PathBuf, Arc<OnceLock<Neighbours>>>>,
+    pub(super) sightings: Sightings,
 }
 
 impl Batch {
@@ -45,6 +47,7 @@ impl Batch {
             privacy: Privacy::default(),
             backups: Backups::default(),
             neighbours: Mutex::default(),
+            sightings: Sightings::default(),
         })
     }
 
@@ -56,7 +59,8 @@ impl Batch {
         visit: impl Fn(&Entry) -> Result<T, E> + Sync,
         mut sink: impl FnMut(PathBuf, Result<T, E>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let entries = walk(paths, &self.excludes).take_while(|_| !progress.is_cancelled());
+        let entries =
+            walk(paths, &self.excludes, Some(&self.sightings)).take_while(|_| !progress.is_cancelled());
         let entries = entries.filter_map(|entry| {
             if self.settings.as_found { self.excludes.as_found(entry) } else { Some(entry) }
         });
@@ -95,7 +99,7 @@ impl Batch {
     }
 
     pub fn count_files(&self, paths: &[PathBuf]) -> usize {
-        walk(paths, &self.excludes).count()
+        walk(paths, &self.excludes, None).count()
     }
 
     /// Reads the folders among `paths` now, since writing will change what their files say.
@@ -112,7 +116,7 @@ impl Batch {
             .or_default()
             .clone();
         ask(known.get_or_init(|| {
-            Neighbours::learn(walk(&[root.to_owned()], &self.excludes), &self.settings.hints)
+            Neighbours::learn(walk(&[root.to_owned()], &self.excludes, None), &self.settings.hints)
         }))
     }
 

@@ -13,7 +13,7 @@ use ignore::{
 };
 use itertools::{Either, Itertools};
 
-use super::{ignored::FolderRules, team::Team};
+use super::{ignored::FolderRules, sighting::Sightings, team::Team};
 use crate::{readers, source::replace::Backups};
 
 const VERSION_CONTROL: [&str; 4] = [".git", ".hg", ".svn", ".jj"];
@@ -114,17 +114,31 @@ impl Excludes {
 }
 
 /// Dotfiles are included, version control folders are not, and links inside a tree are not followed.
-pub fn walk<'a>(paths: &'a [PathBuf], excludes: &'a Excludes) -> impl Iterator<Item = Entry> + Send + 'a {
-    paths.iter().unique().flat_map(|path| {
-        if path.is_dir() && !is_stdin(path) {
-            Either::Left(tree(path, excludes))
+pub fn walk<'a>(
+    paths: &'a [PathBuf],
+    excludes: &'a Excludes,
+    sightings: Option<&'a Sightings>,
+) -> impl Iterator<Item = Entry> + Send + 'a {
+    paths.iter().unique().flat_map(move |path| {
+        let is_folder = path.is_dir() && !is_stdin(path);
+        if let Some(sightings) = sightings
+            && let Ok(metadata) = path.symlink_metadata()
+        {
+            sightings.note(path, is_folder.then_some(path), metadata.is_symlink(), || false);
+        }
+        if is_folder {
+            Either::Left(tree(path, excludes, sightings))
         } else {
             Either::Right(std::iter::once(Entry::named(path)))
         }
     })
 }
 
-fn tree(root: &Path, excludes: &Excludes) -> impl Iterator<Item = Entry> + Send {
+fn tree(
+    root: &Path,
+    excludes: &Excludes,
+    sightings: Option<&Sightings>,
+) -> impl Iterator<Item = Entry> + Send {
     // The folders that the walk is in, by depth.
     let mut folders = vec![FolderRules::named(root)];
     let mut unreadable_indexes = HashSet::new();
@@ -146,6 +160,12 @@ fn tree(root: &Path, excludes: &Excludes) -> impl Iterator<Item = Entry> + Send 
         };
         let (kind, depth) = (entry.file_type()?, entry.depth());
         let (folder, name) = (folders.get(depth.checked_sub(1)?)?, entry.file_name().as_ref());
+        let path = if root.as_os_str() == "." { entry.path().strip_prefix(root).ok()? } else { entry.path() };
+        if let Some(sightings) = sightings {
+            sightings.note(path, Some(root), kind.is_symlink(), || {
+                folder.ignores(name, kind.is_dir()) != Ok(false)
+            });
+        }
         if kind.is_dir() {
             let entered = folder.enter(name);
             folders.splice(depth.., [entered]);
@@ -160,9 +180,7 @@ fn tree(root: &Path, excludes: &Excludes) -> impl Iterator<Item = Entry> + Send 
             }
             Some(_) => Origin::Ignored,
         };
-        let inside = entry.path().strip_prefix(root).ok()?;
-        let path = if root.as_os_str() == "." { inside.to_owned() } else { entry.into_path() };
-        Some(Entry { path, origin, depth })
+        Some(Entry { path: path.to_owned(), origin, depth })
     })
 }
 

@@ -30,7 +30,7 @@ pub struct Finding {
 impl Finding {
     /// `problem` says what is there and what it breaks. It must pass all of the file's contents through
     /// [`Quoting`].
-    pub(super) fn new(
+    pub(crate) fn new(
         code: Code,
         span: Span,
         problem: impl Fn(Quoting) -> String + Send + Sync + 'static,
@@ -111,7 +111,7 @@ impl Quoting {
     }
 
     /// Words that give away contents, or the ones to use in their place.
-    pub(super) fn choose(self, revealing: String, discreet: &str) -> String {
+    pub(crate) fn choose(self, revealing: String, discreet: &str) -> String {
         if self == Self::Allowed { revealing } else { discreet.to_owned() }
     }
 }

@@ -4,4 +4,4 @@ mod facts;
 mod visible;
 
 pub use facts::{Facts, Width, name};
-pub use visible::{Look, visible, visible_path};
+pub use visible::{Look, visible, visible_bytes, visible_path};

@@ -4,6 +4,7 @@ mod cutter;
 pub mod documents;
 pub mod files;
 pub mod misreadings;
+pub mod names;
 pub mod short;
 pub mod strings;
 

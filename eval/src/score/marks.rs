@@ -40,6 +40,7 @@ impl Score {
                 Task::FixFile => {
                     score.marks.push(mark_file(sample, answer.is_flagged, [&input, &sample.text, given]));
                 }
+                Task::Rename { .. } => score.marks.push(mark_names(sample, [&input, &sample.text, given])),
                 Task::FixRows(between) => {
                     for row @ [before, wanted, _] in rows([&input, &sample.text, given], between) {
                         let marks = if before == wanted { &mut score.healthy_rows } else { &mut score.marks };
@@ -105,6 +106,12 @@ fn mark_repair(sample: &Sample, reason: &str, [before, wanted, after]: Versions)
         format!("{}: {} was left, for {}", sample.origin(), excerpt(before, wanted), excerpt(wanted, before))
     };
     Mark { is_right, is_harmful, claim: None, miss }
+}
+
+/// A name that is left does no harm, even beside others that were mended.
+fn mark_names(sample: &Sample, versions: Versions) -> Mark {
+    let marks = rows(versions, "\n").map(|name| mark_repair(sample, "", name));
+    marks.max_by_key(|mark| (mark.is_harmful, !mark.is_right)).expect("a list has a name")
 }
 
 /// Half a repair is a wrong one, and so is calling a healthy file garbled.

@@ -3,6 +3,7 @@
 mod answer;
 mod marks;
 mod mojiscope;
+mod names;
 mod peers;
 
 use std::path::Path;

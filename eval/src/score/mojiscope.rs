@@ -19,6 +19,13 @@ pub fn ask(binary: &Path, task: Task, samples: &[Sample]) -> Result<Vec<Answer>>
     if let Task::Explain(field) = task {
         return samples.par_iter().map(|sample| explain(&binary, sample, field)).collect();
     }
+    if let Task::Rename { in_zip } = task {
+        return samples
+            .chunks(FILES_AT_ONCE)
+            .map(|batch| super::names::ask(&binary, in_zip, batch))
+            .flatten_ok()
+            .collect();
+    }
     let answer = if task.is_detection() { detect } else { fix };
     let batches = samples.chunks(FILES_AT_ONCE).map(|batch| answer(&Files::new(&binary, batch)?, batch));
     batches.flatten_ok().collect()

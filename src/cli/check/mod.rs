@@ -9,7 +9,7 @@ mod text;
 use std::{
     io::{self, IsTerminal, Write},
     ops::ControlFlow,
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use anyhow::Context;
@@ -21,7 +21,7 @@ use super::{
     status::Status,
 };
 use crate::{
-    batch::{Batch, Inspected},
+    batch::{Batch, Checked, Inspected},
     codec::Requested,
     findings::{Code, Severity},
     parallel::{into_result, until_error},
@@ -91,6 +91,17 @@ enum CheckFormat {
     Github,
 }
 
+impl CheckFormat {
+    fn write(self, out: &mut impl Write, path: &Path, checked: &Checked, is_ignored: bool) -> io::Result<()> {
+        Listed::all(path, checked, is_ignored).try_for_each(|listed| match self {
+            Self::Text => text::snippet(out, &listed),
+            Self::Concise => text::concise(out, &listed),
+            Self::Json => json::write(out, &listed),
+            Self::Github => github::write(out, &listed),
+        })
+    }
+}
+
 impl Args {
     fn settings(&self) -> Settings {
         let is_selected = |code: &Code| match self.select.as_slice() {
@@ -145,18 +156,17 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
                     }
                 };
                 until_error(bar.suspend(|| {
-                    Listed::all(&path, &checked, is_ignored).try_for_each(|listed| match args.format {
-                        CheckFormat::Text => text::snippet(&mut out, &listed),
-                        CheckFormat::Concise => text::concise(&mut out, &listed),
-                        CheckFormat::Json => json::write(&mut out, &listed),
-                        CheckFormat::Github => github::write(&mut out, &listed),
-                    })?;
+                    args.format.write(&mut out, &path, &checked, is_ignored)?;
                     if is_watched { out.flush() } else { Ok(()) }
                 }))
             },
         )
     });
     let finished = into_result(flow).and_then(|()| {
+        for (path, checked) in batch.check_names() {
+            summary.add_names(&checked);
+            args.format.write(&mut out, &path, &checked, false)?;
+        }
         if args.format != CheckFormat::Json {
             summary.write(&mut out)?;
         }

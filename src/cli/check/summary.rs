@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::{
-    batch::Inspected,
+    batch::{Checked, Inspected},
     cli::status::Status,
     findings::Severity,
     typed::{counted, counted_list},
@@ -16,6 +16,7 @@ pub struct Summary {
     errors: usize,
     warnings: usize,
     notes: usize,
+    names: usize,
     binary: usize,
     special: usize,
     ignored: usize,
@@ -46,8 +47,12 @@ impl Summary {
         }
     }
 
+    pub fn add_names(&mut self, checked: &Checked) {
+        self.names += checked.report.total(Severity::Warning);
+    }
+
     pub fn status(&self) -> Status {
-        match (self.failed, self.errors + self.warnings) {
+        match (self.failed, self.errors + self.warnings + self.names) {
             (0, 0) => Status::Fine,
             (0, _) => Status::Found,
             _ => Status::Failed,
@@ -57,9 +62,13 @@ impl Summary {
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         let files = counted(self.checked, "file");
         match counted_list(&[(self.errors, "error"), (self.warnings, "warning"), (self.notes, "note")]) {
+            found if found.is_empty() && self.names > 0 => write!(out, "No faults inside {files}.")?,
             found if found.is_empty() => write!(out, "No faults in {files}.")?,
             found if self.checked == 1 => write!(out, "{found} in {files}.")?,
             found => write!(out, "{found} in {} of {files}.", self.with_findings)?,
+        }
+        if self.names > 0 {
+            write!(out, " {} about names.", counted(self.names, "warning"))?;
         }
         let skipped = counted_list(&[(self.binary, "binary file"), (self.special, "link or special file")]);
         if !skipped.is_empty() {

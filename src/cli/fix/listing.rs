@@ -16,10 +16,10 @@ use crate::{
     unicode::visible_path,
 };
 
-const BOLD: Style = Style::new().bold();
-const OLD: Style = AnsiColor::Red.on_default().bold();
-const NEW: Style = AnsiColor::Green.on_default().bold();
-const WAITING: Style = AnsiColor::Yellow.on_default().bold();
+pub const BOLD: Style = Style::new().bold();
+pub const OLD: Style = AnsiColor::Red.on_default().bold();
+pub const NEW: Style = AnsiColor::Green.on_default().bold();
+pub const WAITING: Style = AnsiColor::Yellow.on_default().bold();
 
 #[derive(Default)]
 pub struct Listing {

@@ -2,6 +2,7 @@
 
 mod json;
 mod listing;
+mod names;
 
 use std::{
     io::{self, Write},
@@ -24,6 +25,7 @@ use crate::{
 use listing::Listing;
 
 #[derive(clap::Args)]
+#[allow(clippy::struct_excessive_bools)]
 pub struct Args {
     /// Files and folders. In a folder, ignored files and test data are listed and left alone
     #[arg(required = true, value_name = "PATH")]
@@ -36,6 +38,10 @@ pub struct Args {
     /// Include the fixes that rest on the language model or on intent
     #[arg(long)]
     guesses: bool,
+
+    /// Mend the names of files, on disk and in zips, and nothing else
+    #[arg(long, conflicts_with = "select")]
+    names: bool,
 
     /// Only these findings, separated by commas; `bom` removes harmless BOMs too
     #[arg(long, value_name = "CODES", value_delimiter = ',')]
@@ -78,6 +84,9 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         excludes: args.exclude.clone(),
         ..usual
     })?;
+    if args.names {
+        return names::run(&batch, &args.paths, args.write);
+    }
     let mut listing = Listing::new(args.write);
     let mut out = output::stdout();
     let mut printed = Ok(());
