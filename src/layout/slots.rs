@@ -27,7 +27,7 @@ pub(super) fn read(bytes: &[u8], reading: &Reading, span: Span, symbols: Symbols
         let end = Offset(span.end.min(stretch.span.end) - base);
         let memo = WideMemo::of(encoding);
         let mut next = reading.start_in(bytes, stretch, span.start);
-        let mut shades = Shades::default();
+        let (mut shades, mut units) = (Shades::default(), encoding.units_from(text, next));
         while next.offset < end {
             let slots = &mut slots[base + next.offset.0 + LONGEST - span.start..];
             let copied = memo.map_or(0, |memo| {
@@ -37,7 +37,9 @@ pub(super) fn read(bytes: &[u8], reading: &Reading, span: Span, symbols: Symbols
                 next.offset += copied;
                 continue;
             }
-            let mut units = encoding.units_from(text, next);
+            if units.boundary().offset != next.offset {
+                units = encoding.units_from(text, next);
+            }
             let Some(unit) = units.next() else { break };
             next = units.boundary();
             let tones = shades.next(unit.span, unit.char().is_some_and(|c| !c.is_ascii()));
@@ -133,10 +135,18 @@ impl Shades {
 fn fill(slots: &mut [Cell], unit: Unit, (lead, continuation): (Tone, Tone), symbols: Symbols) {
     match (unit.kind, unit.span.len()) {
         (UnitKind::Fault(_), 1) => slots[0] = Cell::sign('×', Tone::Invalid),
-        (UnitKind::Char(c), 3) if Look::of(c) == Look::Wide => {
+        (UnitKind::Char(c), len @ (2 | 3)) if Look::of(c) == Look::Wide => {
             slots[0] = Cell::new(c, Shape::Wide, lead);
             slots[1] = Cell::new(FILLER, Shape::Covered, continuation);
-            slots[2] = Cell::sign(FILLER, continuation);
+            slots[2..len].fill(Cell::sign(FILLER, continuation));
+        }
+        (UnitKind::Char(c @ ' '..='~'), len) => {
+            slots[0] = printable(c);
+            slots[1..len].fill(Cell::sign(FILLER, Tone::Muted));
+        }
+        (UnitKind::Char(c), len) if symbols != Symbols::CjkWidths && Look::of(c) == Look::Narrow => {
+            slots[0] = Cell::new(c, Shape::Narrow, lead);
+            slots[1..len].fill(Cell::sign(FILLER, continuation));
         }
         _ => {
             for (slot, cell) in slots.iter_mut().zip(aligned(unit, symbols)) {

@@ -28,8 +28,8 @@ impl Look {
     #[inline]
     pub fn of(c: char) -> Self {
         match c {
-            ' '..='~' => Self::Narrow,
-            '\u{4E00}'..='\u{9FFF}' | '\u{AC00}'..='\u{D7A3}' => Self::Wide,
+            ' '..='~' | 'À'..='ɏ' | 'Α'..='Ρ' | 'Σ'..='ҁ' => Self::Narrow,
+            '\u{4E00}'..='\u{9FFF}' | '\u{AC00}'..='\u{D7A3}' | 'ぁ'..='ゖ' | 'ァ'..='ヾ' => Self::Wide,
             _ => Self::look_up(c),
         }
     }
@@ -108,6 +108,11 @@ fn push_visible(shown: &mut String, text: &str) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_short_cuts_agree_with_the_tables() {
+        assert_eq!(('!'..='\u{FFFF}').find(|&c| Look::of(c) != Look::look_up(c)), None);
+    }
 
     #[test]
     fn ordinary_text_is_left_alone() {

@@ -117,6 +117,15 @@ fn leaving_with_a_replacement_unwritten_takes_two_presses() {
 }
 
 #[test]
+fn a_replacement_is_dropped_when_the_file_changes_under_it() {
+    let (scratch, mut driver) = open("a.txt", "abc\n");
+    driver.press("R x Enter");
+    scratch.write("a.txt", "new line\nabc\n");
+    driver.wait_for("are dropped").press("y r y");
+    assert_eq!(text(&scratch, "a.txt"), "new line\nabc\n");
+}
+
+#[test]
 fn a_file_that_changed_behind_the_list_is_not_written() {
     let (scratch, mut driver) = open("names.csv", GARBLED);
     driver.press("F");

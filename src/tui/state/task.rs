@@ -66,6 +66,14 @@ impl Task {
         Some(result)
     }
 
+    /// Waits for a write that is about to end, so that its backup is named on exit. A long one is abandoned,
+    /// which leaves each file whole.
+    pub fn finish_write(&mut self) {
+        if self.is_write {
+            Job::collect(&mut self.job, Instant::now() + Duration::from_secs(3));
+        }
+    }
+
     pub fn is_running(&self) -> bool {
         self.job.is_some()
     }

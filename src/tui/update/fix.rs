@@ -14,6 +14,7 @@ use crate::{
 };
 
 const ONLY_FILES: &str = "Only a file can be changed in place. W saves this input as one.";
+const GROWING: &str = "The file is still growing. Stop what writes to it, then press r.";
 
 /// Why the list is opened.
 enum Occasion {
@@ -95,6 +96,9 @@ impl Inspector {
 
     /// `0x` bytes replace exactly what is selected, and so does nothing. Text replaces whole characters.
     pub(super) fn replace(&mut self, input: &str) {
+        if self.knowledge.len != self.bytes().len() {
+            return self.warn(GROWING);
+        }
         let (bytes, reading) = (self.bytes(), self.columns.focused());
         let encoding = reading.stretch_at(bytes, self.chosen().start).encoding;
         let text = code_points(input).unwrap_or_else(|| input.to_owned());
@@ -128,7 +132,7 @@ impl Inspector {
         } else if taken.is_empty() {
             self.warn("Nothing is taken. Space takes a fix, and a takes all.");
         } else if self.document.stamp() != Some(stamp) {
-            self.warn("The file is still growing. Stop what writes to it, then r lists again.");
+            self.warn(GROWING);
         } else {
             let (analysis, context) = (self.knowledge.analysis.clone(), self.context.clone());
             let path = self.worklist.files[0].path.clone();

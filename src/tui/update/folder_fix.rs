@@ -25,7 +25,7 @@ use crate::{
 };
 
 /// Later findings of a code in a file share one row.
-const LISTED_PER_CODE: usize = 50;
+const LISTED_PER_CODE: usize = 20;
 
 impl Folder {
     /// The certain fixes are taken, or if there are none the selected finding's.

@@ -184,7 +184,10 @@ impl Inspector {
 
     /// The hex view shows every byte, so it ends a filter.
     pub(super) fn show(&mut self, view: View) {
-        self.filter.take_if(|_| view == View::Hex);
+        if self.filter.take_if(|_| view == View::Hex).is_some() && !self.task.is_writing() {
+            // A growing file may be being filtered again.
+            self.task = Task::default();
+        }
         if std::mem::replace(&mut self.view, view) != view && !self.follows {
             self.bring_into_view();
         }

@@ -23,7 +23,7 @@ use crossterm::event::{Event, KeyEventKind};
 
 use super::{
     keymap::{self, Action, Intent},
-    state::{Effect, Inspector, Screen, State, scrolled},
+    state::{Effect, Inspector, Screen, State, Task, scrolled},
 };
 
 impl State {
@@ -51,8 +51,13 @@ impl State {
         None
     }
 
-    /// The first try to leave a file with replacements that are not written only says so.
+    /// A write is waited for. The first try to leave replacements that are not written only says so.
     fn may_leave(&mut self) -> bool {
+        self.folder
+            .iter_mut()
+            .map(|folder| &mut folder.task)
+            .chain(self.inspector.iter_mut().map(|it| &mut it.task))
+            .for_each(Task::finish_write);
         let may = self.inspector.as_mut().is_none_or(Inspector::may_leave);
         self.help.take_if(|_| !may);
         may

@@ -88,6 +88,11 @@ impl Inspector {
     /// Where bytes were only added, the scan goes on. Restarted at each new line of a busy log, it would never end.
     fn absorb(&mut self, change: &Change, was_empty: bool) {
         self.has_grown |= matches!(change, Change::Grew);
+        // A longer file may also have had text put in front, and then a replacement would land elsewhere.
+        let had_replacements = self.worklist.own().next().is_some();
+        self.worklist.chores.retain(|chore| chore.finding().is_some());
+        self.worklist.list.selected =
+            self.worklist.list.selected.min(self.worklist.chores.len().saturating_sub(1));
         if was_empty || matches!(change, Change::Shrank | Change::Rewritten) {
             self.knowledge = Knowledge::start(&self.document, &self.context);
             self.follow_knowledge();
@@ -103,6 +108,9 @@ impl Inspector {
             self.place_first_cursor();
         }
         self.announce(change);
+        if had_replacements {
+            self.warn("The file changed, so the replacements that were not written are dropped.");
+        }
     }
 
     pub(super) fn announce(&mut self, change: &Change) {
