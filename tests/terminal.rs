@@ -202,6 +202,13 @@ fn a_confirmed_fix_is_written_backed_up_and_reloaded() {
 }
 
 #[test]
+fn a_teams_rules_hold_in_the_inspector() {
+    let scratch = script();
+    scratch.write("mojiscope.toml", "ignore = [\"bom-breaks-shebang\"]\n");
+    Terminal::run(&scratch, "exec \"$M\" run.sh").shows("no faults");
+}
+
+#[test]
 fn a_missing_file_gets_one_line_and_status_2() {
     let scratch = Scratch::new();
     let mut terminal = Terminal::run(&scratch, "exec \"$M\" missing.txt");

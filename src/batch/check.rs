@@ -4,6 +4,7 @@ use std::{
     fs::File,
     io::{self, Read},
     path::PathBuf,
+    sync::Arc,
 };
 
 use super::{
@@ -13,9 +14,11 @@ use super::{
 use crate::{
     analysis::Analysis,
     codec::Encoding,
+    detect::Detection,
     findings::{self, Code, Examiner, Quoting},
     progress::Progress,
     scan::{self, Counter, Excerpt, Located, Report},
+    settings::Settings,
     source::Source,
 };
 
@@ -34,6 +37,9 @@ pub enum Inspected {
 
 pub struct Checked {
     pub is_text: bool,
+    /// What the file was read with, and what it was found to be.
+    pub settings: Arc<Settings>,
+    pub detection: Arc<Detection>,
     pub report: Report,
     pub quoting: Quoting,
     /// One for each listed finding, where its line may and should be shown.
@@ -108,5 +114,12 @@ fn checked(file: &Analysis, report: Report, quoting: Quoting) -> Box<Checked> {
         Excerpt::of(file, finding).filter(|_| quoting == Quoting::Allowed)
     };
     let excerpts = report.findings.iter().map(excerpt).collect();
-    Box::new(Checked { is_text: file.is_text(), report, quoting, excerpts })
+    Box::new(Checked {
+        is_text: file.is_text(),
+        settings: file.settings.clone(),
+        detection: file.detection.clone(),
+        report,
+        quoting,
+        excerpts,
+    })
 }

@@ -3,6 +3,7 @@
 use std::{
     io::{self, IsTerminal},
     path::Path,
+    sync::Arc,
 };
 
 use anyhow::Context;
@@ -13,7 +14,7 @@ use super::{
     input,
 };
 use crate::{
-    batch::is_stdin,
+    batch::{Batch, is_stdin},
     layout::{Symbols, Theme},
     source::{Input, Source},
     tui::{self, Document, Target, ViewOptions},
@@ -45,8 +46,12 @@ pub fn run(Args { rows: args, join_emoji }: &Args) -> anyhow::Result<Status> {
     let document = if folder.is_some() { None } else { Some(open(args)?) };
     let bytes = document.as_ref().map_or(&[][..], Document::bytes);
     let has_colour = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
+    let settings = match document.as_ref().and_then(Document::path) {
+        Some(path) => Arc::unwrap_or_clone(Batch::new(args.settings())?.settings_for(path, bytes)?),
+        None => args.settings(),
+    };
     let options = ViewOptions {
-        settings: args.settings(),
+        settings,
         compare: args.compared(bytes)?,
         bytes_per_row: args.bytes_per_row(),
         state_folder: None,

@@ -95,7 +95,7 @@ pub const SECTIONS: [(&str, &[Binding]); 4] = {
     use Motion::*;
     [
         ("Read", &[
-            bind(&[("e", PickEncoding)], "pick an encoding"),
+            bind(&[("e", PickEncoding)], "pick an encoding").in_folder("each file's encoding"),
             bind(&[(">", CycleEncoding(Forward)), ("<", CycleEncoding(Backward))], "next/previous encoding"),
             bind(&[("c", Compare)], "compare encodings"),
             bind(&[("Tab", CycleColumn(Forward)), ("Shift-Tab", CycleColumn(Backward))], "next/previous column"),

@@ -33,7 +33,7 @@ fn backups(scratch: &Scratch) -> Vec<Vec<u8>> {
         .hidden(false)
         .build()
         .flatten()
-        .filter(|entry| entry.path().is_file());
+        .filter(|entry| entry.path().parent().is_some_and(|folder| folder.ends_with("work")));
     files.map(|entry| std::fs::read(entry.path()).unwrap()).collect()
 }
 
@@ -148,6 +148,20 @@ fn a_folder_is_one_list_and_its_test_data_is_not_taken() {
     driver.shows("Wrote 2 changes to 2 files").shows("2 errors");
     let has_bom = ["a", "b", "c", "testdata/d"].map(|name| scratch.read(format!("site/{name}.php")) == php);
     assert_eq!(has_bom, [false, true, false, true]);
+}
+
+#[test]
+fn an_unsure_file_of_a_folder_is_compared_and_settled() {
+    let scratch = Scratch::with(&[("tree/a.txt", b"plain\n"), ("tree/b.txt", b"\xC1\xF5\xB7\xBC\n")]);
+    let mut driver = drive(&scratch, Target::Folder(scratch.path("tree")));
+    driver.press("e").shows("1 unsure").shows("› b.txt").shows("US-ASCII").press("Enter").shows("Tab column");
+    driver
+        .press("e gbk Enter W Enter")
+        .shows("the file on show")
+        .press("y Esc")
+        .lacks("unsure")
+        .shows("1 UTF-8");
+    assert_eq!(text(&scratch, "tree/b.txt"), "刘芳\n");
 }
 
 #[test]

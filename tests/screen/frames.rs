@@ -71,7 +71,7 @@ fn every_mode() {
     for (name, file, keys) in scenes {
         snapshot(name, sample(file), options(), USUAL, keys);
     }
-    for (name, keys) in [("folder_fix", "F"), ("folder_help", "?")] {
+    for (name, keys) in [("folder_fix", "F"), ("folder_help", "?"), ("folder_encodings", "e")] {
         snapshot(name, Target::Folder("tests/samples".into()), options(), USUAL, keys);
     }
     for (name, keys) in

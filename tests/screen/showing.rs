@@ -157,7 +157,7 @@ fn help_has_every_key_on_one_page_and_in_a_folder_only_those_that_work() {
         .shows("back from a jump");
     driver.send(&Event::Resize(120, 35));
     driver.shows("byte order mark").lacks("more");
-    Driver::new(Target::Folder("tests/samples".into())).press("?").shows("open the file").lacks("encoding");
+    Driver::new(Target::Folder("tests/samples".into())).press("?").shows("open the file").lacks("compare");
 }
 
 #[test]

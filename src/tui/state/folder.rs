@@ -1,16 +1,20 @@
-//! The findings of a whole tree, from which files are opened.
+//! The findings and the encodings of a whole tree, from which files are opened.
 
-use std::path::PathBuf;
+use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
 use super::{context::Context, list::List, task::Task, worklist::Worklist};
-use crate::{findings::Quoting, layout::Line, scan::Located, source::replace::Stamp, tui::job::Job};
+use crate::{
+    codec::Encoding, findings::Quoting, layout::Line, scan::Located, settings::Settings,
+    source::replace::Stamp, tui::job::Job,
+};
 
 pub struct Folder {
     pub context: Context,
     pub root: PathBuf,
     pub walked: Walked,
     pub list: List,
-    /// In place of the findings, while it is open.
+    /// Each of these is in place of the findings, while it is open.
+    pub file_list: Option<List>,
     pub worklist: Option<Worklist>,
     pub task: Task,
     pub notice: Option<Line>,
@@ -22,6 +26,11 @@ pub struct Folder {
 #[derive(Default)]
 pub struct Walked {
     pub rows: Vec<FolderRow>,
+    /// The text files: those that are unsure first, and those in UTF-8 or ASCII last.
+    pub files: Vec<FolderFile>,
+    /// How many files are surely in each encoding, listed or not.
+    pub encodings: BTreeMap<Encoding, usize>,
+    pub unsure: usize,
     pub checked: usize,
     /// Ignored files, which are searched only for BOM errors, and binary and special ones.
     pub skipped: usize,
@@ -32,8 +41,24 @@ pub struct Walked {
 pub struct FolderRow {
     pub path: PathBuf,
     pub is_ignored: bool,
+    /// With the team's rules for the file, and what its neighbours say.
+    pub settings: Option<Arc<Settings>>,
     /// A finding, or why the file could not be read.
     pub content: Result<(Located, Quoting), String>,
+}
+
+pub struct FolderFile {
+    pub path: PathBuf,
+    pub settings: Arc<Settings>,
+    pub encoding: Encoding,
+    /// The two best readings with their confidence, if the bytes cannot decide. Otherwise empty.
+    pub rivals: Vec<(Encoding, f32)>,
+}
+
+impl FolderFile {
+    pub fn is_utf8(&self) -> bool {
+        self.rivals.is_empty() && [Encoding::UTF_8, Encoding::US_ASCII].contains(&self.encoding)
+    }
 }
 
 impl Folder {

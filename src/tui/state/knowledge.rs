@@ -106,9 +106,11 @@ impl Knowledge {
     /// Scans a file that has grown. What is known stays until it is replaced.
     pub fn renew(&mut self, document: &Document, context: &Context) {
         let (source, path) = (document.source.clone(), document.path().map(Path::to_owned));
+        let is_wanted =
+            |code: &Code| code.severity() == Severity::Note || context.options.settings.codes.contains(code);
         let settings = Settings {
             evidence: true,
-            codes: Code::all().collect(),
+            codes: Code::all().filter(is_wanted).collect(),
             listed_per_code: LISTED_PER_CODE,
             listed_stretches: Reading::MOST_STRETCHES,
             ..context.options.settings.clone()

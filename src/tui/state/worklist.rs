@@ -1,6 +1,6 @@
 //! The fixes of a file or a folder as a list, in which each can be taken or left.
 
-use std::{ops::ControlFlow, path::PathBuf};
+use std::{ops::ControlFlow, path::PathBuf, sync::Arc};
 
 use itertools::Itertools;
 
@@ -11,6 +11,7 @@ use crate::{
     progress::Progress,
     rewrite::fix,
     scan::{self, Excerpt},
+    settings::Settings,
     source::replace::Stamp,
     span::{Offset, Position, Span},
     typed::counted,
@@ -30,6 +31,8 @@ pub struct ListedFile {
     pub path: PathBuf,
     /// The file as it was listed. It is written only if it is still so.
     pub stamp: Stamp,
+    /// It is read with the same settings again, so that the same findings are found.
+    pub settings: Arc<Settings>,
     pub quoting: Quoting,
     /// Why nothing can be written to it.
     pub obstacle: Option<String>,

@@ -36,6 +36,7 @@ impl Inspector {
         let listed = ListedFile {
             path: path.to_owned(),
             stamp,
+            settings: self.context.options.settings.clone().into(),
             quoting: Quoting::Allowed,
             obstacle: None,
             shield: None,

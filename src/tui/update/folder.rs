@@ -3,6 +3,7 @@
 use std::{
     ops::ControlFlow,
     path::{Path, PathBuf},
+    sync::Arc,
     time::{Duration, Instant},
 };
 
@@ -15,7 +16,7 @@ use crate::{
     tui::{
         job::Job,
         keymap::{Action, Intent, Motion},
-        state::{Context, Document, Folder, FolderRow, Inspector, List, Task, Walked},
+        state::{Context, Document, Folder, FolderFile, FolderRow, Inspector, List, Task, Walked},
     },
 };
 
@@ -33,6 +34,7 @@ impl Folder {
             root,
             walked: Walked::default(),
             list: List::default(),
+            file_list: None,
             worklist: None,
             task: Task::default(),
             notice: None,
@@ -73,6 +75,9 @@ impl Folder {
             self.walked.append(batch);
         }
         self.list.selected = self.list.selected.min(self.walked.rows.len().saturating_sub(1));
+        if let Some(list) = self.file_list.as_mut().filter(|_| self.job.is_none()) {
+            list.selected = list.selected.min(self.walked.files.len().saturating_sub(1));
+        }
         self.collect_task();
     }
 
@@ -94,6 +99,10 @@ impl Folder {
         match (intent, &mut self.worklist) {
             _ if self.task.is_writing() => {}
             (Intent::Do(Action::Reload), _) => self.walk(),
+            (Intent::Do(Action::PickEncoding), None) => {
+                self.file_list = self.file_list.xor(Some(List::default()));
+            }
+            (Intent::Do(Action::Close), None) if !self.task.is_running() => self.file_list = None,
             (Intent::Do(Action::Close), _) | (Intent::Do(Action::Fix), Some(_)) => {
                 (self.worklist, self.task) = (None, Task::default());
             }
@@ -101,27 +110,48 @@ impl Folder {
             (_, Some(worklist)) => {
                 let row = worklist.handle(intent, screen)?;
                 let chore = &worklist.chores[row];
-                let (path, start) = (worklist.files[chore.file].path.clone(), chore.span().start);
-                return self.inspect(&path, Some(start));
+                let (file, start) = (&worklist.files[chore.file], chore.span().start);
+                let (path, settings) = (file.path.clone(), file.settings.clone());
+                return self.inspect(&path, Some(start), Some(settings));
+            }
+            (_, None) if let Some(list) = &mut self.file_list => {
+                let is_chosen = list.handle(intent, self.walked.files.len(), screen.page_height());
+                let file = self.walked.files.get(list.selected).filter(|_| is_chosen)?;
+                let is_unsure = !file.rivals.is_empty();
+                let mut inspector = self.inspect(&file.path.clone(), None, Some(file.settings.clone()))?;
+                if is_unsure {
+                    inspector.handle(Intent::Do(Action::Compare));
+                    inspector.handle(Intent::Do(Action::TextView));
+                }
+                return Some(inspector);
             }
             (_, None) => {
                 let is_chosen = self.list.handle(intent, self.walked.rows.len(), screen.findings_height());
                 let row = self.walked.rows.get(self.list.selected).filter(|_| is_chosen)?;
                 let start = row.content.as_ref().ok().map(|(located, _)| located.finding.span.start);
-                return self.inspect(&row.path.clone(), start);
+                return self.inspect(&row.path.clone(), start, row.settings.clone());
             }
         }
         None
     }
 
-    fn inspect(&mut self, path: &Path, start: Option<Offset>) -> Option<Inspector> {
+    fn inspect(
+        &mut self,
+        path: &Path,
+        start: Option<Offset>,
+        settings: Option<Arc<Settings>>,
+    ) -> Option<Inspector> {
         let document = Document::open(path)
             .inspect_err(|error| {
                 self.notice = Some(Line::new().text(format!("Cannot open it: {error}."), Tone::Warning));
             })
             .ok()?;
         self.opened = document.stamp();
-        let mut inspector = Inspector::open(document, start, self.context.clone());
+        let mut context = self.context.clone();
+        if let Some(settings) = settings {
+            context.options.settings = Arc::unwrap_or_clone(settings);
+        }
+        let mut inspector = Inspector::open(document, start, context);
         inspector.is_from_folder = true;
         inspector.place_first_cursor();
         Some(inspector)
@@ -138,6 +168,7 @@ impl Walked {
                 return self.rows.push(FolderRow {
                     path,
                     is_ignored: false,
+                    settings: None,
                     content: Err(error.to_string()),
                 });
             }
@@ -147,13 +178,41 @@ impl Walked {
         let Some(checked) = checked else { return };
         self.errors += checked.report.total(Severity::Error);
         self.warnings += checked.report.total(Severity::Warning);
-        let row =
-            |located| FolderRow { path: path.clone(), is_ignored, content: Ok((located, checked.quoting)) };
+        if let Some(encoding) = checked.detection.encoding.filter(|_| is_checked) {
+            let rivals =
+                checked.detection.candidates.iter().take(if checked.detection.ambiguous { 2 } else { 0 });
+            let rivals: Vec<_> = rivals.map(|rival| (rival.encoding, rival.confidence)).collect();
+            *(if rivals.is_empty() {
+                self.encodings.entry(encoding).or_default()
+            } else {
+                &mut self.unsure
+            }) += 1;
+            self.files.push(FolderFile {
+                path: path.clone(),
+                settings: checked.settings.clone(),
+                encoding,
+                rivals,
+            });
+        }
+        let settings = || Some(checked.settings.clone());
+        let row = |located| FolderRow {
+            path: path.clone(),
+            is_ignored,
+            settings: settings(),
+            content: Ok((located, checked.quoting)),
+        };
         self.rows.extend(checked.report.findings.iter().cloned().map(row));
     }
 
     fn append(&mut self, later: Self) {
         self.rows.extend(later.rows.into_iter().take(MOST_ROWS - self.rows.len()));
+        self.files.extend(later.files);
+        self.files.sort_by_key(|file| (file.rivals.is_empty(), file.is_utf8()));
+        self.files.truncate(MOST_ROWS);
+        for (encoding, count) in later.encodings {
+            *self.encodings.entry(encoding).or_default() += count;
+        }
+        self.unsure += later.unsure;
         self.checked += later.checked;
         self.skipped += later.skipped;
         self.errors += later.errors;

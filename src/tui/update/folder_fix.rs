@@ -41,19 +41,26 @@ impl Folder {
                 (readers::is_test_data(row.path.strip_prefix(&self.root).unwrap_or(&row.path)), "test data"),
                 (Backups::holds(&row.path), "a backup"),
             ];
-            (row.path.clone(), quoting, shields.into_iter().find_map(|(is_so, what)| is_so.then_some(what)))
+            (
+                row.path.clone(),
+                row.settings.clone().unwrap_or_default(),
+                quoting,
+                shields.into_iter().find_map(|(is_so, what)| is_so.then_some(what)),
+            )
         });
-        let (files, settings) = (files.collect_vec(), self.context.options.settings.clone());
+        let files = files.collect_vec();
         let selected = self.walked.rows.get(self.list.selected);
         let selected =
             selected.and_then(|row| Some((row.path.clone(), row.content.as_ref().ok()?.0.finding.clone())));
         self.task.start("Listing the fixes", &self.context.waker, move |progress| {
             let mut list = Worklist::default();
-            for (path, quoting, shield) in files.into_iter().take_while(|_| !progress.is_cancelled()) {
+            for (path, settings, quoting, shield) in
+                files.into_iter().take_while(|_| !progress.is_cancelled())
+            {
                 match Stamp::of(&path).and_then(|stamp| Ok((stamp, analyse(&path, &settings)?))) {
                     Ok((stamp, file)) => list.add_file(
                         &file,
-                        ListedFile { path, stamp, quoting, obstacle: None, shield },
+                        ListedFile { path, stamp, settings, quoting, obstacle: None, shield },
                         progress,
                     ),
                     Err(error) => {
@@ -100,8 +107,8 @@ impl Folder {
             let (backups, mut failures) = (context.new_backups(), Vec::new());
             let (mut files, mut written, mut overlapped) = (0, 0, 0);
             for (index, taken) in &list.taken().cloned().chunk_by(|chore| chore.file) {
-                let ListedFile { path, stamp, .. } = &list.files[index];
-                let file = analyse(path, &context.options.settings).map_err(Into::into);
+                let ListedFile { path, stamp, settings, .. } = &list.files[index];
+                let file = analyse(path, settings).map_err(Into::into);
                 match file
                     .and_then(|file| worklist::write(&file, *stamp, &taken.collect_vec(), &backups, progress))
                 {

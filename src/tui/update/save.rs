@@ -37,10 +37,14 @@ impl Inspector {
         self.overlay = Some(Overlay::prompt(PromptKind::Save(to), self.offered_name(to)));
     }
 
-    /// `menu.txt` gives `menu.utf8.txt` beside it, or `menu.utf8-2.txt` if that is taken.
+    /// `menu.txt` gives `menu.utf8.txt` beside it, or `menu.utf8-2.txt` if that is taken. In a folder's file it
+    /// offers the file itself, since a tree is converted in place.
     pub(super) fn offered_name(&self, to: Requested) -> String {
         let path =
             self.document.path().filter(|path| path.to_str().is_some()).unwrap_or(Path::new("saved.txt"));
+        if self.is_from_folder && self.anchor.is_none() && Some(path) == self.document.path() {
+            return path.display().to_string();
+        }
         let part = if self.anchor.is_some() { "part." } else { "" };
         let tag = to.encoding.name().to_lowercase().replace(['-', '_'], "");
         let ending = path.extension().map(|ending| format!(".{}", ending.display())).unwrap_or_default();

@@ -1,7 +1,7 @@
 //! Lists of findings: a file's, a tree's, and the short one beside the rows.
 
 use super::{
-    hints,
+    encodings, hints,
     page::{self, Frame},
     title,
     words::{change, tone},
@@ -118,6 +118,7 @@ pub fn folder(folder: &Folder) -> Frame {
     let (screen, walked) = (folder.context.screen, &folder.walked);
     let mut facts = vec![format!("{} checked", counted(walked.checked, "file"))];
     facts.extend((walked.skipped > 0).then(|| format!("{} ignored or not text", walked.skipped)));
+    facts.extend((walked.unsure > 0).then(|| format!("{} unsure", walked.unsure)));
     let status = if folder.job.is_some() {
         "scanning…".to_owned()
     } else {
@@ -130,6 +131,11 @@ pub fn folder(folder: &Folder) -> Frame {
         let footer = message_line().unwrap_or_else(|| worklist::footer(list, screen));
         return page::frame(bar, worklist::lines(list, Some(&folder.root), screen), &footer, screen);
     }
+    if let Some(list) = folder.file_list {
+        let keys = [("Enter", "open"), ("↑↓", "choose"), ("Esc", "findings")];
+        let footer = message_line().unwrap_or_else(|| hints::hints(&keys, &hints::ALWAYS, screen));
+        return page::frame(bar, encodings::lines(folder, list), &footer, screen);
+    }
     let row = |index: usize| folder_row(folder, &walked.rows[index]);
     let title = Line::new().text("Findings", Tone::Strong);
     let mut body = page::list(title, folder.list, walked.rows.len(), screen.findings_height(), screen, row);
@@ -141,12 +147,12 @@ pub fn folder(folder: &Folder) -> Frame {
                     .iter()
                     .flat_map(|(located, quoting)| message(&located.finding, *quoting, remark, screen)),
             );
-            &[("Enter", "open"), ("↑↓", "choose"), ("F", "fix"), ("r", "scan again")][..]
+            &[("Enter", "open"), ("↑↓", "choose"), ("F", "fix"), ("e", "encodings"), ("r", "scan again")][..]
         }
         None if folder.job.is_some() => &[],
         None => {
             body.push(Line::new().text("No errors or warnings.", Tone::Good));
-            &[("r", "scan again")]
+            &[("e", "encodings"), ("r", "scan again")]
         }
     };
     let footer = message_line().unwrap_or_else(|| hints::hints(keys, &hints::ALWAYS, screen));

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     codec::Encoding,
-    layout::{Highlight, Line, Pane, Reading, RowBlock, Tone, hidden_legend},
+    layout::{Highlight, Line, Pane, Reading, RowBlock, Theme, Tone, hidden_legend},
     span::{Offset, Span},
     tui::state::{Inspector, Regions},
 };
@@ -68,7 +68,7 @@ fn headings(inspector: &Inspector, regions: &Regions) -> Vec<Line> {
     if regions.heading_height == 1 {
         return vec![across(ruler, &|column| heading(inspector, column, grid.column_width(), true))];
     }
-    let legend = Line::new().fitted(gutter, symbols).append(legend(inspector, grid.column_x(0) - 2));
+    let legend = legend(inspector, gutter + grid.column_x(0) - 2);
     vec![
         across(legend, &|column| heading(inspector, column, grid.column_width(), false)),
         across(ruler, &|column| standing(inspector, &inspector.columns.readings[column])),
@@ -79,27 +79,33 @@ fn headings(inspector: &Inspector, regions: &Regions) -> Vec<Line> {
 pub fn legend(inspector: &Inspector, width: usize) -> Line {
     let colouring = colouring(inspector);
     let units = || colouring.units_over(inspector.bytes(), inspector.visible());
-    let swatch = |tones: [Tone; 2], meaning| {
-        tones.into_iter().fold(Line::new(), |line, tone| line.label("■", tone)).label(meaning, Tone::Muted)
+    let has_colour = inspector.context.options.theme == Theme::Colour;
+    let swatch = |[one, other]: [Tone; 2], meaning| {
+        Line::new().label("■", one).label("■", other).label(meaning, Tone::Muted)
     };
     let has_long = units().any(|unit| unit.span.len() > 1 && unit.chars().any(|c| !c.is_ascii()));
     let has_letters = units().any(|unit| unit.chars().any(|c| !c.is_ascii()));
+    let first = if has_long { " first byte" } else { " not ASCII" };
+    let first = if has_colour {
+        swatch([Tone::Lead, Tone::OtherLead], first)
+    } else {
+        Line::new().label(first.trim_start(), Tone::Lead)
+    };
     let items = [
         units().any(|unit| unit.fault().is_some()).then(|| {
             Line::new().label(if inspector.shows_faults() { "invalid" } else { "× not text" }, Tone::Invalid)
         }),
         units().find_map(hidden_legend),
-        has_letters.then(|| {
-            swatch([Tone::Lead, Tone::OtherLead], if has_long { " first byte" } else { " not ASCII" })
-        }),
-        has_long.then(|| swatch([Tone::Continuation, Tone::OtherContinuation], " rest")),
+        has_letters.then_some(first),
+        (has_long && has_colour).then(|| swatch([Tone::Continuation, Tone::OtherContinuation], " rest")),
     ];
-    let name = if colouring.is_mixed() { "each line's own" } else { colouring.name() };
+    let name = if colouring.is_mixed() { "own" } else { colouring.name() };
     let fits = |line: &Line| line.width(inspector.screen().symbols) <= width;
     let start = Line::new().label(format!("{name} colours"), Tone::Muted);
-    let line = items.into_iter().flatten().fold(start, |line, item| {
-        Some(line.clone().label("  ", Tone::Plain).append(item)).filter(fits).unwrap_or(line)
+    let longer = items.into_iter().flatten().scan(start.clone(), |line, item| {
+        *line = line.clone().label("  ", Tone::Plain).append(item);
+        Some(line.clone())
     });
-    let line = Some(line).filter(fits).unwrap_or_default();
+    let line = [start].into_iter().chain(longer).take_while(fits).last().unwrap_or_default();
     if inspector.shows_faults() { line } else { line.without_alarm() }
 }

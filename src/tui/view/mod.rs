@@ -1,6 +1,7 @@
 //! Drawing: one file for each pane. A pane reads the state and gives lines.
 
 mod details;
+mod encodings;
 mod findings;
 mod footer;
 mod help;
