@@ -28,6 +28,8 @@ pub struct Settings {
     pub listed_stretches: usize,
     /// Whether to apply the fixes that rest on the model or on intent.
     pub guesses: bool,
+    /// Whether the command edits files, or previews doing so.
+    pub edits: bool,
     pub backups: bool,
     /// Patterns, as in `.gitignore`, for what a walk leaves out altogether.
     pub excludes: Vec<String>,
@@ -69,6 +71,7 @@ impl Default for Settings {
             listed_per_code: 10,
             listed_stretches: 12,
             guesses: false,
+            edits: false,
             backups: true,
             excludes: Vec::new(),
             no_ignore: false,

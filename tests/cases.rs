@@ -66,6 +66,13 @@ fn convert_is_lossless_or_refuses() {
             Some(words) => {
                 assert!(ran.status == 1 && ran.stderr.contains(words), "{}: {}", case.name, ran.stderr);
             }
+            None if let Some(hex) = want["hex"].as_str() => {
+                assert_eq!((ran.status, &*hex::encode(&ran.stdout)), (0, hex), "{}", case.name);
+            }
+            None if let Some(part) = want["has"][0].as_str() => {
+                let text = String::from_utf8_lossy(&ran.stdout).to_lowercase();
+                assert!(ran.status == 0 && text.contains(part), "{}: {text}", case.name);
+            }
             None => {
                 assert_eq!((ran.status, ran.text()), (0, want["text"].as_str().unwrap()), "{}", case.name);
             }

@@ -230,3 +230,63 @@ fn a_kill_at_any_moment_leaves_whole_files_and_undo_restores_them() {
         );
     }
 }
+
+#[test]
+fn a_named_encoding_spoils_no_file_that_plainly_has_another() {
+    let legacy = encoded("cp1252", FRENCH);
+    let others: [(&str, &[u8]); 5] = [
+        ("logo.png", b"\x89PNG\r\n\x1A\n\0\0\0\rIHDR\xE9"),
+        ("data.bin", &(0..=255).collect::<Vec<u8>>()),
+        ("wide.txt", &encoded("utf-16le", "\u{FEFF}Größe\n")),
+        ("mixed.txt", &["Größe der Straße\n".as_bytes(), &legacy].concat()),
+        ("sound.txt", FRENCH.as_bytes()),
+    ];
+    for arguments in [
+        &["convert", "--write", "-f", "cp1252", "."][..],
+        &["convert", "--write", "--only", "cp1252", "."],
+        &["convert", "--write", "-f", "cp1252", "a.c", "logo.png", "wide.txt", "mixed.txt", "sound.txt"],
+        &["fix", "--write", "--guesses", "-e", "cp1252", "."],
+    ] {
+        let scratch = Scratch::with(&others);
+        scratch.write("a.c", &legacy);
+        let ran = scratch.run(arguments);
+        assert!(
+            others.iter().all(|&(name, bytes)| scratch.read(name) == bytes),
+            "{arguments:?}: {}",
+            ran.text()
+        );
+        assert_eq!(scratch.read("a.c") == FRENCH.as_bytes(), arguments[0] == "convert", "{}", ran.text());
+    }
+}
+
+#[test]
+fn a_file_that_several_paths_lead_to_is_written_once() {
+    let scratch = Scratch::with(&[("src/a.c", &encoded("cp1252", FRENCH)), ("src/run", b"#!/bin/sh\r\n")]);
+    for command in ["convert", "fix"] {
+        let ran = scratch.run(&[command, "--write", "src", "./src/a.c", "src/../src/run", "."]);
+        assert_eq!(ran.status, 0, "{}{}", ran.text(), ran.stderr);
+    }
+    assert_eq!([scratch.read("src/a.c"), scratch.read("src/run")], [FRENCH.as_bytes(), b"#!/bin/sh\n"]);
+}
+
+#[test]
+fn formats_that_would_not_follow_a_conversion_stay_as_they_are() {
+    let signed = "<a>{}<Signature xmlns='http://www.w3.org/2000/09/xmldsig#'><SignatureValue>AA</SignatureValue></Signature></a>";
+    let forms = [
+        ("a.vbs", "MsgBox \"{}\""),
+        ("a.asp", "<%@ CodePage=1252 %>{}"),
+        ("a.rtf", "{\\rtf1\\ansi {}}"),
+        ("a.eps", "%!PS\n({}) show"),
+        ("a.torrent", "d4:name45:{}e"),
+        ("a.phar", "<?php echo '{}'; __HALT_COMPILER(); ?>GBMB"),
+        ("a.xml", signed),
+    ];
+    for (name, form) in forms {
+        let bytes = encoded("cp1252", &form.replace("{}", FRENCH));
+        let scratch = Scratch::with(&[(name, &bytes)]);
+        let ran = scratch.run(&["convert", "--write", "."]);
+        assert!(ran.text().starts_with("left alone") && scratch.read(name) == bytes, "{}", ran.text());
+    }
+    let scratch = Scratch::with(&[("Makefile", b"all:\n\ttrue\n")]);
+    assert!(scratch.run(&["convert", "--write", "--newline", "crlf", "."]).text().starts_with("left alone"));
+}

@@ -54,6 +54,13 @@ fn the_name_of_the_output_says_who_reads_a_pipe() {
 }
 
 #[test]
+fn a_backslash_that_may_start_a_line_end_is_not_taken_for_protection() {
+    let ran = Scratch::with(&[("a.php", &encoded("<?php echo \"新しい機能\\n\";", "sjis"))])
+        .run(&["convert", "a.php"]);
+    assert!(ran.status == 1 && ran.stderr.contains("this backslash"), "{}", ran.stderr);
+}
+
+#[test]
 fn parts_that_declare_different_encodings_are_not_guessed_at() {
     let chinese = encoded("#pragma code_page(936)\n1 \"打开文件并保存所有的更改\"\n", "gbk");
     let script = [&chinese[..], b"#pragma code_page(1252)\n2 \"Gr\xF6\xDFe\"\n"].concat();

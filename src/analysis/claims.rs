@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use super::{file::Analysis, grid::Chunk};
 use crate::{
     codec::{Boundary, Encoding, Unit},
-    detect::{self, Candidate, Hints},
+    detect::{self, Candidate, Detection, Hints},
     progress::Progress,
     readers::declarations::Kind,
     span::{Offset, Span},
@@ -65,6 +65,23 @@ impl Analysis {
             && detect::glance(bytes, &Hints::default())
                 .encoding
                 .is_none_or(|found| found == Encoding::UTF_8 || found == Encoding::US_ASCII)
+    }
+
+    /// What the file plainly is, where that is not what the user named for a whole batch: binary data, or Unicode.
+    pub fn in_spite_of_name(&self) -> Option<Detection> {
+        let is_steered = self.hints.encoding.is_some() || !self.hints.only.is_empty();
+        let unicode =
+            [Encoding::UTF_8, Encoding::UTF_16LE, Encoding::UTF_16BE, Encoding::UTF_32LE, Encoding::UTF_32BE];
+        let hints = || Hints {
+            only: [&unicode[..], &[Encoding::US_ASCII, self.encoding]].concat(),
+            ..Hints::default()
+        };
+        let own = is_steered.then(|| detect::identify(self.bytes(), &hints(), &Progress::default()))?;
+        let is_other = |found| {
+            unicode.contains(&found) && self.encoding.wider() != Some(found) && found != self.encoding
+        };
+        let is_ascii = |found: Encoding| found.ascii_len(self.bytes()) == self.bytes().len();
+        own.encoding.is_none_or(|found| is_other(found) && !own.ambiguous && !is_ascii(found)).then_some(own)
     }
 
     /// Each character of the file once. This reads every byte.

@@ -9,11 +9,13 @@ use super::{
 use crate::{
     analysis::Analysis,
     codec::Encoding,
+    detect::Detection,
     progress::Progress,
     readers,
     rewrite::{BomPolicy, Conversion, Converted, Refusal, Request, Stop},
     settings::Required,
     source::replace::{Draft, Prepared, ReplaceError, Stamp},
+    span::Span,
 };
 
 /// What would become of a file.
@@ -79,6 +81,22 @@ fn prospect<'a>(entry: &Entry, file: &'a Analysis, request: &Request) -> io::Res
         request.bom == BomPolicy::AsNeeded && request.newline.is_none() && !request.to.implies_bom;
     // What an ASCII file declares does no harm, so it is no reason to touch the file.
     let is_ascii = || file.detection.encoding == Some(Encoding::US_ASCII) && file.source.bytes().is_ascii();
+    match file.in_spite_of_name() {
+        Some(Detection { encoding: Some(own), .. }) if !file.is_utf8_misnamed() => {
+            let from = file.encoding;
+            let reason = format!(
+                "it has text in {own}, which reading it as {from} would garble; name both, as in --only {own},{from}"
+            );
+            return Ok(Prospect::Refused(Refusal::Reader { span: Span::default(), reason }));
+        }
+        // Naming a file and its encoding is how text that looks binary is converted.
+        Some(Detection { encoding: None, binary_kind, .. })
+            if entry.origin != Origin::Named || binary_kind.is_some() =>
+        {
+            return Ok(Prospect::Skipped);
+        }
+        _ => {}
+    }
     if !file.is_text() {
         return Ok(if entry.origin == Origin::Named && file.detection.binary_kind.is_none() {
             Prospect::Refused(Refusal::Binary)

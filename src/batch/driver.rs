@@ -64,6 +64,14 @@ impl Batch {
         let entries = entries.filter_map(|entry| {
             if self.settings.as_found { self.excludes.as_found(entry) } else { Some(entry) }
         });
+        // Paths may overlap, or lead to one file through a link, and a file must be replaced only once.
+        let (mut taken, may_repeat) = (HashSet::new(), self.settings.edits && paths.len() > 1);
+        let entries = entries.filter(move |entry| {
+            let may_be_written = || entry.origin != Origin::Special && entry.protection().is_none();
+            !may_repeat
+                || !may_be_written()
+                || entry.path.canonicalize().map_or(true, |real| taken.insert(real))
+        });
         // One error stands for all the files under a configuration that makes no sense.
         let mut reported = HashSet::new();
         let entries = entries

@@ -49,6 +49,13 @@ impl Batch {
             Some(what) => return Ok(leave_alone(what)?),
             None => {}
         }
+        let is_steered = self.settings.encoding.is_some() || !self.settings.hints.only.is_empty();
+        if is_steered
+            && entry.origin == Origin::Found
+            && self.read(entry, |file| file.in_spite_of_name().is_some())?
+        {
+            return Ok(leave_alone("not in the encoding that was named")?);
+        }
         let stamp = Stamp::of(path)?;
         if !path.is_file() {
             return Err(ReplaceError::NotRegular.into());

@@ -171,7 +171,7 @@ fn first_outside(file: &Analysis, declaration: &Declaration) -> Option<(char, Op
 
 fn too_narrow(file: &Analysis, declaration: &Declaration) -> Option<Finding> {
     // An editor keeps what it cannot read, and a database's tables were not measured.
-    (!declaration.kind.is_for_editor() && declaration.kind != Kind::Sql).then_some(())?;
+    (!declaration.kind.is_for_editor() && !declaration.kind.is_for_database()).then_some(())?;
     let (c, label) = first_outside(file, declaration)?;
     let needs = label.clone().unwrap_or_else(|| "Unicode".into());
     let says = says(declaration);

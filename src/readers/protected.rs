@@ -32,8 +32,16 @@ pub fn is_signed(bytes: &[u8]) -> bool {
         let mut first_lines = OPENINGS.iter().map(|opening| format!("\n{opening}Begin signature block"));
         first_lines.any(|line| encoding.encode(&line).is_ok_and(|line| memmem::find(tail, &line).is_some()))
     };
+    let text = &bytes[Encoding::UTF_8.bom_len(bytes)..];
+    // PHP's archives carry a checksum of all before it, and then these letters.
+    let is_phar = bytes.ends_with(b"GBMB") && memmem::find(bytes, b"__HALT_COMPILER").is_some();
     [Encoding::UTF_8, Encoding::UTF_16LE, Encoding::UTF_16BE].into_iter().any(has_block)
-        || bytes[Encoding::UTF_8.bom_len(bytes)..].starts_with(b"-----BEGIN PGP SIGNED MESSAGE-----")
+        || is_phar
+        || (text.starts_with(b"<")
+            && [&b"www.w3.org/2000/09/xmldsig#"[..], b"SignatureValue>"]
+                .iter()
+                .all(|part| memmem::find(tail, part).is_some()))
+        || text.starts_with(b"-----BEGIN PGP SIGNED MESSAGE-----")
 }
 
 /// Whether a file's name, or that of the file it links to, says that it holds secrets.

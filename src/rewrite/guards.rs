@@ -46,7 +46,11 @@ pub fn newline_harm(file: &Analysis, reader: &Reader, wanted: LineEnd) -> Option
         _ if splice::raw_data(file, all).any(|raw| has_line_end(raw.span)) => {
             Some("its BLOBs hold line ends")
         }
-        LineEnd::CrLf if reader.crlf.is_some() || readers::shebang(&file.opening).is_some() => {
+        LineEnd::CrLf
+            if reader.crlf.is_some()
+                || reader.syntax == Syntax::Make
+                || readers::shebang(&file.opening).is_some() =>
+        {
             Some("a CR would break the script")
         }
         LineEnd::CrLf => None,
@@ -79,8 +83,12 @@ pub fn protective_backslashes(
         // MSVC decodes first, so that in C this is the `\n` or the `\\` that it seems to be.
         let is_escape = syntax == Syntax::C
             && matches!(backslash.end.rest(bytes), [b'n' | b'r' | b't' | b'0' | b'\\', ..]);
+        let is_line_end_or_tab = matches!(backslash.end.rest(bytes), [b'n' | b'r' | b't', ..]);
         match (syntax, lexer.place_at(backslash.start.0)) {
-            (Syntax::Php, Place::Quoted(_)) => dropped.push(Splice::text(backslash, String::new())),
+            // Under zend.multibyte, "機能\n" ends a line. Read as bytes it prints an n, which nobody meant.
+            (Syntax::Php, Place::Quoted(quote)) if quote != b'"' || !is_line_end_or_tab => {
+                dropped.push(Splice::text(backslash, String::new()))
+            }
             (Syntax::C | Syntax::Php | Syntax::Shell | Syntax::Sql, Place::Prose | Place::Output)
             | (Syntax::Shell, Place::Quoted(b'\'')) => {}
             _ if is_escape => {}

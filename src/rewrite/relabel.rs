@@ -3,6 +3,7 @@
 use std::{cell::LazyCell, collections::HashMap};
 
 use itertools::Itertools;
+use memchr::memmem;
 
 use super::{addition, guards::Objection};
 use crate::{
@@ -43,8 +44,11 @@ impl Relabelling {
     pub fn plan(file: &Analysis, reader: &Reader, to: Encoding) -> Result<Self, Objection> {
         let mut declared =
             Declared::in_whole(file.bytes(), reader.declarations(), file.hints.content_type.as_deref());
-        // A narrow dump's every `SET NAMES` is found with its statements.
-        let is_left = |declaration: &Declaration| declaration.kind == Kind::Sql && file.dump().is_some();
+        // A narrow dump's labels are found with its statements, but for the client's own commands.
+        let is_left = |declaration: &Declaration| {
+            let is_command = declaration.span.of(file.bytes()).starts_with(b"\\");
+            declaration.kind.is_for_database() && file.dump().is_some() && !is_command
+        };
         declared.all.retain(|declaration| is_own(file, declaration) && !is_left(declaration));
         let stays_ascii =
             LazyCell::new(|| to == Encoding::US_ASCII || (to.ascii_len(b"a") == 1 && is_ascii(file)));
@@ -144,7 +148,7 @@ fn objection(file: &Analysis, reader: &Reader, declared: &Declared, to: Encoding
     }
     let is_undeclared = declared.all.iter().all(|one| one.kind.is_for_editor());
     let own_kind =
-        reader.declares_by.first().copied().filter(|&kind| !kind.is_for_browser() && kind != Kind::Sql);
+        reader.declares_by.first().copied().filter(|&kind| !kind.is_for_browser() && !kind.is_for_database());
     let is_legacy = to != Encoding::UTF_8 && to.code_unit_len() == 1;
     match (reader.wide(&file.opening), reader.legacy, own_kind) {
         _ if file.encoding == to => None,
@@ -154,6 +158,13 @@ fn objection(file: &Analysis, reader: &Reader, declared: &Declared, to: Encoding
             if !to.is_ascii_compatible() && declarations::labels_for(kind, "", to, false).is_empty() =>
         {
             at_start(format!("the file's reader cannot read {to}"))
+        }
+        (.., Some(Kind::Pod))
+            if is_legacy
+                && file.encoding == Encoding::UTF_8
+                && memmem::find(file.bytes(), b"use utf8;").is_some() =>
+        {
+            at_start("`use utf8` makes Perl read it as UTF-8".into())
         }
         (.., Some(Kind::Latex))
             if is_legacy

@@ -88,12 +88,17 @@ def converted(name: str, encoding: str, command: str, folder: Path) -> str | Non
 def main() -> None:
     samples = [(name, data, None, command) for name, data, command in JUDGED]
     problems = 0
-    for name, data, encoding, command in [*samples, *((n, text.encode(e), e, c) for n, text, e, c in CONVERTED)]:
+    for name, data, encoding, command in [
+        *samples,
+        *((n, text.encode(e), e, c) for n, text, e, c in CONVERTED),
+    ]:
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch)
             (folder / name).write_bytes(data)
             (folder / name).chmod(0o755)
-            problem = converted(name, encoding, command, folder) if encoding else judged(name, command, folder)
+            problem = (
+                converted(name, encoding, command, folder) if encoding else judged(name, command, folder)
+            )
         if problem:
             problems += 1
             print(f"{name} {data[:60]!r}: {problem}")

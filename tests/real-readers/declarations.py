@@ -40,13 +40,40 @@ def gettext(file: Path) -> str:
 
 
 def resources(file: Path) -> str:
-    return run(file, "x86_64-w64-mingw32-windres", "--preprocessor=cpp", "--preprocessor-arg=-xc", "-J", "rc", "-O", "rc", file.name)
+    return run(
+        file,
+        "x86_64-w64-mingw32-windres",
+        "--preprocessor=cpp",
+        "--preprocessor-arg=-xc",
+        "-J",
+        "rc",
+        "-O",
+        "rc",
+        file.name,
+    )
 
 
 def jsp(file: Path) -> str:
     """The text that Tomcat's translation writes out, without the labels that are meant to change."""
-    jars = ":".join(str(jar) for jar in Path("/usr/share/java").glob("*.jar") if re.match(r"(tomcat10-[a-z-]+|ant)\.jar", jar.name))
-    run(file, "java", "-cp", jars, "org.apache.jasper.JspC", "-uriroot", ".", "-d", ".", "-p", "page", file.name)
+    jars = ":".join(
+        str(jar)
+        for jar in Path("/usr/share/java").glob("*.jar")
+        if re.match(r"(tomcat10-[a-z-]+|ant)\.jar", jar.name)
+    )
+    run(
+        file,
+        "java",
+        "-cp",
+        jars,
+        "org.apache.jasper.JspC",
+        "-uriroot",
+        ".",
+        "-d",
+        ".",
+        "-p",
+        "page",
+        file.name,
+    )
     written = re.findall(r"out\.write\((.*)\);", (file.parent / "page/a_jsp.java").read_text())
     return re.sub("<meta.*?>", "", "".join(written))
 
@@ -61,12 +88,26 @@ def mail(file: Path) -> str:
 
 
 def vim_script(file: Path) -> str:
-    run(file, "vim", "-es", "-u", "NONE", "--cmd", "set enc=utf-8", "-S", file.name, "+call writefile([g:text], 'out')", "+q")
+    run(
+        file,
+        "vim",
+        "-es",
+        "-u",
+        "NONE",
+        "--cmd",
+        "set enc=utf-8",
+        "-S",
+        file.name,
+        "+call writefile([g:text], 'out')",
+        "+q",
+    )
     return (file.parent / "out").read_text()
 
 
 def emacs(file: Path) -> str:
-    script = "(let ((coding-system-for-write 'utf-8)) (forward-line) (write-region (point) (point-max) \"out\"))"
+    script = (
+        '(let ((coding-system-for-write \'utf-8)) (forward-line) (write-region (point) (point-max) "out"))'
+    )
     run(file, "emacs", "-Q", "--batch", file.name, "--eval", script)
     return (file.parent / "out").read_text()
 
@@ -74,7 +115,18 @@ def emacs(file: Path) -> str:
 def is_kept_by_vim(file: Path, encoding: str) -> bool:
     """Whether `:w` leaves the bytes alone, once Vim has read the file rightly."""
     before = file.read_bytes()
-    run(file, "vim", "-es", "-N", "-u", "NONE", "--cmd", f"set enc=utf-8 fencs={encoding} modeline", file.name, "+wq")
+    run(
+        file,
+        "vim",
+        "-es",
+        "-N",
+        "-u",
+        "NONE",
+        "--cmd",
+        f"set enc=utf-8 fencs={encoding} modeline",
+        file.name,
+        "+wq",
+    )
     return file.read_bytes() == before
 
 
@@ -88,24 +140,31 @@ READERS: dict[str, Callable[[Path], str]] = {
     "a.jsp": jsp,
     "a.tex": latex,
     "a.eml": mail,
+    "a.pod": lambda file: run(file, "pod2text", "--utf8", file.name),
     "a.vim": vim_script,
     "a.el": emacs,
 }
 
 
 def convert(*arguments: str, given: bytes = b"") -> bytes:
-    return subprocess.run([MOJISCOPE, "convert", *arguments], input=given, capture_output=True, check=True).stdout
+    return subprocess.run(
+        [MOJISCOPE, "convert", *arguments], input=given, capture_output=True, check=True
+    ).stdout
 
 
 def problem(sample: dict[str, str], file: Path) -> str | None:
-    file.write_bytes(convert("--keep-declaration", "-f", "utf-8", "-t", sample["from"], given=sample["old"].encode()))
+    file.write_bytes(
+        convert("--keep-declaration", "-f", "utf-8", "-t", sample["from"], given=sample["old"].encode())
+    )
     converted = convert("-f", sample["from"], "-t", sample["to"], str(file))
     read = READERS.get(file.name, lambda _: "")
     before = read(file)
     file.write_bytes(converted)
     if (after := read(file)) != before:
         return f"{before!r} became {after!r}"
-    return "Vim converts it back" if "vim:" in sample["old"] and not is_kept_by_vim(file, sample["to"]) else None
+    return (
+        "Vim converts it back" if "vim:" in sample["old"] and not is_kept_by_vim(file, sample["to"]) else None
+    )
 
 
 def main() -> int:

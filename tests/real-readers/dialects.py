@@ -107,7 +107,10 @@ def by_encoding(groups: list[list[str]]) -> Labels:
     """Sorts a program's own groups of names under our encodings, or under `-` where we have none."""
     labels: Labels = {encoding: [] for encoding in [*ENCODINGS, "-"]}
     known = [(fold(label), encoding) for encoding in ENCODINGS for label in candidates(encoding)]
-    order = [*ROOMY_LABELS, *(label.lower().replace("_", "-") for name in ENCODINGS for label in candidates(name))]
+    order = [
+        *ROOMY_LABELS,
+        *(label.lower().replace("_", "-") for name in ENCODINGS for label in candidates(name)),
+    ]
     places = {label: order.index(label) for label in order}
     for names in groups:
         names.sort(key=lambda name: places.get(name.lower().replace("_", "-"), len(order)))
@@ -165,7 +168,9 @@ def xml(asked: list[tuple[str, list[bytes]]]) -> list[list[Texts]]:
 def guessed(is_known: Callable[[str], bool]) -> Labels:
     """For a program whose names cannot be listed."""
     legacy = {name: candidates(name) for name in ENCODINGS if codes_of(name)}
-    return {"UTF-8": [["UTF-8"]]} | {name: [[one] for one in some if is_known(one)] for name, some in legacy.items()}
+    return {"UTF-8": [["UTF-8"]]} | {
+        name: [[one] for one in some if is_known(one)] for name, some in legacy.items()
+    }
 
 
 def main() -> None:
@@ -178,9 +183,13 @@ def main() -> None:
         "ruby": rows(by_encoding(programs.ruby_names()), each(programs.ruby), ROOMY_LABELS),
         # An editor keeps the bytes that it cannot read, so only its names matter.
         "emacs": rows(by_encoding(programs.emacs_names()), lambda asked: [[] for _ in asked], ROOMY_LABELS),
-        "iconv": rows(guessed(lambda label: any(programs.iconv(label, [b"@"]))), each(programs.iconv), ROOMY_LABELS),
+        "iconv": rows(
+            guessed(lambda label: any(programs.iconv(label, [b"@"]))), each(programs.iconv), ROOMY_LABELS
+        ),
         "gettext": rows(guessed(programs.is_portable_for_gettext), each(programs.iconv), []),
-        "java": rows(guessed(java_knows.__contains__), lambda asked: [[one] for one in java("charset", asked)], []),
+        "java": rows(
+            guessed(java_knows.__contains__), lambda asked: [[one] for one in java("charset", asked)], []
+        ),
         "xml": rows(guessed(lambda label: label in java_knows and label.upper() != "EBCDIC"), xml, []),
     }
     TABLES.mkdir(parents=True, exist_ok=True)

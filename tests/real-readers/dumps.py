@@ -17,10 +17,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 MOJISCOPE = str(Path(sys.argv[1]).resolve())
-FRENCH = "L'été à \"Orléans\":\ncrème brûlée \\ thé"
+FRENCH = 'L\'été à "Orléans":\ncrème brûlée \\ thé'
 RUSSIAN = "Не удалось открыть файл настроек"
 JAPANESE = "ソフトの予定表\n表示を確認してください表"
-BLOBS = [random.Random(seed).randbytes(size) for seed, size in enumerate([1, 4, 16, 300, 400_000])] + ["cafÃ©".encode()]
+BLOBS = [random.Random(seed).randbytes(size) for seed, size in enumerate([1, 4, 16, 300, 400_000])] + [
+    "cafÃ©".encode()
+]
 
 
 @dataclass
@@ -65,10 +67,17 @@ def server(folder: Path) -> Iterator[list[str]]:
     own = ["--no-defaults", f"--datadir={folder / 'data'}", f"--user={getpass.getuser()}"]
     reach = ["--no-defaults", f"--socket={folder / 'socket'}"]
     subprocess.run(["mariadb-install-db", *own], check=True, capture_output=True)
-    with subprocess.Popen(["mariadbd", *own, reach[1], "--skip-networking"], stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen(
+        ["mariadbd", *own, reach[1], "--skip-networking"], stderr=subprocess.DEVNULL
+    ) as process:
         try:
             for _ in range(300):
-                if subprocess.run(["mariadb-admin", *reach, "ping"], check=False, capture_output=True).returncode == 0:
+                if (
+                    subprocess.run(
+                        ["mariadb-admin", *reach, "ping"], check=False, capture_output=True
+                    ).returncode
+                    == 0
+                ):
                     break
                 time.sleep(0.1)
             yield reach
@@ -99,26 +108,40 @@ def problem(case: Case, reach: list[str], dump: Path) -> str | None:
     def text(value: str) -> str:
         return f"CONVERT(x'{value.encode().hex()}' USING utf8mb4)"
 
-    rows = ",".join(f"({text(case.stored)}, x'{blob.hex()}', {text(serialized(case.stored, case.stored_width))})" for blob in BLOBS)
+    rows = ",".join(
+        f"({text(case.stored)}, x'{blob.hex()}', {text(serialized(case.stored, case.stored_width))})"
+        for blob in BLOBS
+    )
     table = f"CREATE TABLE t (words text COMMENT 'légende', data longblob, options text) CHARSET={case.table_charset}"
-    sql(reach, f"DROP DATABASE IF EXISTS d; CREATE DATABASE d; USE d; {table}; INSERT INTO t VALUES {rows}".encode())
+    sql(
+        reach,
+        f"DROP DATABASE IF EXISTS d; CREATE DATABASE d; USE d; {table}; INSERT INTO t VALUES {rows}".encode(),
+    )
     command = ["mariadb-dump", *reach, f"--default-character-set={case.dump_charset}", *case.options, "d"]
     before = subprocess.run(command, check=True, capture_output=True).stdout
     dump.write_bytes(before)
 
     options = ["convert", "-o", str(dump)] if case.command == "convert" else ["fix", "--write", "--guesses"]
-    ran = subprocess.run([MOJISCOPE, *options, "--no-backup", dump], check=False, capture_output=True, text=True)
+    ran = subprocess.run(
+        [MOJISCOPE, *options, "--no-backup", dump], check=False, capture_output=True, text=True
+    )
     if case.expected is None:
         return None if ran.returncode == 1 and dump.read_bytes() == before else "it was not refused"
     if ran.returncode:
         return (ran.stdout + ran.stderr)[-400:]
 
     sql(reach, b"DROP DATABASE d; CREATE DATABASE d; USE d;\n" + dump.read_bytes())
-    query = b"SELECT hex(CONVERT(words USING utf8mb4)), hex(data), hex(CONVERT(options USING utf8mb4)) FROM d.t"
-    loaded = [[bytes.fromhex(cell) for cell in row.split("\t")] for row in sql(reach, query).decode().splitlines()]
+    query = (
+        b"SELECT hex(CONVERT(words USING utf8mb4)), hex(data), hex(CONVERT(options USING utf8mb4)) FROM d.t"
+    )
+    loaded = [
+        [bytes.fromhex(cell) for cell in row.split("\t")] for row in sql(reach, query).decode().splitlines()
+    ]
     wanted = [[case.expected.encode(), blob, f"{case.expected}|{case.expected}".encode()] for blob in BLOBS]
     found = [[words, data, unserialized(options)] for words, data, options in loaded]
-    return None if found == wanted else f"the rows differ: {[[cell[:60] for cell in row] for row in found[:1]]}"
+    return (
+        None if found == wanted else f"the rows differ: {[[cell[:60] for cell in row] for row in found[:1]]}"
+    )
 
 
 def main() -> None:

@@ -109,4 +109,6 @@ def ruby_names() -> list[list[str]]:
 
 def emacs_names() -> list[list[str]]:
     script = '(dolist (base (coding-system-list t)) (princ (format "%s\\n" (coding-system-aliases base))))'
-    return [line.strip("()").split() for line in output(["emacs", "-Q", "--batch", "--eval", script]).splitlines()]
+    return [
+        line.strip("()").split() for line in output(["emacs", "-Q", "--batch", "--eval", script]).splitlines()
+    ]

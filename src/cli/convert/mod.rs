@@ -107,6 +107,7 @@ impl Args {
     fn settings(&self) -> Settings {
         Settings {
             backups: !self.no_backup,
+            edits: true,
             as_text: self.as_text,
             excludes: self.exclude.clone(),
             ..self.guess.settings(self.from)

@@ -80,6 +80,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         codes_are_named: !args.select.is_empty(),
         listed_per_code: args.show,
         guesses: args.guesses,
+        edits: true,
         backups: !args.no_backup,
         excludes: args.exclude.clone(),
         ..usual

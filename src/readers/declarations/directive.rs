@@ -1,4 +1,4 @@
-//! Declarations that are statements of the file's own language: JSP, SQL, resource scripts, LaTeX and Vim script.
+//! Declarations that are statements of the file's own language: JSP, SQL, resource scripts, LaTeX, POD and Vim script.
 
 use std::ops::Range;
 
@@ -35,19 +35,34 @@ pub fn jsp(text: &[u8]) -> (Vec<Claim>, bool) {
     (page, is_sent_so)
 }
 
-/// `SET NAMES latin1`, bare or in the comment that MySQL runs.
-pub fn set_names(text: &[u8]) -> Option<Claim> {
-    const WORDS: &[u8] = b"SET NAMES ";
-    lines(text).find_map(|line| {
+/// The statements that name a connection's encoding, bare or in the comment that MySQL runs.
+pub fn connection_encodings(text: &[u8], kind: Kind) -> impl Iterator<Item = Claim> {
+    let openings: &[&[u8]] = match kind {
+        Kind::Sql => &[b"SET NAMES ", b"\\C "],
+        _ => &[b"SET client_encoding TO ", b"SET client_encoding", b"\\encoding "],
+    };
+    lines(text).filter_map(move |line| {
         let text = &text[..line.end];
         let is_versioned = text[line.start..].starts_with(b"/*!");
         let start = skip_while(text, line.start, |byte| {
-            byte == b' ' || (is_versioned && !byte.is_ascii_alphabetic())
+            byte == b' ' || (is_versioned && b"/*!0123456789".contains(&byte))
         });
-        starts_with_any_case(&text[start..], WORDS).then_some(())?;
-        let label = name_at(text, skip_while(text, start + WORDS.len(), |byte| b" '\"".contains(&byte)))?;
-        Some(Claim::new(Kind::Sql, line, label))
+        // psql's `\c` connects to a database.
+        let opening = openings.iter().find(|opening| {
+            starts_with_any_case(&text[start..], opening) && !text[start..].starts_with(b"\\c")
+        })?;
+        let label = name_at(text, skip_while(text, start + opening.len(), |byte| b" ='\"".contains(&byte)))?;
+        let is_known = label::resolve(kind, &label::printable(&text[label.clone()]), None).0.is_some();
+        is_known.then_some(Claim::new(kind, start..label.end, label))
     })
+}
+
+/// `=encoding latin1`. The code around the documentation is read as bytes, whatever it says.
+pub fn pod_encoding(text: &[u8]) -> Option<Claim> {
+    const COMMAND: &[u8] = b"=encoding ";
+    let line = lines(text).find(|line| text[line.clone()].starts_with(COMMAND))?;
+    let label = name_at(text, skip_blanks(&text[..line.end], line.start + COMMAND.len()))?;
+    Some(Claim { idle: true, ..Claim::new(Kind::Pod, line, label) })
 }
 
 /// Each `#pragma code_page(936)`, which holds until the next. Visual Studio keeps copies of them in strings.

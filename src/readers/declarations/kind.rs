@@ -24,8 +24,11 @@ pub enum Kind {
     Coding,
     /// The header entry of a gettext catalogue.
     Gettext,
-    /// The first `SET NAMES` of a MySQL dump.
+    /// MySQL's `SET NAMES`, or its client's `\C`.
     Sql,
+    /// PostgreSQL's `SET client_encoding`, or psql's `\encoding`.
+    #[serde(rename = "sql")]
+    Postgres,
     /// `#pragma code_page` in a Windows resource script.
     Rc,
     /// The option of LaTeX's `inputenc`.
@@ -34,6 +37,8 @@ pub enum Kind {
     Mail,
     /// The `CHARSET` of a property in a vCard or vCalendar.
     Vcard,
+    /// `=encoding` in Perl's documentation. It says nothing of the code.
+    Pod,
     /// `scriptencoding` in a Vim script.
     VimScript,
     /// `-*- coding: -*-`, or the same among the local variables.
@@ -48,6 +53,10 @@ pub enum Kind {
 impl Kind {
     pub fn is_for_browser(self) -> bool {
         matches!(self, Self::Header | Self::Meta | Self::Css)
+    }
+
+    pub fn is_for_database(self) -> bool {
+        matches!(self, Self::Sql | Self::Postgres)
     }
 
     /// Whether only an editor reads it, so that it may stand in any file and cannot stop a conversion.
@@ -68,6 +77,8 @@ impl fmt::Display for Kind {
             Self::Python | Self::Ruby | Self::Coding | Self::Emacs => "coding comment",
             Self::Gettext => "gettext header",
             Self::Sql => "SET NAMES statement",
+            Self::Postgres => "client_encoding setting",
+            Self::Pod => "=encoding command",
             Self::Rc => "#pragma code_page",
             Self::Latex => "inputenc option",
             Self::Mail => "mail header",

@@ -51,6 +51,7 @@ fn table(kind: Kind) -> Option<LabelTable> {
         | Kind::Mail
         | Kind::Vcard
         | Kind::Sql
+        | Kind::Postgres
         | Kind::TexEditor => {
             return None;
         }
@@ -61,8 +62,12 @@ fn table(kind: Kind) -> Option<LabelTable> {
         Kind::Gettext => GETTEXT,
         Kind::Latex => LATEX,
         Kind::Emacs => EMACS,
-        Kind::Rc | Kind::VimScript | Kind::Vim => ICONV,
+        Kind::Rc | Kind::Pod | Kind::VimScript | Kind::Vim => ICONV,
     })
+}
+
+fn database(kind: Kind) -> SqlDialect {
+    if kind == Kind::Sql { SqlDialect::MySql } else { SqlDialect::Standard }
 }
 
 /// The part of a label that its reader looks up.
@@ -90,8 +95,8 @@ pub fn resolve(kind: Kind, label: &str, wide: Option<Encoding>) -> (Option<Encod
     if let Some(wide) = wide.filter(|&wide| squeeze(web_name(wide)) == squeeze(label)) {
         return (Some(wide), Some(wide));
     }
-    if kind == Kind::Sql {
-        let named = SqlDialect::MySql.charset(label.as_bytes()).and_then(|charset| charset.encoding);
+    if kind.is_for_database() {
+        let named = database(kind).charset(label.as_bytes()).and_then(|charset| charset.encoding);
         return (named, named);
     }
     let (web, bare) = (Encoding::for_web_label(label.as_bytes()), bare(kind, label));
@@ -136,7 +141,10 @@ pub fn dialect(kind: Kind, label: &str, encoding: Encoding) -> Option<Dialect> {
     let bare = bare(kind, label);
     // gettext warns of a label that is not portable, and then hands it to iconv.
     let unportable = || ICONV.dialect(encoding, &bare).filter(|_| kind == Kind::Gettext);
-    table(kind).filter(|_| !kind.is_for_editor())?.dialect(encoding, &bare).or_else(unportable)
+    table(kind)
+        .filter(|_| !kind.is_for_editor() && kind != Kind::Pod)?
+        .dialect(encoding, &bare)
+        .or_else(unportable)
 }
 
 /// The ways to declare `encoding` in place of `old`, the best first. None if the reader cannot read it at all.
@@ -163,8 +171,11 @@ pub fn options(kind: Kind, old: &str, encoding: Encoding, is_for_browser_too: bo
         Kind::Jsp => listed(&is_on_web),
         // The resource compiler knows UTF-16 by its BOM, and then ignores the pragma.
         Kind::Rc if encoding == Encoding::UTF_16LE => plainly(old),
-        Kind::Sql => SqlDialect::MySql.name_for(encoding).map(plainly).unwrap_or_default(),
+        Kind::Sql | Kind::Postgres => database(kind).name_for(encoding).map(plainly).unwrap_or_default(),
         Kind::Rc => code_page(encoding).into_iter().collect(),
+        Kind::Pod if encoding.is_ascii_compatible() => {
+            plainly(listed(&|_| true).first().map_or(name, |label| &label.text))
+        }
         Kind::Emacs | Kind::Vim => {
             Some(listed(&|_| true)).filter(|all| !all.is_empty()).unwrap_or_else(|| plainly(encoding.name()))
         }

@@ -36,7 +36,8 @@ pub fn obeyed(declarations: &[Declaration]) -> Option<Ruling<'_>> {
         }
         Kind::Gettext => "gettext reads a catalogue as its header says",
         Kind::Jsp => "the server reads a page as its directive says",
-        Kind::Sql => "the database reads what follows as the statement says",
+        Kind::Pod => "perldoc reads the documentation as the command says",
+        Kind::Sql | Kind::Postgres => "the database reads what follows as the statement says",
         Kind::Rc => "the resource compiler reads what follows as the pragma says",
         Kind::Latex => "LaTeX reads the document as inputenc is told",
         Kind::Mail | Kind::Vcard => "the program that opens it goes by that label",

@@ -111,7 +111,7 @@ fn kinds_by_looks(text: &[u8], bytes: &[u8]) -> &'static [Kind] {
 fn in_text(bytes: &[u8], opening: &Head, kinds: &[Kind], reach: usize) -> Vec<Declaration> {
     let (top, mut claims, mut has_own_metas) = (opening.text(), Vec::new(), true);
     // Only these repeat all through a file.
-    let reach = if kinds.contains(&Kind::Rc) || kinds.contains(&Kind::Vcard) { reach } else { PAGE_REACH };
+    let reach = if matches!(kinds, [Kind::Rc | Kind::Vcard | Kind::Sql, ..]) { reach } else { PAGE_REACH };
     let page = std::cell::LazyCell::new(|| Head::new(bytes, reach));
     for &kind in kinds.iter().chain(&[Kind::Emacs, Kind::Vim]) {
         match kind {
@@ -136,7 +136,12 @@ fn in_text(bytes: &[u8], opening: &Head, kinds: &[Kind], reach: usize) -> Vec<De
                     .into_iter()
                     .map(|pragma| Claim { idle: pragma.idle || opening.wide_encoding().is_some(), ..pragma }),
             ),
-            Kind::Sql => claims.extend(directive::set_names(top)),
+            // Only a narrow dump has its statements followed elsewhere.
+            Kind::Sql | Kind::Postgres if opening.wide_encoding().is_some() => {
+                claims.extend(directive::connection_encodings(page.text(), kind))
+            }
+            Kind::Sql | Kind::Postgres => claims.extend(directive::connection_encodings(top, kind)),
+            Kind::Pod => claims.extend(directive::pod_encoding(page.text())),
             Kind::Latex => claims.extend(directive::input_encodings(page.text())),
             Kind::Mail => claims.extend(message::mail(page.text())),
             Kind::Vcard => claims.extend(message::vcard(page.text())),
