@@ -53,17 +53,13 @@ impl Neighbours {
         let files = entries.filter(|entry| entry.origin == Origin::Found).map(|entry| entry.path);
         let by_folder: BTreeMap<_, _> =
             files.into_group_map_by(|path| path.with_file_name("")).into_iter().collect();
-        let spread = by_folder.into_values().flat_map(|files| {
-            let stride = files.len().div_ceil(READ_FILES);
-            files.into_iter().step_by(stride)
-        });
         let mut voters = Vec::new();
         let _ = parallel::map_in_order(
             None,
-            spread,
-            |path| read(&path, hints).map(|(alone, language)| (path, alone, language)),
-            |voter| {
-                voters.extend(voter);
+            by_folder.into_values(),
+            |files| voters_among(&files, hints),
+            |found| {
+                voters.extend(found);
                 ControlFlow::<()>::Continue(())
             },
         );
