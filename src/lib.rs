@@ -1,4 +1,7 @@
 //! What a file's bytes are, how they read under any encoding, and what is wrong with them.
+//!
+//! Start with [`detect`] to learn which encoding some bytes are in, [`codec`] to read or write it, and [`recover`] to mend
+//! text that was read in the wrong one. Each has an example. With `default-features = false` the crate is this library alone.
 
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 

@@ -30,7 +30,8 @@ pub struct Settings {
     pub guesses: bool,
     /// Whether the command edits files, or previews doing so.
     pub edits: bool,
-    pub backups: bool,
+    /// The name of the command that `undo` shows for the run. Without one, no backups are made.
+    pub backups: Option<&'static str>,
     /// Patterns, as in `.gitignore`, for what a walk leaves out altogether.
     pub excludes: Vec<String>,
     /// Whether ignored files get every rule, like any other.
@@ -72,7 +73,7 @@ impl Default for Settings {
             listed_stretches: 12,
             guesses: false,
             edits: false,
-            backups: true,
+            backups: Some("fix"),
             excludes: Vec::new(),
             no_ignore: false,
             as_found: false,

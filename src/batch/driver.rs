@@ -30,7 +30,7 @@ pub struct Batch {
     pub(super) excludes: Excludes,
     team: Arc<Team>,
     privacy: Privacy,
-    backups: Backups,
+    backups: Option<Backups>,
     /// By the folder that was named. It is read when a file in it first needs them.
     neighbours: Mutex<HashMap<PathBuf, Arc<OnceLock<Neighbours>>>>,
     pub(super) sightings: Sightings,
@@ -41,11 +41,12 @@ impl Batch {
         let team = Arc::<Team>::default();
         let excludes = Excludes::new(&settings.excludes, team.clone())?;
         Ok(Self {
+            backups: settings.backups.map(|command| Backups::new(command, None)),
             settings: settings.into(),
             excludes,
             team,
             privacy: Privacy::default(),
-            backups: Backups::default(),
+
             neighbours: Mutex::default(),
             sightings: Sightings::default(),
         })
@@ -150,6 +151,6 @@ impl Batch {
     }
 
     pub fn backups(&self) -> Option<&Backups> {
-        self.settings.backups.then_some(&self.backups)
+        self.backups.as_ref()
     }
 }

@@ -106,7 +106,7 @@ fn line_end(name: String) -> LineEnd {
 impl Args {
     fn settings(&self) -> Settings {
         Settings {
-            backups: !self.no_backup,
+            backups: (!self.no_backup).then_some("convert"),
             edits: true,
             as_text: self.as_text,
             excludes: self.exclude.clone(),
@@ -173,7 +173,8 @@ fn convert(args: &Args, path: &Path, output: Option<&Path>) -> anyhow::Result<St
         output.is_some_and(|output| path.is_file() && Stamp::of(path).ok() == Stamp::of(output).ok());
     // What comes through a pipe may well have come from the output file.
     let overwrites_input = is_same_file || (output.is_some() && (is_stdin(path) || !path.is_file()));
-    let batch = Batch::new(Settings { backups: overwrites_input && !args.no_backup, ..args.settings() })?;
+    let usual = args.settings();
+    let batch = Batch::new(Settings { backups: usual.backups.filter(|_| overwrites_input), ..usual })?;
     let file: Analysis = batch.open(&Entry::named(path)).with_context(|| visible_path(path))?;
     let request =
         Request { output: output.map(Path::to_owned), overwrites_input: is_same_file, ..args.request() };

@@ -81,7 +81,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         listed_per_code: args.show,
         guesses: args.guesses,
         edits: true,
-        backups: !args.no_backup,
+        backups: (!args.no_backup).then_some("fix"),
         excludes: args.exclude.clone(),
         ..usual
     })?;

@@ -24,6 +24,7 @@ const ROOT: &str = "mojiscope/backups";
 /// The copies of one run, each under its own full path in a folder that is made when first needed.
 #[derive(Debug, Default)]
 pub struct Backups {
+    command: &'static str,
     folder: OnceLock<PathBuf>,
     manifest: Mutex<Option<File>>,
     /// In place of the user's own.
@@ -36,8 +37,8 @@ impl Backups {
         std::path::absolute(path).is_ok_and(|path| path.ancestors().any(|folder| folder.ends_with(ROOT)))
     }
 
-    pub fn under(state_folder: Option<PathBuf>) -> Self {
-        Self { state_folder, ..Self::default() }
+    pub fn new(command: &'static str, state_folder: Option<PathBuf>) -> Self {
+        Self { command, state_folder, ..Self::default() }
     }
 
     pub fn root(&self) -> io::Result<PathBuf> {
@@ -95,7 +96,7 @@ impl Backups {
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let folder = builder.prefix(&format!("{}-", now.as_secs())).tempdir_in(&root)?.keep();
         let mut draft = Nameless::create(&folder, 0o600)?;
-        draft.file.write_all(&manifest::line(&Heading::new(now.as_nanos() as u64)))?;
+        draft.file.write_all(&manifest::line(&Heading::new(self.command, now.as_nanos() as u64)))?;
         draft.name(&folder.join(manifest::NAME))?;
         durable::sync(&[], [root.as_path()].into_iter())?;
         *guard = Some(draft.file);

@@ -59,13 +59,8 @@ impl StoredPath {
 }
 
 impl Heading {
-    pub fn new(time: u64) -> Self {
-        let command = std::env::args_os().nth(1).unwrap_or_default().to_string_lossy().into_owned();
-        Self {
-            version: VERSION,
-            time,
-            command: if matches!(&*command, "convert" | "fix") { command } else { "view".into() },
-        }
+    pub fn new(command: &str, time: u64) -> Self {
+        Self { version: VERSION, time, command: command.into() }
     }
 }
 

@@ -53,7 +53,7 @@ pub struct Screen {
 impl Context {
     /// Each write has its own set, so that a file written twice keeps both its old versions.
     pub fn new_backups(&self) -> Backups {
-        Backups::under(self.options.state_folder.clone())
+        Backups::new("view", self.options.state_folder.clone())
     }
 
     pub fn note_backup(&self, path: &Path, backup: Option<PathBuf>) {
