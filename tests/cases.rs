@@ -66,6 +66,7 @@ fn convert_is_lossless_or_refuses() {
             Some(words) => {
                 assert!(ran.status == 1 && ran.stderr.contains(words), "{}: {}", case.name, ran.stderr);
             }
+            None if want["or_refusal"] == true && ran.status == 1 => assert!(ran.text().is_empty()),
             None if let Some(hex) = want["hex"].as_str() => {
                 assert_eq!((ran.status, &*hex::encode(&ran.stdout)), (0, hex), "{}", case.name);
             }

@@ -359,3 +359,60 @@ fn a_known_format_is_named() {
     assert_says(&detected(gzip), "gzip -dc FILE | mojiscope detect");
     assert_eq!((kind(b"BMW and MZ are makes\n"), kind(b"ID3 is a kind of tag\n")), (None, None));
 }
+
+#[test]
+fn each_name_in_a_list_has_its_own_language() {
+    for (names, encoding) in [
+        ("Nièvre Žirovnica Šiauliai Mladá Bács-Kiskun Drôme Småland Córdoba", "windows-1252"),
+        ("Corrèze Šentjur Bodø Pará Isère Jönköping", "windows-1252"),
+        ("Timişoara Córdoba Děčín Köln Kraśnik Győr", "windows-1250"),
+    ] {
+        let rows: String = names.split(' ').flat_map(|name| ["7,Leeds\r\n8,", name, "\r\n"]).collect();
+        let detection = detected(&encoded(&rows, encoding));
+        assert_eq!((detection.encoding, detection.others.len()), (Some(named(encoding)), 0), "{names}");
+    }
+}
+
+#[test]
+fn a_look_alike_in_a_latin_name_is_cyrillic() {
+    for text in [
+        "int pending_requеsts = 0;",
+        "// the сamera follows",
+        "////////////////////////////////\n\t\t\tLоadable,\n",
+    ] {
+        for encoding in ["UTF-8", "windows-1251"] {
+            assert_eq!(name(&encoded(text, encoding)), encoding, "{text}");
+        }
+    }
+    assert_eq!(name(&encoded("et voilà", "windows-1252")), "windows-1252");
+}
+
+#[test]
+fn signs_are_no_evidence_for_a_rare_page() {
+    let rule = format!("//{}\n", "¯".repeat(60));
+    for text in
+        [&rule, "// Copyright© 2003 the authors\n", "// © 2003 the authors\n", "a grid of 3 × 4 cells\n"]
+    {
+        assert_eq!(name(&encoded(text, "windows-1252")), "windows-1252", "{text}");
+    }
+    let bytes = [encoded(&rule, "windows-1252"), encoded("// список материалов\n", "windows-1251")].concat();
+    assert_eq!((name(&bytes), detected(&bytes).others.len()), ("windows-1251", 0));
+}
+
+#[test]
+fn one_byte_does_not_overrule_a_declaration() {
+    for word in [b"caf\xE9".as_slice(), b"M\xFCller", b"item_\xF1amera", b"R\xC3"] {
+        let bytes = [b"<?xml version='1.0' encoding='windows-1251'?>\n<a>", word, b"</a>"].concat();
+        assert_eq!(name(&bytes), "windows-1251", "{}", word.escape_ascii());
+    }
+}
+
+#[test]
+fn what_is_not_utf8_is_the_other_named_encoding() {
+    let hints = Hints { only: vec![Encoding::UTF_8, Encoding::WINDOWS_1251], ..Hints::default() };
+    for bytes in [b"L\xEEadable".as_slice(), b"caf\xC3", b"x\xFAq\xBD\xB3z\xDA"] {
+        let detection = with(bytes, &hints);
+        assert_eq!((detection.encoding, detection.ambiguous), (Some(Encoding::WINDOWS_1251), false));
+    }
+    assert_eq!(with("café".as_bytes(), &hints).encoding, Some(Encoding::UTF_8));
+}

@@ -134,9 +134,12 @@ fn a_sound_file_is_never_split() {
 
 #[test]
 fn damage_stays_in_the_main_encoding() {
-    let bytes =
-        ["第一行文字\n".as_bytes(), &"第二行文字".as_bytes()[..14], b"\ncaf\xC3\nna\xC3\xAFve \xE9t\xE9\n"]
-            .concat();
+    let bytes = [
+        "第一行文字\n".as_bytes(),
+        &"第二行文字".as_bytes()[..14],
+        b"\ncaf\xC3\nna\xC3\xAFve \xE9 caf\xC3\n",
+    ]
+    .concat();
     assert_eq!(joined(&bytes, &Hints::default()).len(), 1);
 }
 
@@ -288,4 +291,43 @@ fn only_the_named_encodings_are_used() {
         let used = joined(&bytes, &hints).into_iter().map(|one| one.encoding).chain(of_lines).collect_vec();
         assert!(used.len() > 5 && used.iter().all(|one| hints.only.contains(one)), "{used:?}");
     }
+}
+
+#[test]
+fn whole_words_in_a_legacy_encoding_are_a_stretch_within_their_line() {
+    assert_found(&[
+        ("UTF-8", "(1,'Zürich Straße'),(2,'"),
+        ("windows-1252", "crème brûlée au café"),
+        ("UTF-8", "');\n"),
+    ]);
+    assert_found(&[
+        ("UTF-8", "服务已经启动，等待连接 error: "),
+        ("GBK", "系统找不到指定的文件"),
+        ("UTF-8", " 正在重试\n"),
+    ]);
+}
+
+#[test]
+fn utf8_that_runs_into_legacy_text_is_not_read_as_it() {
+    let gbk = Encoding::GBK.encode("系统找不到指定的文件，请稍后重新尝试登录\n").unwrap();
+    let bytes = ["服务已经启动\n发生错误".as_bytes(), &gbk].concat();
+    assert_eq!(joined(&bytes, &Hints::default()).len(), 1);
+}
+
+#[test]
+fn a_short_line_follows_its_neighbours() {
+    let sentence = "今天的天气很好，我们一起去公园散步。\n";
+    for short in ["住址\n", "谢谢\n", "小时\n"] {
+        assert_found(&[("UTF-8", sentence), ("GBK", [sentence, short, sentence].concat().leak())]);
+    }
+}
+
+#[test]
+fn short_lines_of_noise_are_damage_and_are_not_ranked_one_by_one() {
+    let mut random = fastrand::Rng::with_seed(5);
+    let mut bytes = "服务已经启动，等待连接\n".repeat(20).into_bytes();
+    bytes.extend((0..2000).flat_map(|_| [random.u8(0x80..), random.u8(0x80..), random.u8(0x80..), b'\n']));
+    let hints = Hints::default();
+    let others = joined(&bytes, &hints).into_iter().filter(|one| one.encoding != Encoding::UTF_8);
+    assert!(others.count() < 200);
 }

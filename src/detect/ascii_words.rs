@@ -2,19 +2,21 @@
 
 use super::{
     fragment::{Fragment, spread},
-    weights,
+    weights::Weights,
 };
 use crate::language::{Language, Languages, Tally, table::LANES};
 
 const SCORED: usize = 12;
 
-pub struct AsciiWords(Option<[f32; LANES]>);
+/// The log-odds of each language, and of a list of names.
+pub struct AsciiWords(Option<([f32; LANES], f32)>);
 
 impl AsciiWords {
     pub const NONE: Self = Self(None);
 
-    pub fn of(lines: &[Fragment<'_>]) -> Self {
+    pub fn of(lines: &[Fragment<'_>], weights: &'static Weights) -> Self {
         let (mut tally, mut count) = (Tally::new(Languages::ALL), 0.0);
+        tally.allow_names(&weights.borrowing);
         for word in spread(lines).take(32).flat_map(|line| plain_words(line.bytes)).take(SCORED) {
             tally.add(word.iter().map(|&byte| char::from(byte)));
             count += 1.0;
@@ -23,13 +25,13 @@ impl AsciiWords {
             return Self::NONE;
         }
         let best = Languages::ALL.iter().map(|language| tally.log_prob(language)).fold(f32::MIN, f32::max);
-        let as_english = tally.log_prob(Language::ENGLISH) + weights::ENGLISH_WORD * (count + 1.0);
+        let as_english = tally.log_prob(Language::ENGLISH) + weights.ascii_word * (count + 1.0);
         let mut odds = [0.0; LANES];
         for language in Languages::ALL.iter() {
             odds[language.index()] =
-                (tally.log_prob(language).max(as_english) - best).max(weights::ASCII_WORDS);
+                (tally.log_prob(language).max(as_english) - best).max(weights.ascii_words);
         }
-        Self(Some(odds))
+        Self(Some((odds, (tally.log_prob_as_names() - best).max(weights.ascii_words))))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -38,7 +40,11 @@ impl AsciiWords {
 
     /// How much less likely the words are in a language than in the one that suits them best, in nats.
     pub fn log_odds(&self, language: Language) -> f32 {
-        self.0.as_ref().map_or(0.0, |odds| odds[language.index()])
+        self.0.as_ref().map_or(0.0, |(odds, _)| odds[language.index()])
+    }
+
+    pub fn log_odds_as_names(&self) -> f32 {
+        self.0.as_ref().map_or(0.0, |&(_, odds)| odds)
     }
 }
 

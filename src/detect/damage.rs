@@ -2,14 +2,12 @@
 //!
 //! `R C3` is what a length limit leaves of `Rémy`, and `caf E9` is Latin-1. Both end in a lead byte.
 
-use super::fragment::Fragment;
+use super::{fragment::Fragment, weights::Weights};
 use crate::{
     codec::{Encoding, ascii_len, cesu8_pair},
     language::{Languages, char_cost, score},
 };
 
-/// A last letter belongs to its word if it makes the word no less likely than this, in nats.
-const LAST_LETTER: f32 = 5.0;
 /// Two bytes with less text than this before them may well be a short word.
 const SOME_TEXT: usize = 8;
 /// A line whose first faults are all stumps is not read further.
@@ -72,7 +70,7 @@ impl Leads {
     }
 
     /// Whether each fault of a line is the stump of a character, at the end of the line or of a field.
-    pub fn has_only_stumps(self, line: &[u8]) -> bool {
+    pub fn has_only_stumps(self, line: &[u8], weights: &Weights) -> bool {
         let mut end = 0;
         line.utf8_chunks().take(FIRST_FAULTS).all(|chunk| {
             let stump = chunk.invalid();
@@ -81,11 +79,11 @@ impl Leads {
             stump.is_empty()
                 || (matches!(stump[0], 0xC2..=0xF4)
                     && ends_field(&line[end..])
-                    && self.is_stump(&line[..start], stump))
+                    && self.is_stump(&line[..start], stump, weights))
         })
     }
 
-    fn is_stump(self, before: &[u8], stump: &[u8]) -> bool {
+    fn is_stump(self, before: &[u8], stump: &[u8], weights: &Weights) -> bool {
         let letters = before.iter().rev().take(24).take_while(|byte| byte.is_ascii_alphabetic()).count();
         let stem = &before[before.len() - letters..];
         let (in_utf8, has_text) = (self.0 != 0, before.len() >= SOME_TEXT);
@@ -107,7 +105,7 @@ impl Leads {
                 if !is_expected || stem.is_empty() {
                     return is_expected;
                 }
-                !completes(stem, lead)
+                !completes(stem, lead, weights)
             }
             _ => false,
         }
@@ -128,10 +126,10 @@ fn ends_field(rest: &[u8]) -> bool {
 }
 
 /// Whether a byte is the last letter of a word, in the Western or the Baltic page.
-fn completes(stem: &[u8], last: u8) -> bool {
+fn completes(stem: &[u8], last: u8, weights: &Weights) -> bool {
     let log_prob = |word: &[u8], page: Encoding| score(&page.decode_lossy(word), Languages::ALL).log_prob;
     let pages = const { [Encoding::WINDOWS_1252, Encoding::named("windows-1257")] };
     let word = [stem, &[last]].concat();
-    let floor = log_prob(stem, pages[0]) - LAST_LETTER;
+    let floor = log_prob(stem, pages[0]) + weights.last_letter;
     pages.into_iter().any(|page| log_prob(&word, page) > floor)
 }

@@ -5,11 +5,13 @@ use super::{
     candidate::{SURE, with_first},
     detection::Detection,
     evidence, file_language,
+    fitted::FITTED,
     hints::Hints,
     mixture, narrow,
-    priors::Priors,
+    priors::{Priors, is_legacy},
     sample::{Reach, Sample},
     verdict::{Basis, Question, Verdict},
+    weights::Weights,
     wide::{self, Texture},
     wide_or_ebcdic,
 };
@@ -17,23 +19,35 @@ use crate::{codec::Encoding, progress::Progress, readers::declarations};
 
 /// Detects from a few places in the file, at a cost that does not grow with its size.
 pub fn glance(bytes: &[u8], hints: &Hints) -> Detection {
-    answer(bytes, hints, Reach::Glance, true)
+    answer(bytes, hints, Reach::Glance, true, &FITTED)
 }
 
 /// Detects from non-ASCII bytes wherever they are.
 pub fn detect(bytes: &[u8], hints: &Hints, progress: &Progress) -> Detection {
-    answer(bytes, hints, Reach::Everywhere(progress), true)
+    answer(bytes, hints, Reach::Everywhere(progress), true, &FITTED)
 }
 
 /// The answer of [`detect`] without the evidence, and without the language and the runners-up where
 /// the bytes leave no doubt. Sound UTF-8 then costs no more than validating it.
 pub fn identify(bytes: &[u8], hints: &Hints, progress: &Progress) -> Detection {
-    answer(bytes, hints, Reach::Everywhere(progress), false)
+    answer(bytes, hints, Reach::Everywhere(progress), false, &FITTED)
 }
 
-fn answer(bytes: &[u8], hints: &Hints, reach: Reach<'_>, in_full: bool) -> Detection {
+/// [`identify`] with other weights.
+pub fn identify_with(bytes: &[u8], weights: &'static Weights) -> Detection {
+    answer(bytes, &Hints::default(), Reach::Everywhere(&Progress::default()), false, weights)
+}
+
+fn answer(
+    bytes: &[u8],
+    hints: &Hints,
+    reach: Reach<'_>,
+    in_full: bool,
+    weights: &'static Weights,
+) -> Detection {
     let declarations = declarations::read(bytes, hints.declares_by, hints.content_type.as_deref());
-    let question = Question { bytes, priors: Priors::of(hints, &declarations), declarations, reach, in_full };
+    let question =
+        Question { bytes, priors: Priors::of(hints, &declarations, weights), declarations, reach, in_full };
     let mut sample = Sample::empty(bytes);
     let guessed = (in_full || hints.encoding.is_none()).then(|| {
         let verdict = question.guess(&mut sample);
@@ -78,17 +92,18 @@ impl<'a> Question<'a> {
         verdict
     }
 
-    fn conclude(&self, sample: &Sample<'_>, Verdict { candidates, basis, others }: Verdict) -> Detection {
+    fn conclude(&self, sample: &Sample<'_>, Verdict { candidates, mut basis, others }: Verdict) -> Detection {
         let confidence = candidates.first().map_or(1.0, |best| best.confidence);
         let mut detection = Detection {
             encoding: candidates.first().map(|best| best.encoding),
             confidence,
-            ambiguous: confidence < SURE && basis != Basis::Valid,
+            ambiguous: confidence < SURE,
             binary_kind: candidates.is_empty().then(|| BinaryKind::of(self.bytes)).flatten(),
             candidates,
             declarations: self.declarations.clone(),
             others,
             first_non_ascii: sample.first_non_ascii(),
+            weights: self.priors.weights,
             ..Detection::default()
         };
         // The language helps to place the other stretches of a file that has some, or that was not all sampled.
@@ -100,7 +115,11 @@ impl<'a> Question<'a> {
                 detection.encoding.and_then(|main| file_language::of(sample, main, &self.priors));
         }
         if may_be_mixed && detection.encoding == Some(Encoding::UTF_8) {
-            detection.learnt = mixture::learn(&sample.lines, &self.priors, &mut detection.others);
+            let priors = Priors { file_language: detection.language, ..self.priors.clone() };
+            detection.learnt = mixture::learn(&sample.lines, &priors, &mut detection.others);
+            if basis == Basis::Damaged && detection.others.iter().any(|&other| is_legacy(other)) {
+                basis = Basis::Mixed;
+            }
         }
         if self.in_full {
             detection.evidence = evidence::explain(sample, basis, &detection);

@@ -1,6 +1,6 @@
 //! What is learnt about a file.
 
-use super::{binary::BinaryKind, candidate::Candidate, judge::Learnt};
+use super::{binary::BinaryKind, candidate::Candidate, fitted::FITTED, judge::Learnt, weights::Weights};
 use crate::{codec::Encoding, language::Language, readers::declarations::Declaration, span::Offset};
 
 /// A file's encodings, with the reasons.
@@ -27,7 +27,14 @@ pub struct Detection {
     /// The format of binary data, if it is a known one.
     pub binary_kind: Option<BinaryKind>,
     pub(super) learnt: Learnt,
+    pub(super) weights: &'static Weights,
     pub(super) overruled: Option<Box<Self>>,
+}
+
+impl Default for &Weights {
+    fn default() -> Self {
+        &FITTED
+    }
 }
 
 impl Detection {

@@ -74,7 +74,7 @@ impl<'a> Fragment<'a> {
     }
 
     /// Each run between two gaps that has non-ASCII bytes.
-    pub fn words(self) -> impl Iterator<Item = Self> {
+    pub fn whole_words(self) -> impl Iterator<Item = Self> {
         let mut rest = self.bytes;
         std::iter::from_fn(move || {
             let hit = Some(ascii_len(rest)).filter(|&hit| hit < rest.len())?;
@@ -83,7 +83,21 @@ impl<'a> Fragment<'a> {
             let end = rest[hit..].iter().position(|&byte| is_gap(byte)).map_or(rest.len(), |len| hit + len);
             let word = Self { bytes: &rest[start..end], is_cut: self.is_cut && end == rest.len() };
             rest = &rest[end..];
-            Some(word.cut_to(LONGEST_WORD))
+            Some(word)
+        })
+    }
+
+    /// The same, with long words cut. One byte by itself keeps a digit beside it, as in `3 × 4`.
+    pub fn words(self) -> impl Iterator<Item = Self> {
+        self.whole_words().map(move |word| {
+            let Range { start, end } = word.place_in(self.bytes);
+            if end - start > 1 {
+                return word.cut_to(LONGEST_WORD);
+            }
+            let start =
+                if matches!(self.bytes[..start], [.., b'0'..=b'9', b' ']) { start - 2 } else { start };
+            let end = if matches!(self.bytes[end..], [b' ', b'0'..=b'9', ..]) { end + 2 } else { end };
+            Self { bytes: &self.bytes[start..end], ..word }
         })
     }
 

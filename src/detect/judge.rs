@@ -14,18 +14,19 @@ use super::{
     fragment::{Fragment, non_ascii_len},
     priors::{Priors, is_legacy},
     rank::rank,
-    shortlist::{GLIMPSED, RoughCosts},
-    weights,
+    shortlist::{GLIMPSED, LIKE_TEXT, RoughCosts},
+    weights::Weights,
 };
 use crate::{
     codec::{Encoding, ascii_len},
+    language::{Languages, Tally},
     span::Offset,
 };
 
 /// With more non-ASCII bytes than this, valid UTF-8 is not valid by chance.
 pub const BY_CHANCE: usize = 16;
 /// How many bytes of a line's words are scored.
-pub const SCORED: usize = 96;
+pub const SCORED: usize = 64;
 /// How far away a neighbour may be, and how long.
 const REACH: usize = 2048;
 const REMEMBERED: usize = 4096;
@@ -37,9 +38,9 @@ type Odds = ArrayVec<(Encoding, f32), 4>;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Learnt {
     pub leads: Leads,
-    /// The more lines the known encodings have explained, the less likely a new one is.
-    pub invalid_lines: usize,
-    /// Many invalid lines fit none of those encodings, so short ones are not worth ranking.
+    /// How many lines were valid UTF-8, and how many were not.
+    pub lines: [usize; 2],
+    /// Many invalid lines fit none of those encodings, so one that does not plainly fit is damage.
     pub is_noisy: bool,
 }
 
@@ -65,15 +66,25 @@ impl<'a> LineJudge<'a> {
             priors.encodings.sort_by(|a, b| b.1.total_cmp(&a.1));
             priors
         };
+        let (weights, [valid, invalid]) =
+            (candidates.weights, learnt.lines.map(|count| (count as f32).ln_1p()));
         let (if_valid, if_invalid) = if is_legacy(main) {
-            let utf8 = weights::UTF_8_IN_LEGACY;
-            (priors(Some(utf8), utf8 - weights::UTF_8), priors(None, weights::NEWCOMER_TO_LEGACY))
+            let utf8 = weights.utf8_in_legacy;
+            (
+                priors(Some(utf8), utf8 - weights.utf8_line),
+                priors(None, weights.second_latin_page + weights.newcomer),
+            )
         } else {
-            let newcomer = weights::NEWCOMER - (learnt.invalid_lines as f32).ln_1p();
-            let newcomer = if known.is_empty() { 0.0 } else { newcomer };
-            (priors(Some(weights::UTF_8), newcomer), priors(Some(weights::DAMAGED_LINE), newcomer))
+            // The more lines the known encodings have explained, the less likely a new one is.
+            let newcomer = if known.is_empty() { 0.0 } else { weights.newcomer - invalid };
+            let utf8 = weights.utf8_line + valid - invalid;
+            (priors(Some(utf8), newcomer + utf8.min(0.0)), priors(Some(weights.damaged_line), newcomer))
         };
         Self { main, known, learnt, if_valid, if_invalid, weighed: HashMap::new() }
+    }
+
+    fn weights(&self) -> &'static Weights {
+        self.if_valid.weights
     }
 
     /// Whether the file is known to hold a legacy encoding besides its main one.
@@ -85,7 +96,7 @@ impl<'a> LineJudge<'a> {
     pub fn judge(&mut self, bytes: &'a [u8], line: Range<usize>) -> (Encoding, f32) {
         let own = Fragment::whole(&bytes[line.clone()]);
         let mut odds = self.weigh(own);
-        if odds[0].1 >= SETTLED {
+        if odds[0].1 >= SETTLED || (odds.len() == 1 && odds[0].0 == self.main) {
             return odds[0];
         }
         let is_valid = own.is_utf8();
@@ -94,7 +105,7 @@ impl<'a> LineJudge<'a> {
             // UTF-8 next door makes no case for damage: the prior has counted on it already.
             for (encoding, chance) in odds.iter_mut().filter(|(one, _)| is_valid || *one != Encoding::UTF_8) {
                 let shared = theirs.iter().find(|their| their.0 == *encoding).map_or(0.0, |their| their.1);
-                let gain = *chance * shared * weights::NEIGHBOUR.exp_m1();
+                let gain = *chance * shared * self.weights().neighbour.exp_m1();
                 (*chance, sum) = (*chance + gain, sum + gain);
             }
             odds.iter_mut().for_each(|(_, chance)| *chance /= sum);
@@ -111,6 +122,29 @@ impl<'a> LineJudge<'a> {
         }
     }
 
+    /// In a line of UTF-8 that is not valid: each run of whole words that is surely in a legacy encoding.
+    pub fn legacy_runs(&mut self, line: Fragment<'a>) -> Vec<(Fragment<'a>, Encoding, f32)> {
+        let words: Vec<_> = line.whole_words().map(|word| (word, word.is_utf8())).collect();
+        let runs: Vec<_> = words.chunk_by(|a, b| a.1 == b.1).collect();
+        let judged = runs.iter().enumerate().filter(|_| runs.len() > 1).filter_map(|(index, run)| {
+            // Faults that stand alone are damage, even if they could be `à`.
+            run.iter().find(|(word, is_valid)| !is_valid && word.bytes.len() > 2)?;
+            if run.iter().any(|(word, _)| self.learnt.leads.has_only_stumps(word.bytes, self.weights())) {
+                return None;
+            }
+            let place = run[0].0.place_in(line.bytes).start..run[run.len() - 1].0.place_in(line.bytes).end;
+            let text = Fragment::whole(&line.bytes[place]);
+            let (encoding, chance) = self.weigh(text)[0];
+            // A valid word at either side may belong to the run, as 图纸 does in GBK.
+            let before = runs.get(index.wrapping_sub(1)).and_then(|run| run.last());
+            let mut sides = before.into_iter().chain(runs.get(index + 1).map(|run| &run[0]));
+            let is_sure = is_legacy(encoding) && chance >= SURE;
+            (is_sure && sides.all(|&(word, _)| utf8_lead(word, encoding, self.weights()) > 0.0))
+                .then_some((text, encoding, chance))
+        });
+        judged.collect()
+    }
+
     /// The odds on a line by itself.
     pub fn weigh(&mut self, line: Fragment<'a>) -> Odds {
         let is_valid = line.is_utf8();
@@ -119,24 +153,22 @@ impl<'a> LineJudge<'a> {
         if is_valid && self.main == Encoding::UTF_8 && (self.known.is_empty() || is_long() || is_usual()) {
             return only(self.main, 1.0);
         }
+        if self.learnt.is_noisy && !is_valid && !is_long() {
+            return only(self.main, 0.0);
+        }
         if let Some(odds) = self.weighed.get(line.bytes) {
             return odds.clone();
         }
-        let odds = if is_valid { self.weigh_valid(line) } else { self.weigh_invalid(line) };
+        let odds = match line {
+            _ if !is_valid => self.weigh_invalid(line),
+            _ if is_mark_of_loss(line, self.main) => only(self.main, 1.0),
+            _ => self.ranked(line, true),
+        };
         if self.weighed.len() == REMEMBERED {
             self.weighed.clear();
         }
         self.weighed.extend((!line.is_cut).then(|| (line.bytes, odds.clone())));
         odds
-    }
-
-    fn weigh_valid(&self, line: Fragment<'_>) -> Odds {
-        // Pairs of U+FFFD are a multi-byte file's own mark of lost text: GBK's 锟斤拷.
-        let is_loss = |run: &[u8]| run.chunks(6).all(|pair| pair == "\u{FFFD}\u{FFFD}".as_bytes());
-        if !self.main.is_single_byte() && line.bytes.split(u8::is_ascii).all(is_loss) {
-            return only(self.main, 1.0);
-        }
-        self.ranked(line, true)
     }
 
     fn weigh_invalid(&self, line: Fragment<'_>) -> Odds {
@@ -147,12 +179,17 @@ impl<'a> LineJudge<'a> {
         if damage::is_plainly_damaged(line) || is_likely_damage() {
             return only(self.main, 1.0);
         }
-        if self.learnt.leads.has_only_stumps(line.bytes) {
+        if self.learnt.leads.has_only_stumps(line.bytes, self.weights()) {
             return only(self.main, DOUBTFUL);
         }
         let odds = self.ranked(line, false);
-        let has_utf8_word = line.words().any(|word| is_utf8_rather_than(odds[0].0, word, &self.if_valid));
-        if has_utf8_word { only(self.main, odds[0].1) } else { odds }
+        // Some characters in a row can be UTF-8 with no gap around them, as after `错误：`.
+        let valid_runs = line.bytes.utf8_chunks().map(|chunk| Fragment::whole(chunk.valid().as_bytes()));
+        let long_runs = valid_runs.filter(|run| run.bytes.len() > BY_CHANCE / 2).flat_map(Fragment::words);
+        let mut parts = line.words().chain(long_runs.filter(|word| Census::of(word.bytes).common > 2));
+        let has_utf8 =
+            is_legacy(odds[0].0) && parts.any(|part| utf8_lead(part, odds[0].0, self.weights()) > 0.0);
+        if has_utf8 { only(self.main, odds[0].1) } else { odds }
     }
 
     fn ranked(&self, line: Fragment<'_>, is_valid: bool) -> Odds {
@@ -161,14 +198,18 @@ impl<'a> LineJudge<'a> {
             RoughCosts::of(&glimpse).shortlist(if is_valid { &self.if_valid } else { &self.if_invalid });
         let len = non_ascii_len(&glimpse);
         let is_expected = |encoding| encoding == Encoding::UTF_8 || self.known.contains(&encoding);
-        let is_text = cost < -weights::UNKNOWN_BYTE * len as f32;
+        let is_text = cost < LIKE_TEXT * len as f32;
         match *priors.encodings {
             [] => return only(self.main, 0.0),
             [(one, _)] if is_text && is_expected(one) => return only(one, SETTLED),
-            _ if self.learnt.is_noisy && !is_valid && len < BY_CHANCE => return only(self.main, 0.0),
+            [_, _, _, _, ..] if self.learnt.is_noisy => return only(self.main, 0.0),
             _ => {}
         }
-        let mut ranking = rank(&line.first_words(SCORED), &priors, &AsciiWords::of(&[line]));
+        let words = line.first_words(SCORED);
+        let mut ranking = rank(&words, &priors, &AsciiWords::NONE);
+        if ranking[0].confidence < SETTLED || !is_expected(ranking[0].encoding) {
+            ranking = rank(&words, &priors, &AsciiWords::of(&[line], self.weights()));
+        }
         if is_valid {
             let share = unexplained(&ranking);
             credit(&mut ranking, self.main, share);
@@ -185,11 +226,24 @@ fn only(encoding: Encoding, chance: f32) -> Odds {
     [(encoding, chance)].into_iter().collect()
 }
 
-/// Whether a word among `legacy` text is valid UTF-8, and not by chance.
-pub fn is_utf8_rather_than(legacy: Encoding, word: Fragment<'_>, file: &Priors) -> bool {
-    let priors =
-        || Priors { encodings: vec![(Encoding::UTF_8, weights::UTF_8_IN_LEGACY), (legacy, 0.0)], ..*file };
-    word.is_utf8() && rank(&[word], &priors(), &AsciiWords::NONE)[0].encoding != legacy
+/// By how many nats a word among `legacy` text is likelier to be UTF-8, or 0 if it is not.
+pub fn utf8_lead(word: Fragment<'_>, legacy: Encoding, weights: &Weights) -> f32 {
+    let log_prob = |mut tally: Tally, encoding| {
+        tally.add(word.chars(encoding));
+        tally.best().log_prob
+    };
+    if !word.is_utf8() || is_mark_of_loss(word, legacy) {
+        return 0.0;
+    }
+    let lead =
+        log_prob(Tally::generous(), Encoding::UTF_8) - log_prob(Tally::new(Languages::of(legacy)), legacy);
+    (lead + weights.utf8_in_legacy).max(0.0)
+}
+
+/// Pairs of U+FFFD are a multi-byte file's own mark of lost text: GBK's 锟斤拷.
+fn is_mark_of_loss(text: Fragment<'_>, encoding: Encoding) -> bool {
+    let is_loss = |run: &[u8]| run.chunks(6).all(|pair| pair == "\u{FFFD}\u{FFFD}".as_bytes());
+    !encoding.is_single_byte() && text.bytes.split(u8::is_ascii).all(is_loss)
 }
 
 /// The nearest line on each side that has non-ASCII bytes.

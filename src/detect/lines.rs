@@ -36,12 +36,11 @@ pub fn lines<'a>(
     hints: &Hints,
 ) -> impl Iterator<Item = LineVerdict> + use<'a> {
     let (main, candidates, is_named) =
-        (detection.reading(), Priors::of(hints, &[]), hints.encoding.is_some());
+        (detection.reading(), Priors::of(hints, &[], detection.weights), hints.encoding.is_some());
     let known: Vec<_> =
         detection.others.iter().copied().chain((!detection.ambiguous).then_some(main)).collect();
     let usual = if candidates.has(Encoding::UTF_8) { Encoding::UTF_8 } else { main };
-    let mut judge =
-        LineJudge::new(&candidates, usual, &known, Learnt { invalid_lines: 0, ..detection.learnt });
+    let mut judge = LineJudge::new(&candidates, usual, &known, Learnt { lines: [0, 0], ..detection.learnt });
     // Only UTF-16 has line ends of its own, so only it calls for the stretches.
     let parts = if main.code_unit_len() > 1 || memchr::memchr(0, within.of(bytes)).is_some() {
         let is_wide = |encoding: Encoding| encoding.code_unit_len() > 1;

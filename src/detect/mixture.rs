@@ -5,11 +5,11 @@ use super::{
     candidate::{Candidate, DOUBTFUL, ESTABLISHED, SURE},
     damage::Leads,
     fragment::{Fragment, non_ascii_len, spread},
-    judge::{Learnt, LineJudge, SCORED},
+    judge::{Learnt, LineJudge},
     priors::Priors,
     rank::{rank, rank_lines},
     shortlist::{FAR_BEHIND, GLIMPSED, RoughCosts},
-    weights,
+    wide::SCORED,
 };
 use crate::{codec::Encoding, language::encoding_prior};
 
@@ -22,10 +22,15 @@ const CLOSELY_READ: usize = 8;
 pub fn learn(lines: &[Fragment<'_>], priors: &Priors, others: &mut Vec<Encoding>) -> Learnt {
     let (valid, invalid): (Vec<Fragment<'_>>, Vec<_>) = lines.iter().partition(|line| line.is_utf8());
     let leads = Leads::of(spread(&valid).take(LINES));
-    let learnt = Learnt { leads, invalid_lines: invalid.len(), is_noisy: false };
+    let learnt = Learnt { leads, lines: [valid.len(), invalid.len()], is_noisy: false };
     let (mut judge, mut surprises) = (LineJudge::new(priors, Encoding::UTF_8, others, learnt), 0);
     for line in spread(&invalid).take(LINES) {
-        let (encoding, chance) = judge.weigh(line)[0];
+        let (mut encoding, mut chance) = judge.weigh(line)[0];
+        if encoding == Encoding::UTF_8
+            && let Some(&run) = judge.legacy_runs(line).first()
+        {
+            (_, encoding, chance) = run;
+        }
         let is_new = encoding != Encoding::UTF_8 && !others.contains(&encoding);
         surprises += usize::from(is_new || chance < DOUBTFUL);
         if is_new && chance >= ESTABLISHED {
@@ -34,7 +39,7 @@ pub fn learn(lines: &[Fragment<'_>], priors: &Priors, others: &mut Vec<Encoding>
         }
     }
     // A line that is valid by chance must not vouch for itself.
-    judge = LineJudge::new(priors, Encoding::UTF_8, others, Learnt::default());
+    judge = LineJudge::new(priors, Encoding::UTF_8, others, Learnt { leads: Leads::default(), ..learnt });
     let is_utf8 = |&line: &_| matches!(judge.weigh(line)[0], (Encoding::UTF_8, SURE..));
     Learnt {
         leads: Leads::of(spread(&valid).take(LINES).filter(is_utf8)),
@@ -94,8 +99,8 @@ fn second_encoding(
     let allowance = if is_latin { FAR_BEHIND / 2.0 } else { 0.0 };
     let limit = costs.under(main, f32::MAX) + allowance - if is_read_closely { 0.0 } else { FAR_BEHIND };
     // A rare page may have won only as a compromise between two common ones.
-    let head_start = 2.0 * encoding_prior(main).min(0.0)
-        - if is_latin { weights::SECOND_LATIN_PAGE } else { weights::SECOND_ENCODING };
+    let head_start = priors.weights.compromise * encoding_prior(main).min(0.0)
+        - if is_latin { priors.weights.second_latin_page } else { priors.weights.second_encoding };
     let mut priors = priors.select(|one, prior| {
         if one == main {
             Some(head_start)

@@ -25,6 +25,7 @@ mod decide;
 mod detection;
 mod evidence;
 mod file_language;
+mod fitted;
 mod fragment;
 mod hints;
 mod judge;
@@ -36,6 +37,7 @@ mod rank;
 mod restart;
 mod sample;
 mod shortlist;
+mod spelling;
 mod stretches;
 mod verdict;
 mod weights;
@@ -49,3 +51,9 @@ pub use detection::Detection;
 pub use hints::Hints;
 pub use lines::{LineVerdict, lines};
 pub use stretches::{Stretch, as_plain_utf8, stretches};
+
+/// For the program that fits the weights.
+#[doc(hidden)]
+pub mod fitting {
+    pub use super::{decide::identify_with, fitted::FITTED, weights::Weights};
+}

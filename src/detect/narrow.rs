@@ -6,19 +6,21 @@ use super::{
     ascii_words::AsciiWords,
     candidate::{Candidate, DOUBTFUL, ESTABLISHED, SETTLED, SURE, credit, unexplained, with_first},
     damage::{self, Census, Leads},
-    fragment::{Fragment, spread},
-    judge::{BY_CHANCE, Learnt, LineJudge, is_utf8_rather_than},
+    fragment::{Fragment, non_ascii_len, spread, telling_words},
+    judge::{BY_CHANCE, Learnt, LineJudge, utf8_lead},
     mixture::{LINES, untangle},
     priors::{self, is_legacy},
     rank::{rank, rank_lines},
     sample::{self, Reach, Sample},
     verdict::{Basis, Question, Verdict},
-    weights,
 };
 use crate::{
     codec::{Encoding, first_nul_or_shift},
     language::Tally,
 };
+
+/// The prior of a reading that is listed but must not win.
+const RULED_OUT: f32 = -1000.0;
 
 /// Whether a small file is UTF-8 on its face, so that no sample need be drawn.
 pub fn is_plainly_utf8(bytes: &[u8]) -> bool {
@@ -86,12 +88,15 @@ impl<'a> Question<'a> {
             return Verdict::new(self.utf8_first(lines), Basis::Valid);
         }
         // One odd character, or a few in a file of any size, are far more often UTF-8 than anything else.
+        let weights = self.priors.weights;
         let for_size = (self.bytes.len() as f32 / 40.0).ln().clamp(0.0, 6.0);
-        let for_one = if len <= 3 { 2.0 } else { 0.0 };
-        let mut priors = self.priors.narrow(Some(weights::UTF_8 + for_size + for_one));
+        let for_one = if len <= 3 { weights.utf8_character } else { 0.0 };
+        let mut priors = self.priors.narrow(Some(weights.utf8 + for_size + for_one));
         // Text that reads well no way is UTF-8 in a language with no model, or a drawing.
-        priors.unknown = weights::UNMODELLED_UTF_8 + for_size + len as f32;
-        let mut candidates = rank(&distinct, &priors, &AsciiWords::of(lines));
+        priors.unknown = weights.unmodelled_utf8
+            + for_size
+            + len as f32 * (weights.unmodelled_byte - weights.unknown_byte);
+        let mut candidates = rank(&distinct, &priors, &AsciiWords::of(lines, weights));
         let share = unexplained(&candidates);
         credit(&mut candidates, Encoding::UTF_8, share);
         let Some(place @ 1..) = candidates.iter().position(|one| one.encoding == Encoding::UTF_8) else {
@@ -111,14 +116,20 @@ impl<'a> Question<'a> {
         let (damaged, doubtful): (Vec<_>, Vec<_>) =
             invalid.iter().partition(|&&line| damage::is_plainly_damaged(line));
         let as_damaged = || Verdict::new(self.utf8_first(invalid), Basis::Damaged);
+        let has_bom = self.bytes.starts_with("\u{FEFF}".as_bytes());
+        let has_sign_of_utf8 = has_bom || !valid.is_empty() || !damaged.is_empty();
+        // With no sign of UTF-8, a byte that could be a stump belongs to an encoding that was named or declared.
+        let is_legacy_named = self.priors.is_chosen || priors::declared(&self.declarations).any(is_legacy);
+        let weights = self.priors.weights;
+        let may_be_utf8 = has_sign_of_utf8 || !is_legacy_named;
+        let prior = if has_sign_of_utf8 { weights.utf8 } else { weights.damaged_file };
         let leads = Leads::of(spread(valid).take(LINES));
-        if doubtful.iter().all(|line: &Fragment<'_>| leads.has_only_stumps(line.bytes)) {
+        if may_be_utf8
+            && doubtful.iter().all(|line: &Fragment<'_>| leads.has_only_stumps(line.bytes, weights))
+        {
             return as_damaged();
         }
-        let has_bom = self.bytes.starts_with("\u{FEFF}".as_bytes());
-        let may_have_utf8 = has_bom || !valid.is_empty() || !damaged.is_empty();
-        let candidates =
-            self.rank(&doubtful, Some(if may_have_utf8 { weights::UTF_8 } else { weights::DAMAGED_FILE }));
+        let candidates = self.rank(&doubtful, Some(if may_be_utf8 { prior } else { RULED_OUT }));
         let Some(legacy) = candidates.iter().map(|one| one.encoding).find(|&one| is_legacy(one)) else {
             return as_damaged();
         };
@@ -130,8 +141,12 @@ impl<'a> Question<'a> {
             judge.weigh(line)[0].0 == Encoding::UTF_8 && (!is_noisy || Census::of(line.bytes).common >= 4)
         };
         let has_utf8_lines = damaged.len() * 8 > doubtful.len() || spread(valid).take(LINES).any(is_utf8);
+        let words = spread(&doubtful).take(LINES).flat_map(Fragment::words).collect_vec();
+        let valid_words = words.iter().filter(|word| word.is_utf8()).unique().take(LINES);
+        let lead: f32 = valid_words.map(|&word| utf8_lead(word, legacy, weights)).sum();
+        let has_utf8_words = lead > weights.utf8_by_chance * (words.len() as f32).ln_1p();
         if candidates[0].encoding == Encoding::UTF_8 {
-            return if has_utf8_lines || has_bom {
+            return if has_utf8_lines || has_utf8_words || has_bom {
                 as_damaged()
             } else {
                 Verdict::new(candidates, Basis::Damaged)
@@ -140,13 +155,10 @@ impl<'a> Question<'a> {
         if has_utf8_lines || (has_bom && doubtful.len() == 1 && candidates[0].confidence < SURE) {
             return mixed(candidates);
         }
-        let words = || spread(&doubtful).flat_map(Fragment::words).take(32);
-        if words().filter(|&word| is_utf8_rather_than(legacy, word, &self.priors)).count() * 5
-            >= words().count()
-        {
+        if has_utf8_words {
             return as_damaged();
         }
-        if !may_have_utf8 {
+        if !has_sign_of_utf8 {
             return self.legacy(sample, candidates);
         }
         // A valid line that is neither UTF-8 nor like the rest is judged on its own later.
@@ -173,19 +185,25 @@ impl<'a> Question<'a> {
             }
         }
         let (mut candidates, others) = untangle(&sample.lines, candidates, &self.priors.narrow(None));
-        self.fall_back_on_declaration(&mut candidates);
+        self.fall_back_on_declaration(&sample.lines, &mut candidates);
         Verdict { candidates, basis: Basis::Language, others }
     }
 
-    /// Bytes that are like no language, such as a table of characters, do not overrule a declaration that
-    /// they are sound in. Nor do they bear it out, so it stays ambiguous.
-    fn fall_back_on_declaration(&self, candidates: &mut [Candidate]) {
-        let share = unexplained(candidates);
-        let is_declared = |one: &&Candidate| {
+    /// A declaration that the bytes are sound in is not overruled by one byte, or by bytes that are like no
+    /// language, such as a table of characters. Nor do they bear it out, so it stays ambiguous.
+    fn fall_back_on_declaration(&self, lines: &[Fragment<'_>], candidates: &mut [Candidate]) {
+        let is_declared = |one: &Candidate| {
             one.faults == 0 && priors::declared(&self.declarations).any(|named| named == one.encoding)
         };
-        if let Some(declared) = candidates.iter().find(is_declared).filter(|_| share > DOUBTFUL) {
-            credit(candidates, declared.encoding, share / 2.0);
+        let declared = candidates.iter().find(|one| is_declared(one)).filter(|one| one.confidence < 0.5);
+        let Some(&Candidate { encoding, .. }) = declared else { return };
+        let words = telling_words(lines);
+        let is_one_byte = non_ascii_len(&words) == 1 && !words[0].chars(encoding).any(char::is_control);
+        if is_one_byte || unexplained(candidates) > 1.0 - SETTLED {
+            for candidate in &mut *candidates {
+                candidate.confidence /= 2.0;
+            }
+            credit(candidates, encoding, 0.5);
         }
     }
 
@@ -196,7 +214,11 @@ impl<'a> Question<'a> {
     /// UTF-8 as a certainty, and then the other readings if they are wanted.
     fn utf8_first(&self, lines: &[Fragment<'_>]) -> Vec<Candidate> {
         let rivals = |first: &Fragment<'_>| {
-            rank(&first.first_words(12), &self.priors.narrow(Some(weights::UTF_8)), &AsciiWords::NONE)
+            rank(
+                &first.first_words(12),
+                &self.priors.narrow(Some(self.priors.weights.utf8)),
+                &AsciiWords::NONE,
+            )
         };
         with_first(Encoding::UTF_8, lines.first().filter(|_| self.in_full).map(rivals).unwrap_or_default())
     }

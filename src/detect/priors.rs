@@ -1,11 +1,16 @@
 //! The candidates, and what each has in its favour before any byte is read.
 
-use super::{hints::Hints, weights};
+use super::{hints::Hints, weights::Weights};
 use crate::{
     codec::Encoding,
     language::{self, Language, Languages},
     readers::declarations::Declaration,
 };
+
+/// What a declaration is worth, in nats. Templates and servers declare wrongly too often for more.
+const DECLARED: f32 = 8.0;
+/// What naming a language with `--lang` is worth.
+const FAVOURED: f32 = 7.0;
 
 /// Log-probabilities in nats, where a common legacy encoding has about 0.
 #[derive(Clone)]
@@ -19,20 +24,22 @@ pub struct Priors {
     pub usual_languages: Languages,
     /// When one line is judged, the language of the rest of the file.
     pub file_language: Option<Language>,
+    pub weights: &'static Weights,
 }
 
 impl Priors {
     /// Every encoding that may be named. Each later list is drawn from this one, so `--only` binds them all.
-    pub fn of(hints: &Hints, declarations: &[Declaration]) -> Self {
+    pub fn of(hints: &Hints, declarations: &[Declaration], weights: &'static Weights) -> Self {
         let wide = [Encoding::UTF_16LE, Encoding::UTF_16BE, Encoding::UTF_32LE, Encoding::UTF_32BE];
         let unicode = [Encoding::US_ASCII, Encoding::UTF_8].into_iter().chain(wide);
         let is_chosen = !hints.only.is_empty();
         let usual = unicode.chain(language::legacy_encodings()).filter(|_| !is_chosen);
         let declared: Vec<_> = declared(declarations).collect();
         let prior = |encoding: Encoding| match language::encoding_prior(encoding) {
-            _ if encoding.code_unit_len() > 1 => weights::WIDE - f32::from(encoding != Encoding::UTF_16LE),
+            _ if encoding == Encoding::UTF_16LE => weights.utf16le,
+            _ if encoding.code_unit_len() > 1 => weights.other_wide,
             // A declaration of a rare encoding is all the more likely to be meant.
-            usual if declared.contains(&encoding) && is_legacy(encoding) => weights::DECLARED + usual / 8.0,
+            usual if declared.contains(&encoding) && is_legacy(encoding) => DECLARED + usual / 8.0,
             usual => usual,
         };
         let prior = |encoding| match hints.usual_encodings.iter().find(|usual| usual.0 == encoding) {
@@ -41,11 +48,13 @@ impl Priors {
         };
         Self {
             encodings: usual.chain(hints.only.iter().copied()).map(|one| (one, prior(one))).collect(),
-            unknown: weights::UNKNOWN,
+            // `--only utf-8,cp1251` says that what is not UTF-8 is cp1251, however it reads.
+            unknown: if hints.only.contains(&Encoding::UTF_8) { f32::MIN } else { weights.unknown },
             is_chosen,
             favoured: hints.languages,
             usual_languages: hints.usual_languages,
             file_language: None,
+            weights,
         }
     }
 
@@ -66,9 +75,9 @@ impl Priors {
 
     pub fn favour(&self, language: Language) -> f32 {
         if self.favoured.contains(language) {
-            weights::FAVOURED
+            FAVOURED
         } else if self.file_language == Some(language) || self.usual_languages.contains(language) {
-            weights::FILE_LANGUAGE
+            self.weights.file_language
         } else {
             0.0
         }

@@ -3,9 +3,10 @@
 use super::{
     ascii_words::AsciiWords,
     candidate::Candidate,
-    fragment::{Fragment, telling_words},
+    fragment::{Fragment, non_ascii_len, telling_words},
     priors::{Priors, and_wider, is_legacy},
-    weights,
+    spelling::Oddity,
+    weights::Weights,
 };
 use crate::{
     codec::Encoding,
@@ -41,7 +42,7 @@ struct Contender {
 
 /// The ranking of some lines together.
 pub fn rank_lines(lines: &[Fragment<'_>], priors: &Priors) -> Vec<Candidate> {
-    rank(&telling_words(lines), priors, &AsciiWords::of(lines))
+    rank(&telling_words(lines), priors, &AsciiWords::of(lines, priors.weights))
 }
 
 /// The distinct readings of the words, the best first. The confidences fall short of 1 by the chance that
@@ -55,12 +56,12 @@ pub fn rank(words: &[Fragment<'_>], priors: &Priors, ascii: &AsciiWords) -> Vec<
         if scored >= ENOUGH && is_undisputed(word, &contenders) {
             continue;
         }
+        let oddity = Oddity::of(word);
         for contender in contenders.iter_mut().filter(|one| !one.is_dropped) {
-            let count = |c: &char| contender.faults += usize::from(*c == char::REPLACEMENT_CHARACTER);
-            contender.tally.add(word.chars(contender.decoder).inspect(count));
+            contender.add(word, oddity.as_ref(), priors.weights);
         }
         scored += word.bytes.len();
-        unknown += as_unknown(word);
+        unknown += as_unknown(word, priors.weights);
         if scored >= next_pruning && scored < total {
             next_pruning = scored + scored / 4;
             let beam = BEAM + ODD_WORD / (index + 1).pow(2) as f32;
@@ -70,7 +71,9 @@ pub fn rank(words: &[Fragment<'_>], priors: &Priors, ascii: &AsciiWords) -> Vec<
 
     let best = prune(&mut contenders, priors, ascii, BEAM, 1.0);
     contenders.sort_by(|a, b| a.deficit.total_cmp(&b.deficit));
-    let odds = |deficit: f32| (-deficit.max(-60.0) / weights::TEMPERATURE).exp();
+    let temperature =
+        contenders.first().map_or(1.0, |first| first.temperature(best, words, priors.weights, ascii));
+    let odds = |deficit: f32| (-deficit.max(-60.0) / temperature).exp();
     let sum = odds(best - unknown) + contenders.iter().map(|contender| odds(contender.deficit)).sum::<f32>();
     let candidate = |mut contender: Contender| {
         if contender.encodings.len() > 1 {
@@ -111,7 +114,39 @@ fn prune(contenders: &mut [Contender], priors: &Priors, ascii: &AsciiWords, beam
 }
 
 impl Contender {
-    /// The log-probability of the text in one of its encodings, for each language of that encoding.
+    fn add(&mut self, word: Fragment<'_>, oddity: Option<&Oddity>, weights: &Weights) {
+        let count = |c: &char| self.faults += usize::from(*c == char::REPLACEMENT_CHARACTER);
+        if let Some((text, log_prob)) = oddity.and_then(|oddity| oddity.respell(word, self.decoder, weights))
+        {
+            self.tally.add(text.into_iter().inspect(count));
+            self.tally.add_log_prob(log_prob);
+        } else {
+            self.tally.add(word.chars(self.decoder).inspect(count));
+        }
+    }
+
+    /// By how much letters overstate the odds, given that this is the best reading and has that `score`.
+    fn temperature(&self, score: f32, words: &[Fragment<'_>], weights: &Weights, ascii: &AsciiWords) -> f32 {
+        if !words.iter().any(|word| word.chars(self.decoder).any(char::is_alphabetic)) {
+            return 1.0;
+        }
+        let as_names =
+            log_sum(self.encodings.iter().map(|&(_, prior)| prior + self.as_names(weights, ascii)));
+        let thin = if self.decoder.is_single_byte() {
+            weights.heat_of_one_byte
+        } else {
+            2.0 * weights.heat_of_one_character
+        };
+        weights.temperature
+            + thin / non_ascii_len(words).max(1) as f32
+            + weights.heat_of_names * (as_names - score).min(0.0).exp()
+    }
+
+    fn as_names(&self, weights: &Weights, ascii: &AsciiWords) -> f32 {
+        weights.names + ascii.log_odds_as_names() + self.tally.log_prob_as_names()
+    }
+
+    /// The log-probability of the text in one of its encodings, for each language of that encoding, and as names.
     fn chances(
         &self,
         one: (Encoding, f32),
@@ -122,14 +157,15 @@ impl Contender {
         // With no ASCII words beside it either, one letter may be the whole text.
         let has_no_words =
             !ascii.is_empty() && encoding.is_single_byte() && self.tally.has_only_lone_letters();
-        let prior = prior + if has_no_words { weights::NO_WORDS } else { 0.0 };
-        Languages::of(encoding).iter().map(move |language| {
+        let prior = prior + if has_no_words { priors.weights.no_words } else { 0.0 };
+        let in_languages = Languages::of(encoding).iter().map(move |language| {
             prior
                 + language.prior_in(encoding)
                 + priors.favour(language)
                 + ascii.log_odds(language)
                 + self.tally.log_prob(language)
-        })
+        });
+        in_languages.chain([prior + self.as_names(priors.weights, ascii)])
     }
 }
 
@@ -171,16 +207,20 @@ fn group(words: &[Fragment<'_>], priors: &Priors) -> Vec<Contender> {
             });
         }
     }
+    for contender in &mut contenders {
+        contender.tally.allow_names(&priors.weights.borrowing);
+    }
     contenders
 }
 
-fn as_unknown(word: Fragment<'_>) -> f32 {
+/// A word's log-probability if nothing is known of its encoding.
+pub fn as_unknown(word: Fragment<'_>, weights: &Weights) -> f32 {
     let log_prob = |byte: &u8| match byte {
-        0 => weights::UNKNOWN_NUL,
-        b' '..=b'~' => weights::UNKNOWN_ASCII,
-        _ => weights::UNKNOWN_BYTE,
+        0 => weights.unknown_nul,
+        b' '..=b'~' => weights.unknown_ascii,
+        _ => weights.unknown_byte,
     };
-    weights::UNKNOWN_WORD + word.bytes.iter().map(log_prob).sum::<f32>()
+    weights.unknown_word + word.bytes.iter().map(log_prob).sum::<f32>()
 }
 
 /// The log of the sum of probabilities that are given as logs.

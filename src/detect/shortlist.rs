@@ -15,6 +15,9 @@ pub const GLIMPSED: usize = 16;
 /// A candidate this many nats behind the best is ruled out.
 pub const FAR_BEHIND: f32 = 12.0;
 
+/// The characters of text cost less than this for each byte.
+pub const LIKE_TEXT: f32 = 6.0;
+
 /// Each byte's cost in each single-byte page, in half nats: alone, and beside an ASCII letter.
 static PAGE_COSTS: LazyLock<Vec<[[u8; Encoding::COUNT]; 2]>> = LazyLock::new(|| {
     let mut costs = vec![[[0; Encoding::COUNT]; 2]; 0x80];

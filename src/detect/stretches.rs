@@ -1,6 +1,6 @@
 //! Mapping a file into stretches by encoding.
 
-use std::ops::Range;
+use std::{ops::Range, vec};
 
 use itertools::Itertools;
 use memchr::{memchr, memchr2, memrchr2};
@@ -110,12 +110,15 @@ struct StretchSearch<'a> {
     /// only once it is passed.
     doubt: Option<usize>,
     mark: Option<usize>,
+    /// The legacy words of the last line that have not been given yet.
+    in_line: vec::IntoIter<(Fragment<'a>, Encoding, f32)>,
 }
 
 impl<'a> StretchSearch<'a> {
     fn new(bytes: &'a [u8], within: Span, detection: &'a Detection, hints: &Hints) -> Self {
         let main = detection.reading();
-        let candidates = Priors { file_language: detection.language, ..Priors::of(hints, &[]) };
+        let candidates =
+            Priors { file_language: detection.language, ..Priors::of(hints, &[], detection.weights) };
         let narrow = if main.is_ascii_compatible() { main } else { Encoding::UTF_8 };
         let judge = LineJudge::new(&candidates, narrow, &detection.others, detection.learnt);
         let mut ahead = restart::around(bytes, within.start.0, detection);
@@ -123,7 +126,17 @@ impl<'a> StretchSearch<'a> {
         if ahead.start < within.start.0 && main == narrow && memchr(0, &bytes[ahead.clone()]).is_none() {
             ahead.start = line_start(bytes, ahead.start, within.start.0);
         }
-        Self { bytes, detection, candidates, judge, ahead, end: within.end.0, doubt: None, mark: None }
+        Self {
+            bytes,
+            detection,
+            candidates,
+            judge,
+            ahead,
+            end: within.end.0,
+            doubt: None,
+            mark: None,
+            in_line: vec::IntoIter::default(),
+        }
     }
 
     fn next_in_narrow(&mut self) -> Option<(Range<usize>, Encoding, f32)> {
@@ -167,6 +180,13 @@ impl<'a> StretchSearch<'a> {
             if let Some((encoding, confidence)) = ruling.filter(|ruling| ruling.0 != main && !is_data()) {
                 return Some((line, encoding, confidence));
             }
+            if is_doubtful && main == Encoding::UTF_8 && !is_utf8(text) && !is_data() {
+                self.in_line = self.judge.legacy_runs(Fragment::whole(text)).into_iter();
+                if self.in_line.len() > 0 {
+                    // An empty stretch, which is dropped, lets those words go first.
+                    return Some((end..end, main, 1.0));
+                }
+            }
         }
     }
 
@@ -186,6 +206,10 @@ impl Iterator for StretchSearch<'_> {
     type Item = Stretch;
 
     fn next(&mut self) -> Option<Stretch> {
+        if let Some((words, encoding, _)) = self.in_line.next() {
+            let span = Span::within(Offset::START, words.place_in(self.bytes));
+            return Some(Stretch { span, encoding, ambiguous: false });
+        }
         while self.ahead.start < self.end {
             if self.ahead.is_empty() {
                 self.ahead.end = restart::around(self.bytes, self.ahead.start, self.detection).end;

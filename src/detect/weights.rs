@@ -1,44 +1,71 @@
-//! What each kind of evidence is worth. All are in nats, against about 0 for a common legacy encoding.
+//! What each kind of evidence is worth. `eval/fit/detect` fits these, and writes them to `fitted.rs`.
 
-/// The model takes letters for more independent than they are, so its odds are divided by this.
-pub const TEMPERATURE: f32 = 1.2;
-/// A declaration. Templates and servers declare wrongly too often for more.
-pub const DECLARED: f32 = 8.0;
-/// A language named with `--lang`.
-pub const FAVOURED: f32 = 7.0;
-/// For one line, the language of the rest of the file.
-pub const FILE_LANGUAGE: f32 = 4.0;
-/// Cyrillic, Greek or the like in which no two letters stand together.
-pub const NO_WORDS: f32 = -6.0;
-/// The most that the ASCII words can count against a language.
-pub const ASCII_WORDS: f32 = -10.0;
-/// The most that one of them can if it may be English, as markup and code are in any file.
-pub const ENGLISH_WORD: f32 = -0.5;
+use crate::language::Borrowing;
 
-/// The rival to every reading: an encoding that we lack, or no text. Then what it pays for its bytes.
-pub const UNKNOWN: f32 = -14.0;
-pub const UNKNOWN_WORD: f32 = -5.0;
-pub const UNKNOWN_NUL: f32 = -1.5;
-pub const UNKNOWN_ASCII: f32 = -3.6;
-pub const UNKNOWN_BYTE: f32 = -5.6;
+/// Log-probabilities in nats, against about 0 for a common legacy encoding.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Weights {
+    /// The model takes letters for more independent than they are, so its odds are divided by this.
+    pub temperature: f32,
+    /// Added to it for one byte of a page, and for one CJK character. With more, each falls away.
+    pub heat_of_one_byte: f32,
+    pub heat_of_one_character: f32,
+    /// Added to it for names, which the model knows less well than words.
+    pub heat_of_names: f32,
 
-/// UTF-8, if the bytes are valid or the file has other UTF-8.
-pub const UTF_8: f32 = 5.0;
-/// Valid UTF-8 that is like no language.
-pub const UNMODELLED_UTF_8: f32 = -9.0;
-/// A file of damaged UTF-8 with no sound line, and a damaged line in a UTF-8 file.
-pub const DAMAGED_FILE: f32 = -3.0;
-pub const DAMAGED_LINE: f32 = 3.0;
-/// A line of UTF-8 in a legacy file.
-pub const UTF_8_IN_LEGACY: f32 = -10.0;
-/// UTF-16 or UTF-32 without a BOM.
-pub const WIDE: f32 = -9.0;
+    /// Words from other languages.
+    pub borrowing: Borrowing,
+    /// The text is a list of names, each in a language of its own.
+    pub names: f32,
+    /// Cyrillic, Greek or the like in which no two letters stand together.
+    pub no_words: f32,
+    /// A Cyrillic letter typed for its Latin twin, and `с` for `c`, which share a key.
+    pub look_alike: f32,
+    pub look_alike_c: f32,
+    /// A common sign that stands by itself, over what it costs in a word.
+    pub lone_sign: f32,
+    pub lone_copyright: f32,
+    /// The most that the ASCII words can count against a language.
+    pub ascii_words: f32,
+    /// The most that one of them can if it may be English, as markup and code are in any file.
+    pub ascii_word: f32,
 
-/// A line in an encoding that a mixed file is not known to hold: in UTF-8, and in a legacy file.
-pub const NEWCOMER: f32 = -5.0;
-pub const NEWCOMER_TO_LEGACY: f32 = -30.0;
-/// A second legacy encoding in a file. Two Latin pages differ in few letters of a line, so they need less.
-pub const SECOND_ENCODING: f32 = -50.0;
-pub const SECOND_LATIN_PAGE: f32 = -19.5;
-/// The encoding of the line before or after.
-pub const NEIGHBOUR: f32 = 2.0;
+    /// The rival to every reading: an encoding that we lack, or no text. Then what it pays for its bytes.
+    pub unknown: f32,
+    pub unknown_word: f32,
+    pub unknown_nul: f32,
+    pub unknown_ascii: f32,
+    pub unknown_byte: f32,
+
+    /// UTF-8, if the bytes are valid or the file has other UTF-8, and more if they are one character.
+    pub utf8: f32,
+    pub utf8_character: f32,
+    /// Valid UTF-8 that is like no language, and each non-ASCII byte of it.
+    pub unmodelled_utf8: f32,
+    pub unmodelled_byte: f32,
+    /// A file of damaged UTF-8 with no sound line.
+    pub damaged_file: f32,
+    /// A last byte is a letter, and no stump of UTF-8, if it makes its word no less likely than this.
+    pub last_letter: f32,
+    /// UTF-16LE without a BOM, and the rarer wide forms.
+    pub utf16le: f32,
+    pub other_wide: f32,
+
+    /// In a mixed file: a valid line being UTF-8, on top of UTF-8's share of the lines, and an invalid one.
+    pub utf8_line: f32,
+    pub damaged_line: f32,
+    /// A line or a word of UTF-8 in a legacy file.
+    pub utf8_in_legacy: f32,
+    /// What such words must overcome together, for each nat of the number of words that were tried.
+    pub utf8_by_chance: f32,
+    /// A line in an encoding that a mixed file is not known to hold.
+    pub newcomer: f32,
+    /// A line in the encoding of the line before or after it, and in the language of its file.
+    pub neighbour: f32,
+    pub file_language: f32,
+    /// A second legacy encoding in a file. Two Latin pages differ in few letters of a line, so they need less.
+    pub second_encoding: f32,
+    pub second_latin_page: f32,
+    /// How far the main page's prior counts then: a rare one may have won as a compromise between two others.
+    pub compromise: f32,
+}

@@ -7,7 +7,7 @@ use memchr::{memchr2, memrchr2};
 use super::fragment::Fragment;
 use crate::{
     codec::{Encoding, Unit},
-    language::{Tally, char_cost, generous},
+    language::{Tally, char_cost},
     span::Span,
 };
 
@@ -17,6 +17,10 @@ pub const LINE_REACH: usize = 2048;
 pub const SCORED: usize = 96;
 /// By how many nats a line must read better as narrow text to end a stretch of UTF-16.
 const MARGIN: f32 = 8.0;
+
+/// Read as UTF-16, other text costs more than this for each byte, and the real thing less than the next.
+const LIKE_JUNK: f32 = 6.0;
+const LIKE_TEXT: f32 = 4.4;
 
 /// What the first units of some bytes are like in one encoding.
 pub struct Texture {
@@ -39,7 +43,7 @@ impl Texture {
             texture.units += 1;
             texture.ascii += usize::from(unit.char().is_some_and(|c| c.is_ascii()) && !is_junk(unit));
             texture.junk += usize::from(is_junk(unit));
-            texture.cost += unit.char().map_or(20.0, char_cost);
+            texture.cost += char_cost(unit.char().unwrap_or(char::REPLACEMENT_CHARACTER));
         }
         texture
     }
@@ -88,7 +92,9 @@ pub fn starts_narrow(bytes: &[u8], wide: Encoding) -> bool {
     let goes_on = || {
         let rest = &bytes[(line.len() - 1) & !1..];
         let rest = &rest[..rest.len().min(24) & !1];
-        line.len() < bytes.len() && !rest.is_empty() && log_prob(rest, wide) > -4.0 - 6.0 * rest.len() as f32
+        line.len() < bytes.len()
+            && !rest.is_empty()
+            && log_prob(rest, wide) > -MARGIN / 2.0 - LIKE_JUNK * rest.len() as f32
     };
     let feed_is_low_byte = (line.len() % 2 == 1) == (wide == Encoding::UTF_16LE);
     (line.len() > 2 || line == b"\r\n")
@@ -115,12 +121,12 @@ pub fn has_narrow_lead_in(bytes: &[u8], wide: Encoding) -> bool {
 
 fn reads_better_narrow(line: &[u8], wide: Encoding) -> bool {
     let scored = &line[..line.len().min(SCORED)];
-    let as_wide = || log_prob(scored, wide) - if scored.len() % 2 == 1 { 8.0 } else { 0.0 };
+    let as_wide = || log_prob(scored, wide) - if scored.len() % 2 == 1 { MARGIN } else { 0.0 };
     if std::str::from_utf8(line).is_ok() {
         log_prob(scored, Encoding::UTF_8) > as_wide() + MARGIN
     } else {
         // Its encoding is not yet known, but UTF-16 all but never holds these two bytes in a row.
-        line.ends_with(b"\r\n") && as_wide() < -6.0 * scored.len() as f32
+        line.ends_with(b"\r\n") && as_wide() < -LIKE_JUNK * scored.len() as f32
     }
 }
 
@@ -183,12 +189,12 @@ fn starts_wide(bytes: &[u8], first_nul: usize, wide: Encoding) -> bool {
     if line_end.is_none() && line.len() < bytes.len() && texture.ascii * 2 < texture.units {
         return false;
     }
-    let text = wide.decode_lossy(&line[wide.bom_len(line)..line.len().min(SCORED) & !1]);
+    let is_text = |bytes: &[u8]| log_prob(bytes, wide) > -MARGIN - LIKE_TEXT * (bytes.len() + 1) as f32;
     let lead_in = &line[..first_nul];
     // Where the bytes before the NUL hold a narrow line end, they alone are in question.
     let doubtful =
         memchr::memchr(b'\n', lead_in).filter(|&end| end + 1 < first_nul).map(|end| &lead_in[..=end]);
-    generous(&text) > -10.0 - 8.5 * texture.units as f32
-        && doubtful.is_none_or(|line| log_prob(line, wide) > -10.0 - 4.5 * line.len() as f32)
+    is_text(&line[wide.bom_len(line)..line.len().min(SCORED)])
+        && doubtful.is_none_or(is_text)
         && !has_narrow_lead_in(line, wide)
 }

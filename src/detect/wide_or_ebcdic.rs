@@ -39,7 +39,8 @@ pub fn ranking(bytes: &[u8], candidates: &Priors) -> Option<Vec<Candidate>> {
     }
     // In a script that has no model, controls in step with the units are proof enough.
     let is_unrivalled = ranking[1..].iter().all(|other| other.confidence < 1.0 - ESTABLISHED);
-    if is_unrivalled && opening.len() >= 16 && Texture::of(opening, best).is_clean() {
+    let has_controls = opening.iter().any(|&byte| is_idle_control(byte));
+    if is_unrivalled && has_controls && opening.len() >= 16 && Texture::of(opening, best).is_clean() {
         return Some(with_first(best, ranking));
     }
     let is_too_short = opening.len() < 6 && opening.contains(&0) && !best.decode_lossy(opening).is_ascii();

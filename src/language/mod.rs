@@ -11,7 +11,7 @@ mod usage;
 pub mod words;
 
 pub use languages::{Language, Languages, UnknownLanguage};
-pub use tally::{Score, Tally, generous, score};
+pub use tally::{Borrowing, Score, Tally, generous, score};
 pub use usage::{encoding_prior, legacy_encodings};
 
 /// What a character costs out of context, in nats, in the language that likes it best.

@@ -14,6 +14,23 @@ const ENGLISH_WORD: i16 = parts(2.5) as i16;
 const FOREIGN_WORD: i16 = parts(8.0) as i16;
 const GENEROUS_FOREIGN_WORD: i16 = parts(4.0) as i16;
 
+/// What a word from another language costs, in nats, for a tally that knows of names.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Borrowing {
+    /// An ASCII word being English, and any word being in another of the tally's languages.
+    pub english_word: f32,
+    pub foreign_word: f32,
+    /// A Latin word with a capital being a name, from any language.
+    pub foreign_name: f32,
+    /// A name from a language outside the set, and from one with no model.
+    pub distant_name: f32,
+    pub unmodelled_name: f32,
+    /// In a list of names, a word with no capital.
+    pub small_name: f32,
+    /// The factor on what symbols and capitals cost.
+    pub symbols: f32,
+}
+
 /// How plausible a text is, in the language that suits it best.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Score {
@@ -45,7 +62,11 @@ pub struct Tally {
     /// The highest that a lane counts as when a word is borrowed: lanes outside the set never lend.
     ceilings: Lanes,
     words: [f32; LANES],
-    other_costs: i64,
+    /// The same, if each word is a name in a language of its own.
+    names: f32,
+    /// With the log-probability that a name is from each lane.
+    borrowing: Option<(&'static Borrowing, Lanes)>,
+    other_costs: f32,
     habits: Habits,
     /// The length of the longest word in a script other than Latin.
     longest_non_latin: usize,
@@ -58,7 +79,9 @@ impl Tally {
             is_generous: false,
             ceilings: [i16::MIN; LANES],
             words: [0.0; LANES],
-            other_costs: 0,
+            names: 0.0,
+            borrowing: None,
+            other_costs: 0.0,
             habits: Habits::new(),
             longest_non_latin: 0,
         };
@@ -79,12 +102,31 @@ impl Tally {
         Self { is_generous: true, ..Self::new(Languages::ALL) }
     }
 
+    /// Lets any word be a name. The set of languages must be complete by now.
+    pub fn allow_names(&mut self, costs: &'static Borrowing) {
+        let mut origins = [i16::MIN; LANES];
+        for language in Languages::ALL.iter() {
+            let distance = match language {
+                Language::OTHER => costs.unmodelled_name,
+                _ if self.languages.contains(language) => 0.0,
+                _ => costs.distant_name,
+            };
+            origins[language.index()] = in_parts(language.prior() + distance);
+        }
+        self.borrowing = Some((costs, origins));
+    }
+
+    /// Adds a log-probability that is the same in every language.
+    pub fn add_log_prob(&mut self, nats: f32) {
+        self.other_costs -= nats * table::PER_NAT;
+    }
+
     /// Adds a piece of text. No word runs from one piece into the next.
     pub fn add(&mut self, text: impl IntoIterator<Item = char>) {
         let mut habits = std::mem::take(&mut self.habits);
         let cost = words::split_with(text, &mut habits, |word| self.add_word(&word));
         self.habits = habits;
-        self.other_costs += i64::from(cost);
+        self.other_costs += cost as f32 * self.borrowing.map_or(1.0, |(costs, _)| costs.symbols);
     }
 
     fn add_word(&mut self, word: &Word<'_>) {
@@ -98,9 +140,27 @@ impl Tally {
         }
         let best =
             lanes.iter().zip(&self.ceilings).fold(i16::MIN, |best, (&lane, &top)| best.max(lane.min(top)));
-        let mut borrowed = best - if self.is_generous { GENEROUS_FOREIGN_WORD } else { FOREIGN_WORD };
+        let (english, foreign) = match self.borrowing {
+            Some((costs, _)) => (in_parts(costs.english_word), in_parts(costs.foreign_word)),
+            None => (-ENGLISH_WORD, -FOREIGN_WORD),
+        };
+        let mut borrowed = best + if self.is_generous { -GENEROUS_FOREIGN_WORD } else { foreign };
         if word.is_ascii() {
-            borrowed = borrowed.max(lanes[Language::ENGLISH.index()] - ENGLISH_WORD);
+            borrowed = borrowed.max(lanes[Language::ENGLISH.index()] + english);
+        }
+        if let Some((costs, origins)) = &self.borrowing {
+            let name = lanes
+                .iter()
+                .zip(origins)
+                .fold(i16::MIN, |top, (lane, &origin)| top.max(lane.saturating_add(origin)));
+            self.names += f32::from(match word.script {
+                Script::Latin if word.is_capitalised => {
+                    borrowed = borrowed.max(name + in_parts(costs.foreign_name));
+                    name
+                }
+                Script::Latin => name + in_parts(costs.small_name),
+                _ => borrowed,
+            });
         }
         for (total, lane) in self.words.iter_mut().zip(lanes) {
             *total += f32::from(lane.max(borrowed));
@@ -109,7 +169,12 @@ impl Tally {
 
     /// The text's log-probability in one language, in nats, without the language's prior.
     pub fn log_prob(&self, language: Language) -> f32 {
-        (self.words[language.index()] - self.other_costs as f32) / table::PER_NAT
+        (self.words[language.index()] - self.other_costs) / table::PER_NAT
+    }
+
+    /// The text's log-probability as a list of names, once [`Self::allow_names`] has been called.
+    pub fn log_prob_as_names(&self) -> f32 {
+        (self.names - self.other_costs) / table::PER_NAT
     }
 
     /// Whether the text has letters of a script other than Latin, but never two together.
@@ -124,6 +189,10 @@ impl Tally {
             .reduce(|best, next| if next.log_prob > best.log_prob { next } else { best })
             .expect("a tally has a language")
     }
+}
+
+fn in_parts(nats: f32) -> i16 {
+    (nats * table::PER_NAT) as i16
 }
 
 /// A word's log-probability if nothing is known but that its letters share a script.

@@ -46,6 +46,7 @@ pub struct Word<'a> {
     pub letters: &'a [u16],
     /// Kana and Hangul count as Han.
     pub script: Script,
+    pub is_capitalised: bool,
 }
 
 impl Word<'_> {
@@ -76,6 +77,7 @@ pub(super) fn split_with(
         letters: ArrayVec::new(),
         script: Script::Common,
         capitals: 0,
+        is_capitalised: false,
         in_compatibility_forms: false,
         symbol: (' ', Symbol::SPACE),
         symbol_follows_word: false,
@@ -105,6 +107,7 @@ struct Splitter<'a, F> {
     script: Script,
     /// How many capitals the word so far ends in.
     capitals: usize,
+    is_capitalised: bool,
     in_compatibility_forms: bool,
     /// The last symbol. It is the last character too when there are no letters.
     symbol: (char, Symbol),
@@ -195,6 +198,9 @@ impl<F: FnMut(Word<'_>)> Splitter<'_, F> {
         if self.letters.is_full() {
             self.end_word();
         }
+        if self.letters.is_empty() {
+            self.is_capitalised = case == Case::Upper;
+        }
         self.capitals = if case == Case::Upper { self.capitals + 1 } else { 0 };
         self.cost += match self.capitals {
             1 => CAPITAL,
@@ -282,7 +288,11 @@ impl<F: FnMut(Word<'_>)> Splitter<'_, F> {
 
     fn end_word(&mut self) {
         if !self.letters.is_empty() {
-            (self.each)(Word { letters: &self.letters, script: self.script });
+            (self.each)(Word {
+                letters: &self.letters,
+                script: self.script,
+                is_capitalised: self.is_capitalised,
+            });
             self.letters.clear();
             self.capitals = 0;
         }
