@@ -96,6 +96,13 @@ fn a_label_is_judged_by_the_reader_that_the_file_has() {
         ("a.c", "utf-8", "// 中文\n// vim: fenc=gbk\n", "the next :w"),
         ("a.sql", "utf-8", "/*!40101 SET NAMES latin1 */;\nSELECT '中文';\n", "Declare utf8mb4"),
         ("a.sql", "utf-8", "-- SET NAMES latin1\nSET NAMES 'utf8';\nSELECT '中文';\n", ""),
+        (
+            "a.vim",
+            "latin2",
+            "scriptencoding latin2\nloadkeymap\n[ š\n{ Š\n] đ\n} Đ\n; č\n: Č\n' ć\n@ Ć\n| Ž\n",
+            "",
+        ),
+        ("a.vim", "utf-8", "scriptencoding latin2\necho 'čaša'\n", "Declare utf-8"),
         ("a.md", "utf-8", "# Encoding: GBK\n\n中文\n", ""),
         ("a.md", "utf-8", "<meta charset=gbk>\n\n中文\n", ""),
         ("a.sh", "utf-8", "#!/bin/sh\n# coding: nonsense\necho 中文\n", ""),

@@ -90,6 +90,10 @@ fn unknown(file: &Analysis, declaration: &Declaration) -> Finding {
 fn contradicted(file: &Analysis, Ruling { declaration, reason }: Ruling) -> Option<Finding> {
     let (actual, obeyed) = (file.encoding, declaration.encoding?);
     let named = declaration.named.unwrap_or(obeyed);
+    // Vim's keymaps are tables of letters, in which no guess can tell one page from another.
+    if declaration.kind == Kind::VimScript && actual.is_single_byte() && obeyed.is_single_byte() {
+        return None;
+    }
     // A browser reads "utf-16" in a <meta> as UTF-8, which saves the page but is not what it says.
     let is_saved = file.first_misread_by(obeyed).is_none();
     if is_saved && named.code_unit_len() == actual.code_unit_len() {
