@@ -90,6 +90,9 @@ impl Analysis {
         let is_new =
             |&c: &char| !is_seen[c as usize].load(Relaxed) && !is_seen[c as usize].swap(true, Relaxed);
         let in_chunk = |chunk: &Chunk| -> Vec<_> {
+            if let Some(text) = chunk.plain {
+                return text.chars().filter(is_new).collect();
+            }
             let units = chunk.stretches.iter().flat_map(|stretch| {
                 let encoding = if self.is_main(stretch) { self.encoding } else { stretch.encoding };
                 encoding

@@ -1,5 +1,6 @@
 //! What is known about the programs that read a file: one table, and the syntax that its rows name.
 
+mod databases;
 pub mod declarations;
 mod escaping;
 mod opening;

@@ -87,7 +87,7 @@ pub fn protective_backslashes(
         match (syntax, lexer.place_at(backslash.start.0)) {
             // Under zend.multibyte, "機能\n" ends a line. Read as bytes it prints an n, which nobody meant.
             (Syntax::Php, Place::Quoted(quote)) if quote != b'"' || !is_line_end_or_tab => {
-                dropped.push(Splice::text(backslash, String::new()))
+                dropped.push(Splice::text(backslash, String::new()));
             }
             (Syntax::C | Syntax::Php | Syntax::Shell | Syntax::Sql, Place::Prose | Place::Output)
             | (Syntax::Shell, Place::Quoted(b'\'')) => {}

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     codec::{Dialect, Encoding},
-    readers::sql::SqlDialect,
+    readers::databases::SqlDialect,
 };
 
 /// Longer than any encoding's name.

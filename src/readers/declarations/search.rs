@@ -138,7 +138,7 @@ fn in_text(bytes: &[u8], opening: &Head, kinds: &[Kind], reach: usize) -> Vec<De
             ),
             // Only a narrow dump has its statements followed elsewhere.
             Kind::Sql | Kind::Postgres if opening.wide_encoding().is_some() => {
-                claims.extend(directive::connection_encodings(page.text(), kind))
+                claims.extend(directive::connection_encodings(page.text(), kind));
             }
             Kind::Sql | Kind::Postgres => claims.extend(directive::connection_encodings(top, kind)),
             Kind::Pod => claims.extend(directive::pod_encoding(page.text())),

@@ -4,11 +4,11 @@ use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 
-use super::{
-    charset::{Charset, SqlDialect},
-    walker::{Literal, Walker},
+use super::walker::{Literal, Walker};
+use crate::{
+    readers::databases::{Charset, SqlDialect},
+    span::{Offset, Span},
 };
-use crate::span::{Offset, Span};
 
 /// How far apart the walk's state is kept.
 const STRIDE: usize = 32 << 10;

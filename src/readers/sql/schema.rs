@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{
-    charset::{Charset, SqlDialect},
-    tokens::Lexeme,
-};
+use super::tokens::Lexeme;
+use crate::readers::databases::{Charset, SqlDialect};
 
 /// Types whose values are stored as the bytes that are sent.
 pub const RAW_TYPES: [&str; 16] = [

@@ -2,9 +2,9 @@
 
 use memchr::{memchr2, memmem};
 
-use super::charset::SqlDialect;
 use crate::{
     codec::Encoding,
+    readers::databases::SqlDialect,
     span::{Offset, Span},
 };
 

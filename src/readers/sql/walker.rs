@@ -5,12 +5,12 @@ use std::sync::Arc;
 use rpds::HashTrieMapSync;
 
 use super::{
-    charset::{Charset, SqlDialect},
     schema::{Clause, ColumnType, TableColumns},
     tokens::{Lexeme, Tokens},
 };
 use crate::{
     codec::is_idle_control,
+    readers::databases::{Charset, SqlDialect},
     span::{Offset, Span},
 };
 
