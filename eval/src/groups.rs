@@ -24,6 +24,8 @@ pub enum Task {
     Detect,
     /// The same, and it does not call them ambiguous, so that `convert` would go ahead.
     DetectSurely,
+    /// The same, given a tree for each language, with a folder in it for each encoding.
+    DetectInTrees,
     /// `explain` gives the text in this field.
     Explain(&'static str),
     /// `fix` leaves exactly the text, and `check` reports mojibake only if there is some.
@@ -39,7 +41,7 @@ impl Task {
     pub fn table(self) -> &'static str {
         match self {
             Self::Detect => "detection",
-            Self::DetectSurely => "folders",
+            Self::DetectSurely | Self::DetectInTrees => "folders",
             Self::Explain(_) => "recovery",
             Self::FixFile | Self::FixRows(_) => "documents",
             Self::Rename { .. } => "names",
@@ -52,7 +54,7 @@ impl Task {
     }
 
     pub fn is_detection(self) -> bool {
-        matches!(self, Self::Detect | Self::DetectSurely)
+        matches!(self, Self::Detect | Self::DetectSurely | Self::DetectInTrees)
     }
 }
 
@@ -99,7 +101,7 @@ fn unicode(_: &Language) -> &'static [&'static str] {
     &["UTF-8", "UTF-16LE", "UTF-16BE"]
 }
 
-use Task::{Detect, DetectSurely, FixFile};
+use Task::{Detect, DetectInTrees, DetectSurely, FixFile};
 const EXPLAIN: Task = Task::Explain("text");
 const FILL: Task = Task::Explain("filled");
 const IN_FOLDER: Task = Task::Rename { in_zip: false };
@@ -130,6 +132,8 @@ pub const GROUPS: &[Group] = &[
     row("source-files", "source code with three short comments", DetectSurely, 1000, |c| files::source(c, 3, 3)),
     row("english-files", "English source code with one sign or name", DetectSurely, 500, files::english_source),
     row("name-lists", "lists of 20 to 400 cities of the world", DetectSurely, 300, files::name_list),
+    row("tiny-trees", "folders of files with a comment of one word", DetectInTrees, 2000, |c| files::source(c, 1, 1)),
+    row("vendored-trees", "trees in which one folder is English with a sign or a name", DetectInTrees, 2000, files::own_or_vendored),
 
     row("utf8-as-single-byte", "UTF-8 read as a single-byte page", EXPLAIN, 500, |c| strings::garbled(c, Kind::Utf8AsSingleByte)),
     row("utf8-as-cjk", "UTF-8 read as a CJK encoding", EXPLAIN, 300, |c| strings::garbled(c, Kind::Utf8AsCjk)),

@@ -22,7 +22,7 @@ pub fn tables(scores: &[Scored]) -> Vec<(String, String)> {
     let tables = scores.chunk_by(|a, b| a.group.task.table() == b.group.task.table());
     let named = tables.flat_map(|scores| {
         let name = scores[0].group.task.table();
-        let calibration = calibration(scores).filter(|_| scores[0].group.task != Task::DetectSurely);
+        let calibration = calibration(scores).filter(|_| name != Task::DetectSurely.table());
         [(name.to_owned(), accuracy(scores))]
             .into_iter()
             .chain(calibration.map(|table| (format!("{name} calibration"), table)))

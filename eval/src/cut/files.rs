@@ -63,6 +63,16 @@ pub fn english_source(cutter: &mut Cutter) -> Option<Sample> {
     encoded("en", "windows-1252", &format!("/* {comment}\n * {note} */\n{}\n", cutter.pick(&CODE)?))
 }
 
+/// A project's own file or, one time in five, that of a Western library in its tree.
+pub fn own_or_vendored(cutter: &mut Cutter) -> Option<Sample> {
+    let own = source(cutter, 1, 2)?;
+    Some(if cutter.rng.u8(..5) == 0 {
+        Sample { language: own.language, ..english_source(cutter)? }
+    } else {
+        own
+    })
+}
+
 /// A table of places from many countries, so that no one language fits it.
 pub fn name_list(cutter: &mut Cutter) -> Option<Sample> {
     let (encoding, count) =

@@ -32,7 +32,9 @@ impl Score {
             let input = String::from_utf8_lossy(&sample.input);
             let given = answer.text.as_deref().unwrap_or(&input);
             match task {
-                Task::Detect | Task::DetectSurely => score.marks.push(mark_detection(task, sample, answer)),
+                Task::Detect | Task::DetectSurely | Task::DetectInTrees => {
+                    score.marks.push(mark_detection(task, sample, answer));
+                }
                 Task::Explain(_) => score.marks.push(Mark {
                     claim: answer.confidence.map(|confidence| (confidence, given == sample.text)),
                     ..mark_repair(sample, &answer.reason, [&input, &sample.text, given])
@@ -80,7 +82,7 @@ fn excerpt(text: &str, other: &str) -> String {
 fn mark_detection(task: Task, sample: &Sample, answer: &Answer) -> Mark {
     let given = answer.text.as_deref().unwrap_or_default();
     let gives_text = given == sample.text;
-    let is_right = gives_text && !(task == Task::DetectSurely && answer.is_ambiguous);
+    let is_right = gives_text && !(task != Task::Detect && answer.is_ambiguous);
     let miss = || {
         let doubt = if answer.is_ambiguous { ", ambiguous" } else { "" };
         let (wanted, given) = (excerpt(&sample.text, given), excerpt(given, &sample.text));

@@ -1,8 +1,13 @@
 //! Asking mojiscope, through its documented JSON output.
 
-use std::{collections::HashSet, fs, path::Path, process::Command};
+use std::{
+    collections::{HashMap, HashSet},
+    fs,
+    path::Path,
+    process::Command,
+};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use itertools::Itertools;
 use rayon::prelude::*;
 use serde::Deserialize;
@@ -26,37 +31,56 @@ pub fn ask(binary: &Path, task: Task, samples: &[Sample]) -> Result<Vec<Answer>>
             .flatten_ok()
             .collect();
     }
+    if task == Task::DetectInTrees {
+        return detect(&Files::in_trees(&binary, samples)?, samples);
+    }
     let answer = if task.is_detection() { detect } else { fix };
     let batches = samples.chunks(FILES_AT_ONCE).map(|batch| answer(&Files::new(&binary, batch)?, batch));
     batches.flatten_ok().collect()
 }
 
-/// A folder with a file for each sample. The files are named one by one, so each is judged alone.
+/// A folder with a file for each sample.
 struct Files<'a> {
     binary: &'a Path,
     folder: tempfile::TempDir,
     names: Vec<String>,
+    /// What the program is given.
+    paths: Vec<String>,
 }
 
 impl<'a> Files<'a> {
+    /// The files are named one by one, so each is judged alone.
     fn new(binary: &'a Path, samples: &[Sample]) -> Result<Self> {
-        let folder = tempfile::tempdir()?;
-        let names: Vec<_> = (0..samples.len()).map(|index| format!("{index}.txt")).collect();
-        for (name, sample) in names.iter().zip(samples) {
-            fs::write(folder.path().join(name), &sample.input)?;
+        Self::under(binary, samples, |_| String::new())
+    }
+
+    fn in_trees(binary: &'a Path, samples: &[Sample]) -> Result<Self> {
+        Self::under(binary, samples, |sample| format!("{}/{}/", sample.language, sample.encodings[0]))
+    }
+
+    fn under(binary: &'a Path, samples: &[Sample], parent: fn(&Sample) -> String) -> Result<Self> {
+        let (folder, mut names) = (tempfile::tempdir()?, Vec::new());
+        for (index, sample) in samples.iter().enumerate() {
+            let name = format!("{}{index}.txt", parent(sample));
+            fs::create_dir_all(folder.path().join(parent(sample)))?;
+            fs::write(folder.path().join(&name), &sample.input)?;
+            names.push(name);
         }
-        Ok(Self { binary, folder, names })
+        let paths =
+            names.iter().filter_map(|name| name.split('/').next()).unique().map(String::from).collect();
+        Ok(Self { binary, folder, names, paths })
     }
 
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(self.binary);
-        command.args(arguments.split(' ')).args(&self.names).current_dir(&self.folder);
+        command.args(arguments.split(' ')).args(&self.paths).current_dir(&self.folder);
         command
     }
 }
 
 #[derive(Deserialize)]
 struct Detection {
+    path: String,
     encoding: Option<String>,
     confidence: Option<f64>,
     ambiguous: bool,
@@ -73,13 +97,9 @@ struct Stretch {
 
 fn detect(files: &Files, samples: &[Sample]) -> Result<Vec<Answer>> {
     let detections: Vec<Detection> = records_of(&mut files.command("detect --format json"))?;
-    ensure!(
-        detections.len() == samples.len(),
-        "detect answered for {} of {} files",
-        detections.len(),
-        samples.len()
-    );
-    let answers = detections.iter().zip(samples).map(|(detection, sample)| {
+    let by_path: HashMap<_, _> = detections.iter().map(|detection| (&detection.path, detection)).collect();
+    let answers = files.names.iter().zip(samples).map(|(name, sample)| {
+        let detection = by_path.get(name).with_context(|| format!("detect said nothing about {name}"))?;
         let stretches = || detection.segments.iter();
         let decode = |stretch: &Stretch| {
             charset::decode(
@@ -87,16 +107,16 @@ fn detect(files: &Files, samples: &[Sample]) -> Result<Vec<Answer>> {
                 &stretch.encoding,
             )
         };
-        Answer {
+        Ok(Answer {
             text: detection.encoding.as_ref().and_then(|_| stretches().map(decode).collect()),
             reason: stretches().map(|stretch| &stretch.encoding).unique().join("+"),
             // The confidence is in the main encoding alone.
             confidence: detection.confidence.filter(|_| sample.encodings.len() == 1),
             is_ambiguous: detection.ambiguous || stretches().any(|stretch| stretch.ambiguous),
             is_flagged: false,
-        }
+        })
     });
-    Ok(answers.collect())
+    answers.collect()
 }
 
 fn fix(files: &Files, _: &[Sample]) -> Result<Vec<Answer>> {
