@@ -271,6 +271,17 @@ fn the_unicode_field_is_believed_unless_it_is_stale() {
 }
 
 #[test]
+fn a_dos_letter_is_not_taken_for_a_windows_sign() {
+    let scratch = Scratch::with(&[("a.zip", &zip(&[member("cp437", "notes_on_æxå.txt")], b"", false))]);
+    let ran = scratch.run(RENAME);
+    assert!(
+        ran.text().contains("unsure") || ran.text().contains("renamed to notes_on_æxå"),
+        "{}",
+        ran.text()
+    );
+}
+
+#[test]
 fn a_zip_is_mended_whole_or_refused() {
     let sound = member("gbk", "年度工作总结");
     let hostile = |name| with_unicode_field(member("gbk", "项目"), &legacy("gbk", "项目"), name);

@@ -167,6 +167,7 @@ pub const GROUPS: &[Group] = &[
     row("lone-name-zip", "a zip of one legacy name", IN_ZIP, 1000, |c| names::legacy(c, ASIAN_AND_RUSSIAN, 1)),
     row("names-latin", "a folder of five names in a Latin page of DOS, Windows or ISO", IN_FOLDER, 500, |c| names::legacy(c, LATIN, 5)),
     row("lone-name-latin", "a folder of one such name", IN_FOLDER, 1000, |c| names::legacy(c, LATIN, 1)),
+    row("lone-name-latin-zip", "a zip of one such name", IN_ZIP, 1000, |c| names::legacy(c, LATIN, 1)),
     row("names-mojibake", "a folder of five names that were read as IBM437 or windows-1252", IN_FOLDER, 500, |c| names::garbled(c, 5)),
     row("names-healthy", "a folder of one or five healthy names, in any language", IN_FOLDER, 1000, names::healthy),
 ];

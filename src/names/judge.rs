@@ -26,6 +26,10 @@ const SURE_OF_NAMES: f32 = 0.95;
 /// In nats: one program wrote nearly every zip, where a folder often has names from two.
 const UNMARKED_HEAD_START: f32 = 6.0;
 
+/// Windows writes a zip's names in its DOS page, which is rare in files. The odds are against windows-1252's.
+const ZIP_PAGES: [(&str, f32); 5] =
+    [("IBM437", 2.0), ("IBM850", 2.0), ("IBM852", 0.5), ("IBM857", 0.2), ("IBM866", 0.5)];
+
 /// One name, or one part of a path.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Name<'a> {
@@ -69,7 +73,9 @@ fn encoding_of(names: &[&[u8]], hints: &Hints) -> Option<(Encoding, bool)> {
         !detection.ambiguous && detection.confidence >= SURE_OF_NAMES && detection.others.is_empty();
     // Any other could give a `/` or a NUL where there was none.
     let best = detection.encoding.filter(|best| best.is_ascii_compatible() && !best.has_shifts())?;
-    Some((best, is_sure && !may_be_one_character(&lines, best)))
+    // What a Windows page reads as `‘` and `…` is `æ` and `à` in a DOS page.
+    let has_letters = best.decode_lossy(&lines).contains(|c: char| !c.is_ascii() && c.is_alphabetic());
+    Some((best, is_sure && has_letters && !may_be_one_character(&lines, best)))
 }
 
 /// Big5's 午 is EUC-JP's と, and the commoner of two lone characters is not safe to write.
@@ -82,7 +88,10 @@ fn may_be_one_character(lines: &[u8], best: Encoding) -> bool {
 }
 
 fn legacy(names: &[Name], context: &[&[u8]], settings: &Settings) -> Vec<Option<Garbled>> {
-    let hints = settings.hints_for(&[]);
+    let mut hints = settings.hints_for(&[]);
+    if names.iter().any(|name| name.is_unmarked) {
+        hints.usual_encodings = ZIP_PAGES.iter().map(|&(page, odds)| (Encoding::named(page), odds)).collect();
+    }
     let is_utf8 = |name: &Name| str::from_utf8(name.bytes).is_ok();
     let invalid = names.iter().filter(|name| !is_utf8(name)).map(|name| name.bytes).collect_vec();
     let shared = match invalid[..] {
