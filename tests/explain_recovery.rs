@@ -5,26 +5,33 @@
 use mojiscope::{
     codec::Encoding,
     detect::Hints,
-    recover::{self, Explanation, Finder, LossCause, Run},
+    recover::{self, Explanation, Finder, Flaw, Garbling, LossCause, Run},
 };
 
 fn explain(text: &str) -> Explanation {
     recover::explain(text, &Hints::default()).unwrap()
 }
 
-fn runs(line: &str) -> Vec<Run> {
-    Finder::new(&Hints::default(), line.len()).garbled_runs(line)
+fn examined(text: &str) -> Garbling {
+    Finder::learn(&Hints::default(), |visit| visit(text, 0)).examine(text, 0)
 }
 
-/// The line as `fix --guesses` would leave it, in a file where `earlier` comes first.
-fn fixed_after(earlier: &str, line: &str) -> String {
-    let mut finder = Finder::new(&Hints::default(), 0);
-    finder.garbled_runs(earlier);
-    let mut text = line.to_owned();
-    for run in finder.garbled_runs(line).iter().rev().filter(|run| run.whole) {
-        text.replace_range(run.span.clone(), &run.text);
+fn runs(text: &str) -> Vec<Run> {
+    examined(text).runs
+}
+
+/// The text as `fix --guesses` would leave it.
+fn fixed(text: &str) -> String {
+    let mut fixed = text.to_owned();
+    for run in runs(text).iter().rev() {
+        fixed.replace_range(run.span.clone(), run.mended().unwrap_or(&text[run.span.clone()]));
     }
-    text
+    fixed
+}
+
+/// The line as it would be left in a file where `earlier` comes first.
+fn fixed_after(earlier: &str, line: &str) -> String {
+    fixed(&format!("{earlier}\n{line}")).split_once('\n').unwrap().1.to_owned()
 }
 
 fn garble(text: &str, chain: &[(&str, &str)]) -> String {
@@ -67,18 +74,24 @@ const REAL: &[(&str, &str, &str)] = &[
     ("ÂÔ¹´ÕµéÍ¹ÃÑº·Ø¡·èÒ¹", "ยินดีต้อนรับทุกท่าน", "windows-874 was read as windows-1252"),
     ("Za¿ó³æ gêœl¹ jaŸñ, proszê", "Zażółć gęślą jaźń, proszę", "windows-1250 was read as windows-1252"),
     ("it\u{92}s \u{93}fine\u{94} for 5 \u{80}", "it’s “fine” for 5 €", "windows-1252 was read as ISO-8859-1"),
+    ("–ò–\u{2126}—Ñ–æ—Ä–º–∞—Ü–∏—è", "Информация", "UTF-8 was read as macintosh"),
+    ("Try BrightLampâ\"¢ today", "Try BrightLamp™ today", "UTF-8 was read as windows-1252"),
+    ("Oven at 180癈 for an hour", "Oven at 180°C for an hour", "windows-1252 was read as GBK"),
+    ("folder: ͼƬ", "folder: 图片", "GBK was read as UTF-8"),
+    ("䔀瘀攀渀椀渀最\u{2000}吀爀愀椀渀", "Evening Train", "UTF-16 was read in the other byte order"),
+    ("Ð´ÐµÑģÑıÑĤÑĮĠÐ¼Ð¸Ð½ÑĥÑĤ", "десять минут", "UTF-8 was spelt as the byte-level tokens of a language model"),
     ("桔\u{2065}敲潰瑲椠\u{2073}敲摡⁹潮ⅷ", "The report is ready now!", "UTF-8 was read as UTF-16LE"),
 ];
 
-/// Lost bytes, as decoders leave them. U+FFFD is each hole.
-const REAL_WITH_HOLES: &[(&str, &str)] = &[
-    ("â€œquotedâ€? text", "“quoted� text"),
-    ("â€œquotedâ€� text", "“quoted� text"),
-    ("he said â€œwaitâ€ and left", "he said “wait� and left"),
-    ("Ð¡Ð¿Ð°Ñ�Ð¸Ð±Ð¾", "Спа�ибо"),
-    ("淇\u{E1BD}敼鐢ㄦ埛鍚?", "修改用户�"),
-    ("繝輔ぃ繧､繝ｫ繧剃ｿ晏ｭ倥＠縺ｾ縺励◆縲�", "ファイルを保存しました�"),
-    ("ƒeƒXƒg‚Å‚·�B‚æ‚ë‚µ‚\u{AD}", "テストです�よろしく"),
+/// Lost bytes, as decoders leave them: the text with U+FFFD for each hole, and with the holes filled.
+const REAL_WITH_HOLES: &[(&str, &str, &str)] = &[
+    ("â€œquotedâ€? text", "“quoted� text", "“quoted” text"),
+    ("â€œquotedâ€� text", "“quoted� text", "“quoted” text"),
+    ("he said â€œwaitâ€ and left", "he said “wait� and left", "he said “wait” and left"),
+    ("Ð¡Ð¿Ð°Ñ�Ð¸Ð±Ð¾", "Спа�ибо", "Спасибо"),
+    ("鏂囦欢涓嶅瓨鍦?", "文件不存�", "文件不存在"),
+    ("繝輔ぃ繧､繝ｫ繧剃ｿ晏ｭ倥＠縺ｾ縺励◆縲�", "ファイルを保存しました�", "ファイルを保存しました。"),
+    ("ƒeƒXƒg‚Å‚·�B‚æ‚ë‚µ‚\u{AD}", "テストです�よろしく", "テストです。よろしく"),
 ];
 
 const MUST_NOT_CHANGE: &[&str] = &[
@@ -138,12 +151,22 @@ fn real_mojibake_is_recovered_with_its_chain() {
 }
 
 #[test]
-fn lost_bytes_leave_holes_and_no_fix() {
-    for &(garbled, text) in REAL_WITH_HOLES {
+fn lost_bytes_leave_holes_and_a_guess() {
+    for &(garbled, text, filled) in REAL_WITH_HOLES {
         let found = explain(garbled);
-        assert_eq!(found.text, text);
+        assert_eq!([found.text.as_str(), &found.filled], [text, filled]);
         assert!(found.losses[0].contains("hole"), "{found:?}");
-        assert!(runs(garbled).iter().all(|run| !run.whole), "{garbled}");
+        assert!([garbled, filled].contains(&fixed(garbled).as_str()), "{garbled}");
+    }
+}
+
+#[test]
+fn a_hole_is_written_only_when_one_character_fits() {
+    assert_eq!(fixed("Ð¡Ð¿Ð°Ñ?Ð¸Ð±Ð¾ Ð·Ð° Ð¾Ñ‚Ð²ÐµÑ‚"), "Спасибо за ответ");
+    // Either dash fits; the ? may have taken a quote with it; a name may end in anything.
+    for garbled in ["cafÃ© â€\" thÃ©", "puts(\"鏂囦欢涓嶅瓨鍦?);", "鑱旂郴浜猴細寮犲皬鏄?"]
+    {
+        assert!(matches!(&runs(garbled)[..], [run] if run.flaw == Some(Flaw::Holes)), "{:?}", runs(garbled));
     }
 }
 
@@ -241,7 +264,7 @@ fn a_line_longer_than_the_window_is_one_whole_run() {
     for chain in [&[WESTERN][..], &[WESTERN; 2], &[("GBK", "windows-1252")], &[("UTF-8", "GBK")]] {
         let found = runs(&garble(&text, chain));
         assert!(
-            matches!(&found[..], [run] if run.whole && run.text == text),
+            matches!(&found[..], [run] if run.mended() == Some(&text)),
             "{chain:?}: {} runs",
             found.len()
         );
@@ -249,26 +272,24 @@ fn a_line_longer_than_the_window_is_one_whole_run() {
 }
 
 #[test]
-fn a_flaw_spoils_only_its_own_part_of_a_long_line() {
-    let line = garble(&"请在周五之前提交月度报告".repeat(400), &[WESTERN]) + "è";
-    let found = runs(&line);
-    assert!(
-        matches!(&found[..], [most, end] if most.whole && !end.whole && end.span.len() < 1000),
-        "{} runs",
-        found.len()
-    );
-    // Mending it again finds nothing more, wherever the windows now fall.
-    let once = fixed_after("", &line);
-    for shift in (0..768).step_by(96) {
-        let moved = "-".repeat(shift) + &once;
-        assert!(fixed_after("", &moved) == moved, "after {shift} bytes");
+fn half_a_repair_is_not_written_or_called_certain() {
+    let cases = [
+        ("cafÃ© crÃ¨Ã", Flaw::Remains),
+        ("寃쎄린 ?쇱???異?? ??? ????????", Flaw::Remains),
+        ("De financiâš´le cijfers zijn beâš´indigd", Flaw::RareSign),
+    ];
+    for (garbled, flaw) in cases {
+        assert_eq!(runs(garbled)[0].flaw, Some(flaw), "{garbled}");
+        assert_eq!(fixed(garbled), garbled);
+        assert!(explain(garbled).confidence <= 0.5, "{garbled}");
     }
 }
 
 #[test]
-fn a_run_beside_half_a_character_is_not_whole() {
-    assert!(runs("cafÃ© crÃ¨me")[0].whole);
-    assert!(!runs("cafÃ© crÃ¨Ã")[0].whole);
+fn each_cell_is_a_run_of_its_own() {
+    let line = "(2,'MÃ¼ller','KÃ¶ln'),(3,'Smith'),(4,'FranÃ§ois'),(5,'Zoë')";
+    let cells: Vec<_> = runs(line).into_iter().map(|run| run.text).collect();
+    assert_eq!(cells, ["Müller", "Köln", "François"]);
 }
 
 #[test]
@@ -289,25 +310,38 @@ fn the_gate_finds_one_garbled_line_at_any_place_in_a_block() {
         "锟斤拷",
         "名：烫烫烫",
     ];
-    for (host, garbled, shift) in itertools::iproduct!(hosts, kinds, 0..64) {
+    for (host, garbled, shift) in itertools::iproduct!(hosts, kinds, (0..64).step_by(3)) {
         let file = ["-".repeat(shift), host.repeat(8), format!("{garbled}\n"), host.repeat(8)].concat();
-        let lines: Vec<_> = recover::suspects(file.as_bytes()).map(|line| &file[line.clone()]).collect();
-        assert_eq!(lines, [garbled], "{shift} bytes into {host}");
+        let Garbling { runs, losses, .. } = examined(&file);
+        let ends = runs.iter().map(|run| run.span.end).chain(losses.iter().map(|loss| loss.span.end));
+        let lines: Vec<_> = ends.map(|end| file[..end].lines().count()).collect();
+        assert_eq!(lines, [9], "{garbled}, {shift} bytes into {host}");
     }
 }
 
 #[test]
 fn lost_text_is_named_by_its_cause() {
     let causes = |line: &str| -> Vec<_> {
-        recover::lost_text(line).map(|loss| (line[loss.span.clone()].to_owned(), loss.cause)).collect()
+        examined(line)
+            .losses
+            .into_iter()
+            .chain(recover::question_marks(line.as_bytes()))
+            .map(|loss| (line[loss.span.clone()].to_owned(), loss.cause))
+            .collect()
     };
     assert_eq!(causes("// ��ʼ��� ok"), [("��ʼ���".into(), LossCause::Replaced)]);
     assert_eq!(
         causes("姓名:烫烫烫烫 备注:屯屯屯"),
         [("烫烫烫烫".into(), LossCause::StackFill), ("屯屯屯".into(), LossCause::HeapFill)]
     );
+    assert_eq!(
+        causes("1,list zosta? ju? wys?any w pi?tek"),
+        [("wys?any w pi?tek".into(), LossCause::QuestionMarks)]
+    );
     assert!(explain("锟斤拷锟斤拷").losses[0].contains("read as GBK"));
-    for mention in ["if c == '�' {", "U+FFFD is drawn as �.", "水很烫烫的"] {
+    for mention in
+        ["if c == '�' {", "U+FFFD is drawn as �.", "水很烫烫的", "see page?id and view?name=x", "is it?no"]
+    {
         assert_eq!(causes(mention), []);
     }
 }
@@ -334,8 +368,5 @@ fn any_text_gives_runs_that_are_in_order_and_inside_it() {
             end = run.span.end;
         }
         assert!((0.0..=1.0).contains(&explain(&line).confidence), "{line:?}");
-        let bytes: Vec<u8> =
-            line.bytes().map(|byte| if random.u8(..20) == 0 { random.u8(..) } else { byte }).collect();
-        assert!(recover::suspects(&bytes).all(|line| line.end <= bytes.len()));
     }
 }

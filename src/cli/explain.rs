@@ -145,7 +145,7 @@ fn characters(codes: &[u32]) -> anyhow::Result<Explanation> {
         .unique()
         .map(describe_surrogate)
         .collect();
-    Ok(Explanation { text, losses, confidence: 1.0, ..Explanation::default() })
+    Ok(Explanation { losses, ..Explanation::of_sound(text) })
 }
 
 fn describe_surrogate(half: u16) -> String {
@@ -163,6 +163,7 @@ fn record<'a>(input: &'a str, explanation: &'a Explanation) -> impl serde::Seria
     struct Record<'a> {
         input: &'a str,
         text: &'a str,
+        filled: &'a str,
         steps: Vec<serde_json::Value>,
         confidence: f64,
         alternatives: Vec<serde_json::Value>,
@@ -194,6 +195,7 @@ fn record<'a>(input: &'a str, explanation: &'a Explanation) -> impl serde::Seria
     Record {
         input,
         text: &explanation.text,
+        filled: &explanation.filled,
         steps: steps.collect(),
         confidence: rounded(explanation.confidence),
         alternatives: alternatives.collect(),

@@ -3,12 +3,9 @@
 //! This file knows the shape of a character; encoding_rs knows which character a code is. Faults are as long
 //! as the WHATWG decoders make them: one never swallows an ASCII byte that could start the next unit.
 
-use std::{
-    collections::HashMap,
-    sync::{
-        OnceLock,
-        atomic::{AtomicU32, Ordering::Relaxed},
-    },
+use std::sync::{
+    OnceLock,
+    atomic::{AtomicU32, Ordering::Relaxed},
 };
 
 use super::{
@@ -192,11 +189,7 @@ impl Scheme {
         let usual = self.web_code(c);
         // 鄧 is both in a vendor's row and in JIS X 0212, and iconv and Python know only the second.
         let is_vendors = self == Self::EucJp && matches!(usual.as_deref(), Some([0xAD | 0xF9..=0xFE, _]));
-        if usual.is_none() || is_vendors {
-            self.decode_only_codes().get(&c).cloned().or(usual)
-        } else {
-            usual
-        }
+        if usual.is_none() || is_vendors { self.decode_only_code(c).or(usual) } else { usual }
     }
 
     /// The bytes that a browser writes, if they read back as exactly `c`.
@@ -220,17 +213,34 @@ impl Scheme {
         })
     }
 
-    /// The zones that the web reads and never writes: HKSCS, JIS X 0212 and the user-defined rows.
-    fn decode_only_codes(self) -> &'static HashMap<char, CharBytes> {
-        static CODES: [OnceLock<HashMap<char, CharBytes>>; SCHEMES] = [const { OnceLock::new() }; SCHEMES];
-        CODES[self as usize].get_or_init(|| {
-            let leads = match self {
-                Self::Big5 => 0x87..=0xA0,
-                Self::ShiftJis => 0xF0..=0xF9,
-                Self::EucJp => SUPPLEMENT_LEAD..=SUPPLEMENT_LEAD,
-                _ => return HashMap::new(),
-            };
-            self.codes().filter(|(_, code)| leads.contains(&code[0])).collect()
-        })
+    /// Looks in the zones that the web reads and never writes: HKSCS, JIS X 0212 and the user-defined rows.
+    fn decode_only_code(self, c: char) -> Option<CharBytes> {
+        // Each zone is decoded at one go, a code to a line. A map would take milliseconds to build.
+        static ZONES: [OnceLock<(Vec<u8>, String)>; SCHEMES] = [const { OnceLock::new() }; SCHEMES];
+        let (prefix, leads): (&[u8], _) = match self {
+            Self::Big5 => (&[], 0x87..=0xA0),
+            Self::ShiftJis => (&[], 0xF0..=0xF9),
+            Self::EucJp => (&[SUPPLEMENT_LEAD], 0xA2..=0xED),
+            _ => return None,
+        };
+        let (codes, text) = ZONES[self as usize].get_or_init(|| {
+            let mut codes = Vec::new();
+            for (lead, trail) in
+                itertools::iproduct!(leads, (0x40..=0xFE).filter(|&byte| self.is_trail(byte)))
+            {
+                codes.extend(prefix.iter().chain(&[lead, trail, b'\n']));
+            }
+            let text = self.backend().decode_without_bom_handling(&codes).0.into_owned();
+            (codes, text)
+        });
+        let (text, len) = (text.as_bytes(), prefix.len() + 2);
+        let mut utf8 = [0; 4];
+        let places = memchr::memmem::find_iter(text, c.encode_utf8(&mut utf8).as_bytes());
+        let found =
+            places.map(|at| &codes[memchr::memchr_iter(b'\n', &text[..at]).count() * (len + 1)..][..len]);
+        found
+            .filter(|code| self.step(code) == (UnitKind::Char(c), len))
+            .last()
+            .map(|code| code.iter().copied().collect())
     }
 }

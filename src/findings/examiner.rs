@@ -14,8 +14,8 @@ use crate::code::Code::*;
 use crate::{
     analysis::{Analysis, Chunk},
     codec::{Boundary, LineEnd},
+    progress::Progress,
     readers::{Syntax, places::Place},
-    recover::Finder,
     span::{Offset, Span},
 };
 
@@ -26,6 +26,7 @@ const LEADING_BOM: Rule = (&[BomBreaksShebang, BomBreaksPhp, BomBreaksReader, Bo
 const CRLF: Rule = (&[CrlfShebang, CrlfBreaksReader], script::crlf);
 const ANY_TEXT: &[Rule] = &[
     CRLF,
+    (&[Mojibake], garbled::saved_twice),
     (&[SpaceBeforePhp], script::space_before_php),
     (&[SpaceAfterPhp], script::space_after_php),
     (&[SpaceBeforeXml], syntax::space_before_xml),
@@ -53,8 +54,8 @@ pub struct Examiner<'a> {
     whole_file: Vec<Finding>,
     invisible: Vec<invisible::Hit>,
     usual_line_end: Option<LineEnd>,
-    is_about_decoding: OnceLock<bool>,
     silences: OnceLock<Silences>,
+    garbled: garbled::GarbledText,
     quoted_boms: OnceLock<Vec<(Offset, Place)>>,
 }
 
@@ -66,8 +67,8 @@ impl<'a> Examiner<'a> {
             whole_file: about_whole_file(file),
             invisible: if wants(InvisibleCharacter) { invisible::find(file) } else { Vec::new() },
             usual_line_end: wants(MixedLineEndings).then(|| form::first_line_end(file)).flatten(),
-            is_about_decoding: OnceLock::new(),
             silences: OnceLock::new(),
+            garbled: garbled::GarbledText::default(),
             quoted_boms: OnceLock::new(),
         }
     }
@@ -78,13 +79,12 @@ impl<'a> Examiner<'a> {
     }
 
     /// The findings that start in a chunk, in order.
-    pub fn examine(&self, chunk: &Chunk) -> Vec<Finding> {
+    pub fn examine(&self, chunk: &Chunk, progress: &Progress) -> Vec<Finding> {
         let (file, Span { start, end }) = (self.file, chunk.span);
         let mut found: Vec<_> =
             self.whole_file.iter().filter(|it| chunk.span.contains(it.span.start)).cloned().collect();
         let first_hit = |offset| self.invisible.partition_point(|hit| Offset(hit.offset as usize) < offset);
         found.extend(invisible::findings(file, &self.invisible[first_hit(start)..first_hit(end)]));
-        let mut finder = Finder::new(&file.hints, file.bytes().len());
         let unmarked =
             if self.wants(&[InvalidBytes, MixedEncodings]) { file.unmarked_data(chunk) } else { Vec::new() };
         for stretch in &chunk.stretches {
@@ -108,7 +108,7 @@ impl<'a> Examiner<'a> {
         }
         found.extend(unmarked.into_iter().map(damage::unmarked_data));
         if self.wants(&[BomInside, Mojibake, LostText, Decomposed]) {
-            passage::each_in(file, chunk, |passage| self.examine_text(passage, &mut finder, &mut found));
+            passage::each_in(file, chunk, |passage| self.examine_text(chunk, passage, progress, &mut found));
         }
         found.retain(|finding| {
             self.wants(&[finding.code]) && !self.silences.get_or_init(|| Silences::of(file)).cover(finding)
@@ -132,6 +132,9 @@ impl<'a> Examiner<'a> {
     /// The rules that apply to ASCII too.
     fn examine_syntax(&self, span: Span, found: &mut Vec<Finding>) {
         found.extend(self.usual_line_end.and_then(|usual| form::odd_line_end(self.file, usual, span)));
+        if self.wants(&[LostText]) {
+            garbled::question_marks(self.file, span, found);
+        }
         if self.file.reader.syntax == Syntax::Json && self.wants(&[LoneSurrogate]) {
             escape::lone_surrogates(self.file, span, found);
         }
@@ -157,12 +160,12 @@ impl<'a> Examiner<'a> {
         }
     }
 
-    fn examine_text(&self, passage: &Passage, finder: &mut Finder, found: &mut Vec<Finding>) {
+    fn examine_text(&self, chunk: &Chunk, passage: &Passage, progress: &Progress, found: &mut Vec<Finding>) {
         if self.wants(&[BomInside]) && self.file.reader.verbatim.is_none() {
             bom::inside(self.file, passage, &self.quoted_boms, found);
         }
         if self.wants(&[Mojibake, LostText]) {
-            garbled::mojibake_and_losses(self.file, passage, finder, &self.is_about_decoding, found);
+            self.garbled.examine(self.file, chunk, passage, progress, found);
         }
         if self.wants(&[Decomposed]) {
             form::decomposed(passage, found);

@@ -1,14 +1,22 @@
 //! Text that was misread and saved, and text that is gone.
 
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::{
+    borrow::Cow,
+    ops::Range,
+    sync::{Arc, LazyLock, OnceLock},
+};
 
 use aho_corasick::AhoCorasick;
 
-use super::{Certainty, Code, Finding, Quoting, passage::Passage};
+use super::{
+    Certainty, Code, Finding, Quoting,
+    passage::{self, Passage},
+};
 use crate::{
-    analysis::Analysis,
-    recover::{self, Finder, LossCause, Run},
-    span::Span,
+    analysis::{Analysis, Chunk},
+    progress::Progress,
+    recover::{self, Finder, Flaw, Garbling, LossCause, Run},
+    span::{Offset, Span},
 };
 
 /// Whether the file is code or a manual about failed decoding, where U+FFFD is the example and not a loss.
@@ -30,75 +38,162 @@ fn discusses_replacement(file: &Analysis) -> bool {
     file.bytes().len() <= LARGEST_WRITTEN_FILE && TERMS.is_match(file.bytes())
 }
 
-/// `is_about_decoding` is worked out when the first U+FFFD of the file is met.
-pub fn mojibake_and_losses(
-    file: &Analysis,
-    passage: &Passage,
-    finder: &mut Finder,
-    is_about_decoding: &OnceLock<bool>,
-    found: &mut Vec<Finding>,
-) {
-    let (mut place_run, mut place_loss) = (passage.placer(), passage.placer());
-    for line in recover::suspects(passage.text.as_bytes()) {
-        let text = &passage.text[line.clone()];
-        let runs = finder.garbled_runs(text);
-        for loss in recover::lost_text(text) {
-            // A hole in a garbled run has the same cause as the run.
-            let next_run = runs.get(runs.partition_point(|run| run.span.end < loss.span.start));
-            let is_apart = next_run.is_none_or(|run| run.span.start > loss.span.end);
-            if is_apart
-                && !(loss.cause == LossCause::Replaced
-                    && *is_about_decoding.get_or_init(|| discusses_replacement(file)))
-            {
-                let problem = move |_| format!("{}.", loss.cause);
-                let span = place_loss(line.start + loss.span.start..line.start + loss.span.end);
-                found.push(Finding::new(Code::LostText, span, problem, "Restore the text from its source."));
-            }
-        }
+/// What the rules here know about one file. Each part is worked out when it is first needed, so ASCII pays for none.
+#[derive(Default)]
+pub struct GarbledText {
+    finder: OnceLock<Finder>,
+    is_about_decoding: OnceLock<bool>,
+}
+
+impl GarbledText {
+    /// `passage` is one of `chunk`'s.
+    pub fn examine(
+        &self,
+        file: &Analysis,
+        chunk: &Chunk,
+        passage: &Passage,
+        progress: &Progress,
+        found: &mut Vec<Finding>,
+    ) {
+        let finder = self.finder.get_or_init(|| learn(file, chunk, progress));
+        let (text, bom) = without_bom(passage);
+        let Garbling { runs, mut losses, unchecked } = finder.examine(text, passage.start.0);
+        let placer = || {
+            let mut place = passage.placer();
+            move |range: &Range<usize>| place(range.start + bom..range.end + bom)
+        };
+
+        losses.retain(|loss| {
+            loss.cause != LossCause::Replaced
+                || !*self.is_about_decoding.get_or_init(|| discusses_replacement(file))
+        });
+        let mut place = placer();
+        found.extend(losses.iter().map(|loss| lost(place(&loss.span), loss.cause)));
+
+        let mut place = placer();
         let faulty = runs.into_iter().filter(|run| !(file.reader.is_program && is_repair_rule(text, run)));
         found.extend(faulty.map(|run| {
-            let range = line.start + run.span.start..line.start + run.span.end;
-            let spelt = passage.respell(range.clone(), &run.text);
-            mojibake(file, place_run(range), spelt, run)
+            let spelt =
+                run.mended().and_then(|new| passage.respell(run.span.start + bom..run.span.end + bom, new));
+            mojibake(file, place(&run.span), spelt.as_deref(), finder.is_of_whole_file(&run), run)
+        }));
+
+        let mut place = placer();
+        found.extend(unchecked.iter().map(|field| {
+            let problem = "From here on, some lines that look odd were not searched for mojibake: the file has too many.";
+            Finding::plain(Code::Unchecked, place(field), problem, "Split the file, and check the parts.")
+                .in_series(Offset::START)
         }));
     }
 }
 
-/// Whether a line of code has the right text beside the garbled one, as a test or a table of repairs does.
-fn is_repair_rule(line: &str, run: &Run) -> bool {
-    const LONGEST_WRITTEN_LINE: usize = 400;
-    line.len() <= LONGEST_WRITTEN_LINE
-        && !run.text.is_empty()
-        && [&line[..run.span.start], &line[run.span.end..]]
-            .iter()
-            .any(|rest| ['"', '\''].iter().any(|quote| rest.contains(&format!("{quote}{}{quote}", run.text))))
+/// Reads all of the file, of which `at_hand` is one chunk.
+fn learn(file: &Analysis, at_hand: &Chunk, progress: &Progress) -> Finder {
+    Finder::learn(&file.hints, |visit| {
+        let read = |chunk: &Chunk| {
+            passage::each_in(file, chunk, |passage| visit(without_bom(passage).0, passage.start.0));
+        };
+        if at_hand.span == Span::all(file.bytes()) {
+            return read(at_hand);
+        }
+        // This pass is no part of the progress that is shown.
+        let own = Progress::default();
+        file.fold_chunks(
+            &own,
+            |chunk| if progress.is_cancelled() { own.cancel() } else { read(chunk) },
+            |(), _| (),
+        );
+    })
 }
 
-fn mojibake(file: &Analysis, span: Span, spelt: Option<String>, run: Run) -> Finding {
-    let run = Arc::new(run);
-    let (recovery, text) = (Some(run.clone()), &run.text);
-    let whole = run.whole && spelt.is_some();
-    // The shift state around a span is not known here, so an encoding with shifts gets no fix.
-    let mended = (whole && !file.encoding.has_shifts()).then(|| file.encoding.encode(&spelt?).ok()).flatten();
-    let remedy = match (&mended, whole) {
-        (Some(_), _) if text.is_empty() => "Remove it.",
-        (Some(_), _) => "Put the recovered text in its place.",
-        (None, true) => "Convert the file to UTF-8, then fix it.",
-        (None, false) => "The recovery is partial or unsure, so restore the text from its source.",
+/// The text, and the length of the BOM before it. No misreading gives one, so it would clear the first line.
+fn without_bom<'a>(passage: &'a Passage) -> (&'a str, usize) {
+    let text = if passage.start == Offset::START {
+        passage.text.trim_start_matches('\u{FEFF}')
+    } else {
+        &passage.text
     };
+    (text, passage.text.len() - text.len())
+}
+
+/// Letters that became `?`. In a program, such words are patterns and conditions.
+pub fn question_marks(file: &Analysis, span: Span, found: &mut Vec<Finding>) {
+    if !file.reader.is_program && file.encoding.is_ascii_compatible() {
+        let losses = recover::question_marks(span.of(file.bytes()));
+        found.extend(losses.map(|loss| lost(Span::within(span.start, loss.span), loss.cause)));
+    }
+}
+
+/// UTF-16 that was read a byte at a time and saved again, as PowerShell does with the output of some programs.
+pub fn saved_twice(file: &Analysis) -> Option<Finding> {
+    let is_spaced = file.encoding.code_unit_len() == 2 && recover::has_nul_after_each_letter(&file.opening);
+    let start = Offset(file.encoding.bom_len(file.bytes()));
+    let problem = "A NUL follows each letter: UTF-16 was read a byte at a time, and saved as UTF-16 again. No search finds the words.";
+    let remedy = "Save the program's output again, with its encoding named.";
+    is_spaced.then(|| Finding::plain(Code::Mojibake, Span::at(start, 4), problem, remedy))
+}
+
+fn lost(span: Span, cause: LossCause) -> Finding {
+    Finding::new(Code::LostText, span, move |_| format!("{cause}."), "Restore the text from its source.")
+}
+
+/// Whether a line of code has the right text beside the garbled one, as a test or a table of repairs does.
+fn is_repair_rule(text: &str, run: &Run) -> bool {
+    const REACH: usize = 200;
+    let before = &text[text.floor_char_boundary(run.span.start.saturating_sub(REACH))..run.span.start];
+    let after = &text[run.span.end..text.floor_char_boundary(run.span.end + REACH)];
+    let mended = run.filled.as_ref().unwrap_or(&run.text);
+    let is_quoted = |rest: &str| {
+        rest.match_indices(mended).any(|(at, _)| {
+            ['"', '\'']
+                .iter()
+                .any(|&quote| rest[..at].ends_with(quote) && rest[at + mended.len()..].starts_with(quote))
+        })
+    };
+    !mended.is_empty() && before.rsplit('\n').take(1).chain(after.split('\n').take(1)).any(is_quoted)
+}
+
+fn mojibake(file: &Analysis, span: Span, spelt: Option<&str>, is_of_whole: bool, run: Run) -> Finding {
+    // The shift state around a span is not known here. And a legacy page might hold some lines of a file but not others.
+    let must_convert = file.encoding.has_shifts()
+        || (is_of_whole && file.encoding.bom().is_none() && run.chain[0].is_of_latin_page());
+    let mended = spelt.filter(|_| !must_convert).and_then(|text| file.encoding.encode(text).ok());
+    let remedy = match (&mended, run.flaw) {
+        (Some(_), _) if run.text.is_empty() => "Remove it.".into(),
+        (Some(_), _) => "Put the recovered text in its place.".into(),
+        (None, None) if spelt.is_none() => "Mend it by hand, since the repair would move a quote.".into(),
+        (None, None) => "Convert the file to UTF-8, then fix it.".into(),
+        (None, Some(flaw)) => Cow::from(format!("Restore the text from its source: {flaw}.")),
+    };
+    // A line with a flaw of its own is listed by itself, since `fix` leaves it.
+    let is_of_whole = is_of_whole && (mended.is_some() || must_convert || run.flaw == Some(Flaw::Elsewhere));
+    let run = Arc::new(run);
+    let recovery = Some(run.clone());
     let problem = move |quoting: Quoting| {
-        let Run { text, chain, .. } = &*run;
-        if text.is_empty() {
-            format!("A BOM has become visible text: {chain}, and the result was saved.")
-        } else {
-            format!(
-                "Mojibake for {}: {chain}. The result was saved, so every reader shows it garbled.",
-                quoting.text(text)
-            )
+        let (story, text) = (run.story(), quoting.text(run.mended().unwrap_or(&run.text)));
+        let guess = match &run.filled {
+            Some(_) if run.flaw.is_none() => {
+                " Bytes were lost, but only one character fits each hole.".to_owned()
+            }
+            Some(filled) if *filled != run.text => {
+                format!(" A guess at the lost bytes gives {}.", quoting.text(filled))
+            }
+            _ => String::new(),
+        };
+        match () {
+            () if is_of_whole => {
+                format!("The whole file is mojibake: {story}, and the result was saved. This was {text}.")
+            }
+            () if run.text.is_empty() => {
+                format!("A BOM has become visible text: {story}, and the result was saved.")
+            }
+            () => format!(
+                "Mojibake for {text}: {story}. The result was saved, so every reader shows it garbled.{guess}"
+            ),
         }
     };
     let mut finding = Finding::new(Code::Mojibake, span, problem, remedy);
-    finding.recovery = recovery;
+    (finding.recovery, finding.series) = (recovery, is_of_whole.then_some(Offset::START));
     match mended {
         Some(bytes) => finding.replaced_by(bytes, Certainty::Guess),
         None => finding,

@@ -3,6 +3,7 @@
 //! [`words`] cuts text into lower-cased words and prices what lies between them. [`table`] holds an
 //! n-gram model of words for each language. A [`Tally`] adds the two up, for every language at once.
 
+mod fluency;
 mod languages;
 mod symbols;
 pub mod table;
@@ -10,6 +11,7 @@ mod tally;
 mod usage;
 pub mod words;
 
+pub(crate) use fluency::{Fluency, fluency, letter_cost};
 pub use languages::{Language, Languages, UnknownLanguage};
 pub use tally::{Borrowing, Score, Tally, generous, score};
 pub use usage::{encoding_prior, legacy_encodings};

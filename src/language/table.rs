@@ -88,6 +88,13 @@ pub(super) fn weigh(letters: &[u16]) -> Lanes {
     lanes.map(|lane| lane - foreign)
 }
 
+/// The log-probability of a letter out of context, in every language.
+pub(super) fn weigh_letter(letter: u16) -> Lanes {
+    let mut lanes = [-i16::from(FILE[usize::from(letter)]); LANES];
+    add_weights(bucket(letter.into()), &mut lanes);
+    lanes
+}
+
 /// The records among which an n-gram would be, and its fingerprint.
 #[inline]
 fn bucket(gram: Gram) -> (&'static [u8], [u8; 2]) {

@@ -34,7 +34,7 @@ pub fn lines(input: &str, explanation: &Explanation, width: usize) -> Vec<Line> 
 }
 
 fn verdict(input: &str, explanation: &Explanation, width: usize) -> Vec<Line> {
-    let Explanation { text, steps, confidence, losses, .. } = explanation;
+    let Explanation { text, filled, steps, confidence, losses, .. } = explanation;
     let headline = match (steps.len(), losses.is_empty()) {
         (0, true) if input == text => {
             Some(Line::new().label("Nothing here looks garbled or escaped.", Tone::Good))
@@ -59,7 +59,14 @@ fn verdict(input: &str, explanation: &Explanation, width: usize) -> Vec<Line> {
             Symbols::Unicode,
         )
     });
-    headline.into_iter().chain(losses).collect()
+    let guess = (filled != text).then(|| {
+        Line::new().label("Guess: ", Tone::Warning).text(filled, Tone::Plain).wrapped(
+            width,
+            7,
+            Symbols::Unicode,
+        )
+    });
+    headline.into_iter().chain(losses).chain(guess.into_iter().flatten()).collect()
 }
 
 fn field(label: &str, value: &str, width: usize) -> Line {

@@ -3,22 +3,22 @@
 use std::fmt;
 
 use super::misreader::Misreader;
-use crate::{codec::Encoding, language::Languages};
+use crate::{codec::Encoding, detect::Hints, language::Languages};
 
 /// Text that was written in one encoding, read as another, and saved.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Misreading {
-    pub writer: Writer,
-    pub reader: Misreader,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Misreading {
+    pub(super) reader: Misreader,
+    pub(super) writer: Writer,
 }
 
 /// A row of [`WRITERS`].
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Writer(u8);
 
 /// Each encoding with its rarity in nats. The Latin pages cost more, because a healthy word in a language
 /// without a model, such as Turkmen `ýa`, looks like one with a wrong accent.
-const WRITERS: [(Encoding, f32); 26] = [
+const WRITERS: [(Encoding, f32); 27] = [
     (Encoding::UTF_8, 0.0),
     (Encoding::GBK, 4.0),
     (Encoding::BIG5, 5.0),
@@ -35,6 +35,7 @@ const WRITERS: [(Encoding, f32); 26] = [
     (Encoding::named("ISO-8859-7"), 8.0),
     (Encoding::named("windows-1255"), 7.0),
     (Encoding::named("windows-1256"), 7.0),
+    (Encoding::named("ISO-8859-6"), 10.0),
     (Encoding::named("windows-874"), 7.0),
     (Encoding::WINDOWS_1252, 8.0),
     (Encoding::named("windows-1250"), 11.0),
@@ -46,6 +47,19 @@ const WRITERS: [(Encoding, f32); 26] = [
     (Encoding::named("IBM437"), 12.0),
     (Encoding::named("IBM852"), 13.0),
 ];
+
+/// Writer, reader and cost, for the pairs that are far commoner than their two rarities say.
+const USUAL_PAIRS: [(Encoding, Encoding, f32); 3] = [
+    // The two differ only in controls that no text holds on purpose.
+    (Encoding::WINDOWS_1252, Encoding::ISO_8859_1, -6.0),
+    // Western files are opened on Chinese systems, where the two bytes of `°C` are 癈.
+    (Encoding::WINDOWS_1252, Encoding::GBK, 4.0),
+    // A sixth of the common Chinese characters are valid UTF-8 too.
+    (Encoding::GBK, Encoding::UTF_8, 2.0),
+];
+
+/// The row of windows-1252, with which the Latin pages begin.
+const FIRST_LATIN: u8 = 18;
 
 /// What it adds when the reader's usual languages are not the writer's.
 const FAR_FROM_HOME: f32 = 4.0;
@@ -63,25 +77,51 @@ impl Writer {
 }
 
 impl Misreading {
-    /// The commonest by far.
-    pub const UTF_8_AS_WESTERN: Self = Self { writer: Writer::UTF_8, reader: Misreader::WINDOWS_1252 };
-
-    pub fn is_possible(self) -> bool {
+    /// The encoding that the text was written in, and the one that it was read as.
+    pub fn encodings(self) -> (Encoding, Encoding) {
         match self.reader.encoding() {
-            // Only short CJK text is ever valid UTF-8 by chance.
-            Encoding::UTF_8 => self.writer.encoding() == Encoding::GBK,
-            Encoding::UTF_16LE => self.writer == Writer::UTF_8,
-            reader => reader != self.writer.encoding(),
+            // Its row gives UTF-8, as the other rows that take any writer's text do.
+            Encoding::UTF_16BE => (Encoding::UTF_16LE, Encoding::UTF_16BE),
+            reader => (self.writer.encoding(), reader),
         }
     }
 
+    pub(super) fn is_possible(self) -> bool {
+        let writer = self.writer.encoding();
+        self.reader.only_writer().map_or(writer != self.reader.encoding(), |only| writer == only)
+    }
+
+    /// Whether the gate sees every trace that it leaves: the pattern of UTF-8, or C1 controls.
+    pub(super) fn is_conspicuous(self) -> bool {
+        self.is_utf8_as_page() || self.is_of_controls()
+    }
+
+    /// Whether it only turns the signs of windows-1252 into C1 controls.
+    pub(super) fn is_of_controls(self) -> bool {
+        self.encodings() == (Encoding::WINDOWS_1252, Encoding::ISO_8859_1)
+    }
+
+    pub(super) fn is_allowed(self, hints: &Hints) -> bool {
+        hints.only.is_empty() || hints.only.contains(&self.encodings().0)
+    }
+
+    /// Whether it takes legacy bytes that happen to be UTF-8, as those of short Chinese words often are.
+    pub(super) fn is_valid_by_chance(self) -> bool {
+        self.reader.encoding() == Encoding::UTF_8
+    }
+
+    /// Whether a page for the Latin script was read as another page, which changes only a letter here and there.
+    pub(crate) fn is_of_latin_page(self) -> bool {
+        self.writer.0 >= FIRST_LATIN && self.reader.encoding().is_single_byte()
+    }
+
     /// Whether it leaves a pattern of lead and continuation bytes that chance seldom gives.
-    pub fn is_utf8_as_page(self) -> bool {
+    pub(super) fn is_utf8_as_page(self) -> bool {
         self.writer == Writer::UTF_8 && self.reader.encoding().is_single_byte()
     }
 
     /// Whether it only shuffles Cyrillic letters, which Russian mail and pages often suffered more than once.
-    pub fn is_shuffle(self) -> bool {
+    pub(super) fn is_shuffle(self) -> bool {
         let is_russian = |encoding: Encoding| matches!(encoding.name(), "windows-1251" | "KOI8-R" | "IBM866");
         is_russian(self.writer.encoding()) && is_russian(self.reader.encoding())
     }
@@ -90,9 +130,8 @@ impl Misreading {
     pub fn cost(self) -> f32 {
         let (writer, rarity) = WRITERS[usize::from(self.writer.0)];
         let reader = self.reader.encoding();
-        if (writer, reader) == (Encoding::WINDOWS_1252, Encoding::ISO_8859_1) {
-            // The two differ only in controls that no text holds on purpose, so this is likelier than not.
-            return -6.0;
+        if let Some(&(.., cost)) = USUAL_PAIRS.iter().find(|pair| (pair.0, pair.1) == (writer, reader)) {
+            return cost;
         }
         let is_home = self.writer == Writer::UTF_8
             || self.reader.is_worldwide()
@@ -104,12 +143,15 @@ impl Misreading {
 
 impl fmt::Display for Misreading {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} was read as {}", self.writer.encoding(), self.reader.encoding())
+        match self.reader.story() {
+            Some(story) => f.write_str(story),
+            None => write!(f, "{} was read as {}", self.writer.encoding(), self.reader.encoding()),
+        }
     }
 }
 
 /// Misreadings in the order in which they are undone, which is the reverse of how they happened.
-pub(super) type Chain = arrayvec::ArrayVec<Misreading, MAX_LAYERS>;
+pub type Chain = arrayvec::ArrayVec<Misreading, MAX_LAYERS>;
 
 /// How many misreadings deep the search goes.
 pub const MAX_LAYERS: usize = 6;

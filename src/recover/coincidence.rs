@@ -2,17 +2,20 @@
 
 use std::ops::Range;
 
-use icu_properties::{CodePointMapData, props::GeneralCategory};
+use icu_properties::{
+    CodePointMapData,
+    props::{GeneralCategory, Script},
+};
 use itertools::Itertools;
 
 use super::{
-    chain::Misreading,
-    class::Class,
-    gate::first_odd,
+    chain::{Misreading, Writer},
     misreader::{Misreader, ReadFrom},
     undo::HOLE,
 };
-use crate::language::{self, Languages};
+
+/// With this much [`structure`] the text is UTF-8 whatever it says, and it too may be a list or a drawing.
+pub(super) const PROVEN: f32 = 10.0;
 
 /// The cost of the characters that a repair changes, as a list, a table or a drawing.
 ///
@@ -29,10 +32,13 @@ pub(super) fn list_cost(text: &str, reader: Misreader, is_kept: impl Fn(char) ->
     const NEVER_LISTED: f32 = 12.0;
     const INSIDE_WORD: f32 = 4.0;
 
+    let sort = |c: char| {
+        (CodePointMapData::<Script>::new().get(c), c.is_lowercase(), c.is_uppercase(), matches!(c, '─'..='▓'))
+    };
     let mut previous = ' ';
     let costs = text.char_indices().filter(|&(_, c)| !is_kept(c) && c != HOLE).map(|(at, c)| {
         let previous = std::mem::replace(&mut previous, c);
-        let is_same_class = previous == ' ' || Class::of(previous) == Class::of(c);
+        let is_same_class = previous == ' ' || sort(previous) == sort(c);
         match c {
             ..='\u{9F}' => 1.5 * NEVER_LISTED,
             _ if c == previous => REPEATED,
@@ -48,6 +54,9 @@ pub(super) fn list_cost(text: &str, reader: Misreader, is_kept: impl Fn(char) ->
             }
             '\u{10000}'.. => ONE_OF_THOUSANDS,
             _ if is_same_class => ONE_OF_A_PAGE,
+            _ if c.is_alphabetic() && previous.is_alphabetic() && sort(previous).0 != sort(c).0 => {
+                ONE_OF_A_PAGE + 2.0 * OTHER_CLASS
+            }
             _ => ONE_OF_A_PAGE + OTHER_CLASS,
         }
     });
@@ -86,7 +95,9 @@ pub(super) fn structure(garbled: &str, repaired: &str, chain: &[Misreading]) -> 
         recovered.sort_unstable();
         recovered.dedup();
     }
-    let continuations: usize = recovered.iter().map(|c| c.len_utf8() - 1).sum();
+    // Beside a whole character, a lead byte before a lost one is the same pattern.
+    let holes = if recovered.is_empty() { 0 } else { repaired.matches(HOLE).count() };
+    let continuations = holes + recovered.iter().map(|c| c.len_utf8() - 1).sum::<usize>();
     EACH_CONTINUATION * continuations.saturating_sub(1) as f32
         + if garbled.contains(['Â', 'Ã']) { TELLTALE_LEAD } else { 0.0 }
 }
@@ -96,6 +107,7 @@ pub(super) fn structure(garbled: &str, repaired: &str, chain: &[Misreading]) -> 
 /// A letter that the model does not know gains from the same wrong repair each time that it occurs, and
 /// that proves little more than once. A word that comes again proves nothing more.
 pub(super) fn independent_share(text: &str, is_kept: impl Fn(char) -> bool) -> f32 {
+    let is_kept = |c: char| c == HOLE || is_kept(c);
     let all = text.chars().filter(|&c| !is_kept(c)).count();
     let words = text.split([' ', ',', '.']).filter(|word| !word.is_ascii()).sorted_unstable().dedup();
     let letters = words.flat_map(str::chars).filter(|&c| !is_kept(c)).sorted_unstable();
@@ -104,7 +116,7 @@ pub(super) fn independent_share(text: &str, is_kept: impl Fn(char) -> bool) -> f
 }
 
 /// Whether all that is outside ASCII is a sign or two, and no word is broken by one: `°C`, `¤ 0.00`.
-pub(super) fn is_lone_sign(text: &str) -> bool {
+fn is_lone_sign(text: &str) -> bool {
     let signs = text.chars().filter(|c| !c.is_ascii());
     signs.clone().all(|c| !c.is_alphabetic() && !c.is_control())
         && signs.unique().nth(2).is_none()
@@ -115,7 +127,7 @@ pub(super) fn is_lone_sign(text: &str) -> bool {
 }
 
 /// Whether the text is two characters that touch no word, as in an emoticon or a formula: `¬ó`, `√π`.
-pub(super) fn is_lone_pair(text: &str) -> bool {
+fn is_lone_pair(text: &str) -> bool {
     text.chars().count() == 2 && !text.contains(|c: char| c.is_ascii() || matches!(c, 'Â' | 'Ã'))
 }
 
@@ -139,32 +151,45 @@ pub(super) fn reads_as_words(line: &str, span: &Range<usize>) -> bool {
         })
 }
 
-/// Whether anything is odd in the text, other than real words in capitals or in rare ideographs.
-pub(super) fn is_odd_beyond_words(text: &str) -> bool {
-    /// How many letters are read up to the odd one, and after it.
-    const REACH: (usize, usize) = (10, 4);
-    // What a letter costs at most in a word; at random it costs more.
-    let allowance = |c: char| match c {
-        'ぁ'..='ヿ' => 4.5,
-        '\u{3100}'.. => 9.0,
-        _ => 3.3,
-    };
-    let len = |chars: &mut dyn Iterator<Item = char>, most: usize| -> usize {
-        chars.take(most).take_while(|&c| c > '\u{36F}' && c.is_alphabetic()).map(char::len_utf8).sum()
-    };
-    let mut rest = text;
-    while let Some(odd) = first_odd(rest.as_bytes()) {
-        let (head, tail) = rest.split_at(rest.ceil_char_boundary(odd + 1));
-        let before = len(&mut head.chars().rev(), REACH.0);
-        let word = &rest[head.len() - before..head.len() + len(&mut tail.chars(), REACH.1)];
-        let most = 6.0 + word.chars().map(allowance).sum::<f32>();
-        if word.chars().nth(3).is_none()
-            || before == 0
-            || language::score(word, Languages::ALL).log_prob < -most
-        {
-            return true;
-        }
-        rest = tail;
+/// The further evidence that is asked for when the text makes sense as it stands.
+pub(super) fn innocence(text: &str, span: &Range<usize>, misreading: Misreading) -> f32 {
+    let garbled = &text[span.clone()];
+    match reads_as_words(text, span) {
+        true if garbled.contains('Ã') => 8.0,
+        true => 12.0,
+        false if misreading.writer != Writer::UTF_8 && is_lone_sign(garbled) => 8.0,
+        false if misreading.reader.encoding().is_single_byte() && is_lone_pair(garbled) => 5.0,
+        false => 0.0,
     }
-    false
+}
+
+/// Whether a field of a file is test data or a terminal's output, which the misreading only seems to explain.
+pub(super) fn is_deliberate(field: &str, repaired: &str, misreading: Misreading) -> bool {
+    let has_words = || field.trim().contains(' ') && field.bytes().any(|byte| byte.is_ascii_lowercase());
+    let is_in_word = || repaired.chars().tuple_windows().any(|(a, c)| a.is_ascii_alphabetic() && c == '’');
+    let has_controls = || field.contains(|c: char| c.is_ascii_control() && c != '\t');
+    let is_quoted_alone =
+        || repaired.chars().filter(|c| !c.is_ascii()).nth(1).is_none() && field.contains('"');
+    // Nobody writes in the last two planes, which are for private use.
+    repaired.contains(|c| c >= '\u{F0000}')
+        || (misreading.is_of_controls()
+            && (has_controls() || !(is_in_word() || (has_words() && !is_quoted_alone()))))
+}
+
+/// Whether the text lists characters in their order, as the table of a code page does.
+pub(super) fn is_table(text: &str) -> bool {
+    const IN_A_ROW: usize = 12;
+    let steps = text.chars().tuple_windows().map(|(a, b)| !a.is_ascii() && u32::from(a) + 1 == u32::from(b));
+    steps.dedup_with_count().any(|(count, is_next)| is_next && count >= IN_A_ROW)
+}
+
+/// Whether an ASCII letter touches a character of some code page, as in the accented words of the Latin script.
+pub(super) fn has_latin_word(text: &str) -> bool {
+    let touches = |a: char, b: char| a.is_ascii_alphabetic() && matches!(b, '\u{80}'..'\u{2E80}');
+    text.chars().tuple_windows().any(|(a, b)| touches(a, b) || touches(b, a))
+}
+
+/// Whether a garbled run may well end beside this character: it is ASCII, or punctuation that touches healthy words.
+pub(super) fn is_clean_edge(c: char) -> bool {
+    matches!(c, '\0'..='\x7F' | '\u{3000}'..='〕' | '！'..='～') || "\u{A0}¡«\u{AD}·»¿–—‘’“”„•…‹›".contains(c)
 }

@@ -6,10 +6,12 @@ use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 use super::{
     chain::{Misreading, in_words},
     escapes::{self, Peeled},
-    finder::{Finder, WINDOW},
-    lost::{LossCause, lost_text},
-    propose::Repair,
-    search::{Found, Searched},
+    fields::LONGEST,
+    finder::Finder,
+    lost::{LossCause, lost_text, question_marks},
+    propose::{Repair, all_misreadings, apply},
+    run::{Flaw, Run, runs},
+    search::{Found, Search, Searched},
     undo::{HOLE, Unread, shifted},
 };
 use crate::{
@@ -23,6 +25,8 @@ pub const MAX_LEN: usize = 64 << 10;
 /// The most escape layers that are peeled.
 pub const MAX_NESTING: usize = 8;
 
+/// The most confidence that half a repair has.
+const PARTIAL: f32 = 0.5;
 const MAX_ALTERNATIVES: usize = 4;
 /// Runners-up less likely than this are noise.
 const WORTH_SHOWING: f32 = 1e-4;
@@ -32,6 +36,8 @@ const WORTH_SHOWING: f32 = 1e-4;
 pub struct Explanation {
     /// The input itself when nothing is wrong. U+FFFD marks each hole.
     pub text: String,
+    /// The text with the likeliest character in each hole. That is a guess.
+    pub filled: String,
     /// What was undone, outermost first.
     pub steps: Vec<Layer>,
     pub confidence: f32,
@@ -76,7 +82,7 @@ pub fn explain(input: &str, hints: &Hints) -> Result<Explanation, TooMuch> {
     if input.len() > MAX_LEN {
         return Err(TooMuch::TooLong);
     }
-    Explanation { text: input.to_owned(), confidence: 1.0, ..Explanation::default() }.completed(hints)
+    Explanation::of_sound(input.to_owned()).completed(hints)
 }
 
 /// Explains bytes, which are first decoded as `hints.encoding` or as detection says.
@@ -88,7 +94,7 @@ pub fn explain_bytes(bytes: &[u8], hints: &Hints) -> Result<Explanation, TooMuch
     let encoding = hints.encoding.or(detection.encoding).unwrap_or(Encoding::UTF_8);
     let text = encoding.decode_lossy(bytes);
     let describe = |encoding: Encoding| format!("the bytes are {encoding}");
-    let mut explanation = Explanation { text: text.clone(), confidence: 1.0, ..Explanation::default() };
+    let mut explanation = Explanation::of_sound(text.clone());
     if hints.encoding.is_none() {
         explanation.confidence = detection.confidence;
         let others = detection.candidates.iter().map(|candidate| Alternative {
@@ -115,12 +121,25 @@ pub fn explain_bytes(bytes: &[u8], hints: &Hints) -> Result<Explanation, TooMuch
 }
 
 impl Explanation {
+    /// For text that has nothing wrong.
+    pub fn of_sound(text: String) -> Self {
+        Self { filled: text.clone(), text, confidence: 1.0, ..Self::default() }
+    }
+
     fn completed(mut self, hints: &Hints) -> Result<Self, TooMuch> {
         self.peel(hints)?;
         self.compose(hints);
+        if has_nul_after_each_letter(&self.text) {
+            self.text.retain(|c| c != '\0');
+            let description = "UTF-16 was read a byte at a time".to_owned();
+            self.steps.push(Layer { description, bytes: Vec::new(), text: self.text.clone() });
+        }
+        self.filled.clone_from(&self.text);
         self.undo_misreadings(hints);
         let is_explained = !self.losses.is_empty();
-        let causes = lost_text(&self.text).map(|loss| loss.cause);
+        let causes = lost_text(&self.text)
+            .chain(question_marks(self.text.as_bytes()).filter(|_| !is_explained))
+            .map(|loss| loss.cause);
         let causes = causes.filter(|&cause| !(is_explained && cause == LossCause::Replaced));
         self.losses.extend(causes.map(|cause| cause.to_string()).unique());
 
@@ -221,6 +240,17 @@ impl Explanation {
         }
         self.confidence *= least_sure;
         self.add_steps(&input, &repairs);
+        let runs = runs(&input, &found);
+        let filled = repairs
+            .iter()
+            .zip(&runs)
+            .map(|(repair, run)| (*repair, run.filled.as_ref().unwrap_or(&repair.text).as_str()));
+        self.filled = apply(&input, filled);
+        let is_partial = |run: &Run| run.flaw.filter(|flaw| matches!(flaw, Flaw::Remains | Flaw::RareSign));
+        if let Some(flaw) = runs.iter().find_map(is_partial) {
+            self.confidence = self.confidence.min(PARTIAL);
+            self.losses.push(flaw.to_string());
+        }
 
         let holes: usize = repairs.iter().map(|repair| repair.text.matches(HOLE).count()).sum();
         if holes > 0 {
@@ -253,19 +283,26 @@ impl Explanation {
     }
 }
 
-/// One line that fits a window gets the full search, however healthy it looks.
+/// One short line gets the full search, however healthy it looks. Longer text is learnt as a file is.
 fn search(text: &str, hints: &Hints) -> Searched {
-    let mut finder = Finder::asked(hints);
-    if text.len() <= WINDOW && !text.is_ascii() {
-        return finder.search_fully(text);
+    let mut alone = Searched::default();
+    if text.len() <= LONGEST && !text.is_ascii() && !text.trim().contains('\n') {
+        let wanted = all_misreadings().filter(|misreading| misreading.is_allowed(hints)).collect_vec();
+        alone = Search { hints, wanted: &wanted, seen: &[], caution: 0.0 }.run(text);
+        // The search may recover only the words of a Latin page that look odd.
+        if !alone.found.iter().all(|found| found.repair.chain[0].is_of_latin_page()) {
+            return alone;
+        }
     }
-    let (mut found, mut start) = (Vec::new(), 0);
-    for line in text.split_inclusive('\n') {
-        found
-            .extend(finder.find(line).update(|found| found.repair.span = shifted(&found.repair.span, start)));
-        start += line.len();
+    let finder = Finder::with_caution(hints, 0.0, |visit| visit(text, 0));
+    if !finder.has_lessons() && (alone.rejected.is_some() || !alone.found.is_empty()) {
+        return alone;
     }
-    Searched { found, rejected: None }
+    let found = finder.fields(text, 0).into_iter().flat_map(|field| {
+        let (found, _) = finder.find(&text[field.clone()]);
+        found.into_iter().update(move |found| found.repair.span = shifted(&found.repair.span, field.start))
+    });
+    Searched { found: found.collect(), rejected: None }
 }
 
 /// The bytes behind `text`, and what they should have been read as.
@@ -276,12 +313,9 @@ fn undo_layer(text: &str, misreading: Misreading) -> (Vec<u8>, String) {
     )
 }
 
-/// `input` with the span of each repair replaced.
-fn apply<'a>(input: &str, edits: impl Iterator<Item = (&'a Repair, &'a str)>) -> String {
-    let (mut text, mut end) = (String::new(), 0);
-    for (repair, replacement) in edits {
-        text.extend([&input[end..repair.span.start], replacement]);
-        end = repair.span.end;
-    }
-    text + &input[end..]
+/// Whether the first line is ASCII in UTF-16 that was read a byte at a time.
+pub fn has_nul_after_each_letter(text: &str) -> bool {
+    let line = text.bytes().take_while(|byte| !b"\r\n".contains(byte));
+    let pairs = line.tuples().map(|(letter, nul)| (b' '..=b'~').contains(&letter) && nul == 0).collect_vec();
+    pairs.len() >= 4 && !pairs.contains(&false)
 }

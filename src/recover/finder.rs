@@ -1,270 +1,323 @@
-//! Garbled runs in text of any length, in time that grows with the length and no faster.
-//!
-//! Text is searched a window at a time. The misreadings that worked before are tried first, and the
-//! search through all of them is rationed.
+//! Finds the garbled runs of a file. It learns the file first, and then judges each field in that light.
 
-use std::{cell::Cell, ops::Range, sync::LazyLock};
+use std::{
+    collections::HashMap,
+    ops::Range,
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+};
 
 use itertools::Itertools;
 
 use super::{
-    chain::{Chain, Misreading, in_words},
-    class::Class,
-    coincidence::is_odd_beyond_words,
-    gate::is_odd,
-    misreader::ReadFrom,
-    propose::{Repair, all_misreadings},
-    replay::{CONVINCING, cluster_ends, replay},
-    search::{Found, Search, Searched},
-    undo::{HOLE, shifted},
+    accents,
+    chain::{Chain, Misreading},
+    coincidence::is_deliberate,
+    fields::{self, Fields, LONGEST},
+    gate::{is_odd, odd_part},
+    judge::{plausibility, scored},
+    learn::{self, Suspicion},
+    lesson::{Lesson, Replayed},
+    lost::{LostText, lost_text},
+    propose::{all_misreadings, apply},
+    run::{Flaw, Run, runs},
+    sample::{FieldSample, Gist, Sampler, odd_fields},
+    search::{Found, Search, logistic},
+    undo::shifted,
 };
-use crate::{codec::Encoding, detect::Hints};
+use crate::detect::Hints;
 
-/// The most bytes that are searched at once.
-pub(super) const WINDOW: usize = 768;
-/// How many chains are remembered.
-const MEMORY: usize = 8;
-/// Nobody has said of a file, as of pasted text, that something in it is garbled.
+/// Nobody has said of a file, as of pasted text, that something in it is garbled. This is the evidence that it costs.
 const UNASKED: f32 = 3.0;
-/// Below this a run has so many rivals that it is more likely noise.
+/// Below this confidence a run has so many rivals that it is more likely noise.
 const LIKELY: f32 = 0.3;
-/// Below this a run is reported but not offered as a fix.
-const SURE: f32 = 0.85;
-/// The confidence of a repair by a remembered chain.
-const REPLAYED: f32 = 0.99;
-/// The steps of search that a finder starts with, enough for a few hundred lines, and what a byte of text adds.
-const RATION: isize = 32 << 20;
-/// The chunks of a large file each get a share.
-const SHARED_BY: usize = 128 << 10;
-const LEAST_RATION: isize = 256 << 10;
-const EARNED_BY_BYTE: isize = 1;
-const EARNED_BY_REPAIRED_BYTE: isize = 16;
-const REPLAY_BY_BYTE: isize = 8;
+/// How many of the oddest fields are searched for chains to learn, and how many the chains are tried on.
+const ODDEST: (usize, usize) = (16, 64);
+/// What a cell gains, in nats, when another of its line is garbled in the same way.
+const SAME_LINE: f32 = 4.0;
 
-/// A run of a line that was misread and saved.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Run {
-    pub span: Range<usize>,
-    /// What it should be. U+FFFD marks each hole. A BOM that was garbled is left out.
-    pub text: String,
-    /// How it broke, in plain words.
-    pub chain: String,
-    /// The same as what it was written in and read as, in the order that it happened.
-    pub misreadings: Vec<(Encoding, Encoding)>,
-    /// Whether `text` can replace the span: it has no holes, no close rival and no garbled remains beside it.
-    pub whole: bool,
-    pub confidence: f32,
+/// Takes a passage of a file, with a number that grows with its place there. It may be called from several threads.
+pub type Visit<'a> = &'a (dyn Fn(&str, usize) + Sync);
+
+/// What is wrong in a passage. Each list is in the order of the text.
+#[derive(Debug, Default)]
+pub struct Garbling {
+    pub runs: Vec<Run>,
+    /// Text that is gone, apart from the holes in runs.
+    pub losses: Vec<LostText>,
+    /// Odd fields that were not searched, because the file has too many that are odder.
+    pub unchecked: Vec<Range<usize>>,
 }
 
-impl Run {
-    /// The two as one, if only the end of a window parts them and `may_join` allows it.
-    #[allow(clippy::result_large_err, reason = "the form that coalesce takes")]
-    fn joined(
-        mut self,
-        next: Self,
-        line: &str,
-        may_join: fn(&Self, &Self) -> bool,
-    ) -> Result<Self, (Self, Self)> {
-        let gap = &line[self.span.end..next.span.start];
-        if self.chain != next.chain || gap.len() >= WINDOW / 4 || !gap.is_ascii() || !may_join(&self, &next) {
-            return Err((self, next));
-        }
-        self.text.extend([gap, &next.text]);
-        Ok(Self {
-            span: self.span.start..next.span.end,
-            whole: self.whole && next.whole,
-            confidence: self.confidence.min(next.confidence),
-            ..self
-        })
-    }
-
-    /// Whether it is worth mending apart from a flawed neighbour. Were a short part mended too, each
-    /// round of `fix` would find a new one, as the windows move.
-    fn stands_alone(&self) -> bool {
-        self.whole && self.span.len() > 2 * WINDOW
-    }
-}
-
-/// Finds garbled runs. Keep one for a file or a chunk: it learns from each line.
+/// What is known about one file's mojibake. Its answer for a line depends on the file alone, and not on which
+/// lines it was asked about before.
 pub struct Finder {
     hints: Hints,
     caution: f32,
-    /// The chains that worked, the latest first.
-    chains: Vec<Chain>,
-    credit: Cell<isize>,
-    /// The credit that is kept for the likeliest misreadings.
-    reserve: isize,
+    lessons: Vec<Lesson>,
+    /// Whether no repair may be written.
+    is_withheld: bool,
+    sample: FieldSample,
+    /// The misreadings that a search through all of them leaves in question, by the rank of the gist.
+    in_question: Mutex<HashMap<u64, Arc<[Misreading]>>>,
 }
 
 impl Finder {
-    /// A finder for a file of `file_len` bytes, or for any chunk of it.
-    pub fn new(hints: &Hints, file_len: usize) -> Self {
-        let shares = (file_len / SHARED_BY).max(1).cast_signed();
-        let ration = (RATION / shares).max(LEAST_RATION);
-        Self {
+    /// Learns a file. `read` hands over each of its passages, and is called up to three times.
+    pub fn learn(hints: &Hints, read: impl Fn(Visit)) -> Self {
+        Self::with_caution(hints, UNASKED, read)
+    }
+
+    pub(super) fn with_caution(hints: &Hints, caution: f32, read: impl Fn(Visit)) -> Self {
+        let take_sample = |is_wanted: &(dyn Fn(&str) -> bool + Sync)| {
+            let sampler = Sampler::new();
+            read(&|text, place| sampler.add(text, place, is_wanted));
+            sampler.finish()
+        };
+        let (sample, in_question) = (take_sample(&|_| true), Mutex::default());
+        let mut finder = Self {
             hints: hints.clone(),
-            caution: UNASKED,
-            chains: Vec::new(),
-            credit: Cell::new(ration),
-            reserve: ration / 4,
-        }
-    }
-
-    /// For text that someone has asked about.
-    pub(super) fn asked(hints: &Hints) -> Self {
-        Self { caution: 0.0, credit: Cell::new(4 * RATION), ..Self::new(hints, 0) }
-    }
-
-    /// The garbled runs of a line, in order. No escapes are peeled.
-    ///
-    /// A run with nothing in it but holes is left to [`lost_text`](super::lost_text).
-    #[allow(clippy::result_large_err, reason = "the form that coalesce takes")]
-    pub fn garbled_runs(&mut self, line: &str) -> Vec<Run> {
-        let mut previous_end = None;
-        let is_shown = |found: &Found| found.confidence >= LIKELY && found.repair.recovers_something();
-        let mut all = self.find(line).filter(is_shown).peekable();
-        let parts = std::iter::from_fn(|| {
-            let Found { repair, confidence, .. } = all.next()?;
-            let Repair { span, text, chain, is_doubtful, .. } = repair;
-            // A neighbour that the reader could have given may belong to the run, and then its edge is a guess.
-            let is_remnant =
-                |c: char| !Class::of(c).is_ordinary() && chain[0].reader.code(c) != ReadFrom::Foreign;
-            let starts_clean = previous_end.replace(span.end) == Some(span.start)
-                || !line[..span.start].ends_with(is_remnant);
-            let ends_clean = all.peek().is_some_and(|next| next.repair.span.start == span.end)
-                || !line[span.end..].starts_with(is_remnant);
-            let whole =
-                confidence >= SURE && !is_doubtful && !text.contains(HOLE) && starts_clean && ends_clean;
-            let misreadings =
-                chain.iter().rev().map(|it| (it.writer.encoding(), it.reader.encoding())).collect();
-            Some(Run { span, text, chain: in_words(&chain), misreadings, whole, confidence })
-        });
-        parts
-            .coalesce(|a, b| a.joined(b, line, |a, b| a.whole == b.whole))
-            .coalesce(|a, b| a.joined(b, line, |a, b| !a.stands_alone() && !b.stands_alone()))
-            .update(|run| {
-                if run.text.starts_with('\u{FEFF}') {
-                    run.text.remove(0);
-                }
-            })
-            .collect()
-    }
-
-    /// The repairs of a line of any length, window by window.
-    pub(super) fn find(&mut self, line: &str) -> impl Iterator<Item = Found> {
-        let mut end = 0;
-        let windows = std::iter::from_fn(move || {
-            let start = end;
-            let (len, found) = self.next_window(Some(&line[start..]).filter(|rest| !rest.is_empty())?);
-            end += len;
-            Some(found.into_iter().update(move |found| {
-                found.repair.span = shifted(&found.repair.span, start);
-                found.rivals.clear();
-            }))
-        });
-        windows.flatten()
-    }
-
-    /// Searches the front of `text`, and says how much of it that was.
-    fn next_window(&mut self, text: &str) -> (usize, Vec<Found>) {
-        if let Some(len) = safe_cut(text) {
-            return (len, self.search(&text[..len]));
-        }
-        // Where a character ends in unbroken mojibake depends on the chain, which may have to be learnt first.
-        let window = &text[..text.floor_char_boundary(WINDOW)];
-        let cut = |chain: &Chain| {
-            cluster_ends(window, chain)
-                .into_iter()
-                .rfind(|&end| end + 16 < window.len())
-                .filter(|&end| end > WINDOW / 2)
+            caution,
+            lessons: Vec::new(),
+            is_withheld: false,
+            sample,
+            in_question,
         };
-        let assumed = self.chains.first().cloned();
-        let len = assumed.as_ref().and_then(cut).unwrap_or(window.len());
-        let found = self.search(&text[..len]);
-        match self.chains.first().filter(|&latest| Some(latest) != assumed.as_ref()).and_then(cut) {
-            Some(len) => (len, self.search(&text[..len])),
-            None => (len, found),
+        finder.lessons = finder.study();
+        if finder.sample.cut_off.is_some() && !finder.lessons.is_empty() {
+            // The fields that the lessons settle need no search, and must not crowd out those that do.
+            finder.sample = take_sample(&|field| !finder.by_lessons(field).1);
         }
+        // A line that still had the wrong accents would pass for healthy once the others were mended.
+        if finder.lessons.iter().any(|lesson| lesson.is_whole && lesson.chain[0].is_of_latin_page()) {
+            let has_flaw = AtomicBool::new(false);
+            read(&|text, place| {
+                has_flaw
+                    .fetch_or(finder.examine(text, place).runs.iter().any(|run| run.flaw.is_some()), Relaxed);
+            });
+            finder.is_withheld = has_flaw.into_inner();
+        }
+        finder
     }
 
-    fn search(&mut self, window: &str) -> Vec<Found> {
-        self.earn(window.len(), EARNED_BY_BYTE);
-        let is_suspect = if self.chains.is_empty() {
-            self.credit.get() > 0 && is_odd_beyond_words(window)
-        } else {
-            is_odd(window)
-        };
-        if !is_suspect {
+    fn study(&self) -> Vec<Lesson> {
+        let clipped = |text: &str| text.floor_char_boundary(LONGEST);
+        let oddest = self.sample.odd.values().take(ODDEST.1).map(|gist| &gist[..clipped(gist)]).collect_vec();
+        let fields =
+            oddest.iter().copied().chain(self.sample.drawn.values().map(|(_, field)| field.as_str()));
+        let cells = fields.flat_map(|field| fields::cells(field).map(|cell| &field[cell])).collect_vec();
+        let mut suspicions = self.suspicions(&oddest, cells.iter().unique().nth(ODDEST.0).is_none());
+        let by_letters = accents::suspected(&cells, &self.hints).into_iter();
+        suspicions
+            .extend(by_letters.map(|one| Suspicion { chain: Chain::from_iter([one]), was_found: false }));
+        if suspicions.is_empty() {
             return Vec::new();
         }
-        let found = self.recall(window).unwrap_or_else(|| match self.credit.get() {
-            ..=0 => Vec::new(),
-            credit if credit > self.reserve => self.search_fully(window).found,
-            _ => {
-                let likely =
-                    self.seen().into_iter().chain([Misreading::UTF_8_AS_WESTERN]).unique().collect_vec();
-                let mut found = self.search_for(window, &likely).found;
-                found.retain(|found| found.evidence >= CONVINCING);
-                found
+        let suspicions = suspicions.into_iter().unique_by(|suspicion| suspicion.chain.clone()).collect();
+        // Words that come again prove nothing more.
+        let words = |cell: &&str| {
+            let words = cell.split(|c: char| c.is_ascii() && !c.is_ascii_alphabetic());
+            words.filter(|word| !word.is_ascii()).collect::<String>()
+        };
+        learn::lessons(cells.into_iter().unique_by(words).collect(), suspicions, &self.hints)
+    }
+
+    /// The chains that the search finds, or nearly, in two of the oddest fields. In a tiny file one is enough.
+    fn suspicions(&self, oddest: &[&str], is_tiny: bool) -> Vec<Suspicion> {
+        let mut seen: Vec<(Chain, bool)> = Vec::new();
+        for &field in oddest.iter().take(ODDEST.0) {
+            let is_plainly = |chain: &Chain| {
+                Replayed::new(field, chain, &self.hints).is_some_and(|new| new.mended.is_none())
+            };
+            if let Some(known) = seen.iter().find(|(chain, _)| is_plainly(chain)) {
+                seen.push(known.clone());
+            } else if let Some(gist) = Gist::of(field) {
+                let wanted = self.in_question(&gist);
+                let searched =
+                    Search { hints: &self.hints, wanted: &wanted, seen: &[], caution: self.caution }
+                        .run(field);
+                let found =
+                    searched.found.into_iter().map(|found| (found.repair.chain, found.confidence >= LIKELY));
+                seen.extend(found.chain(searched.rejected.map(|(repair, _)| (repair.chain, false))).unique());
             }
+        }
+        let is_repeated = |chain: &Chain| seen.iter().filter(|(other, _)| other == chain).nth(1).is_some();
+        let repeated = seen
+            .iter()
+            .filter(|(chain, _)| is_tiny || is_repeated(chain))
+            .sorted_by_key(|(_, was_found)| !was_found);
+        repeated.map(|(chain, was_found)| Suspicion { chain: chain.clone(), was_found: *was_found }).collect()
+    }
+
+    pub(super) fn has_lessons(&self) -> bool {
+        !self.lessons.is_empty()
+    }
+
+    /// Whether the run's chain garbled all of the file.
+    pub fn is_of_whole_file(&self, run: &Run) -> bool {
+        self.lessons.iter().any(|lesson| lesson.is_whole && lesson.chain == run.chain)
+    }
+
+    /// Examines some lines of the file, from `place` on. No escapes are peeled.
+    pub fn examine(&self, text: &str, place: usize) -> Garbling {
+        let mut garbling = Garbling::default();
+        for field in self.fields(text, place) {
+            let (found, is_checked) = self.find(&text[field.clone()]);
+            let runs = runs(&text[field.clone()], &found);
+            for loss in lost_text(&text[field.clone()]) {
+                // A hole in a garbled run has the same cause as the run.
+                if runs.iter().all(|run| run.span.end < loss.span.start || loss.span.end < run.span.start) {
+                    garbling.losses.push(LostText { span: shifted(&loss.span, field.start), ..loss });
+                }
+            }
+            garbling.runs.extend(runs.into_iter().map(|run| Run {
+                span: shifted(&run.span, field.start),
+                flaw: run.flaw.or(self.is_withheld.then_some(Flaw::Elsewhere)),
+                ..run
+            }));
+            garbling.unchecked.extend((!is_checked).then_some(field));
+        }
+        garbling
+    }
+
+    /// The fields that may have something wrong.
+    pub(super) fn fields(&self, text: &str, place: usize) -> Vec<Range<usize>> {
+        if self.lessons.iter().all(|lesson| !lesson.is_common) {
+            self.sample.odd_fields.get(&(place, text.len())).cloned().unwrap_or_else(|| odd_fields(text))
+        } else {
+            Fields::of(text).all().collect()
+        }
+    }
+
+    /// The repairs of a field, and whether it got the search that it needed.
+    pub(super) fn find(&self, field: &str) -> (Vec<Found>, bool) {
+        let (mut found, is_checked) = self.weigh(field);
+        if self.caution > 0.0 {
+            found.retain(|found| !is_deliberate(field, &found.repair.text, found.repair.chain[0]));
+        }
+        (found, is_checked)
+    }
+
+    fn weigh(&self, field: &str) -> (Vec<Found>, bool) {
+        let (learnt, is_settled) = self.by_lessons(field);
+        let Some(gist) = (!is_settled).then(|| Gist::of(field)).flatten() else { return (learnt, true) };
+        if self.sample.cut_off.is_some_and(|cut_off| gist.rank >= cut_off) {
+            return (learnt, false);
+        }
+        let searched = self.search(field, &gist);
+        let likelihood = |found: &[Found]| {
+            let repairs = found.iter().map(|found| (&found.repair, found.repair.text.as_str()));
+            let doubt: f32 = found.iter().map(|found| found.repair.doubt).sum();
+            plausibility(&scored(["", &apply(field, repairs), ""]), &self.hints) - doubt
+        };
+        let favour = self
+            .lessons
+            .first()
+            .filter(|lesson| lesson.is_common)
+            .map_or(0.0, |lesson| lesson.odds.max(SAME_LINE));
+        let is_better = learnt.is_empty()
+            || (!searched.is_empty() && likelihood(&searched) > likelihood(&learnt) + favour);
+        (if is_better { searched } else { learnt }, true)
+    }
+
+    /// The repairs that the lessons give, and whether they leave nothing to search for.
+    fn by_lessons(&self, field: &str) -> (Vec<Found>, bool) {
+        if self.lessons.is_empty() {
+            return (Vec::new(), false);
+        }
+        let cells = fields::cells(field).map(|range| {
+            let cell = &field[range.clone()];
+            let readings = self.lessons.iter().filter_map(|lesson| {
+                let replayed =
+                    Replayed::new(cell, &lesson.chain, &self.hints).filter(|new| new.changes(cell))?;
+                // The odds are those of cells that come out as the file's language. Chinese 同 is UTF-8 for a lone accent.
+                let is_usual = lesson.is_whole || replayed.is_fluent(lesson.language);
+                let odds = if is_usual { lesson.odds } else { lesson.odds.min(-SAME_LINE) };
+                Some((replayed.gain(cell, lesson.language) + odds, lesson, replayed))
+            });
+            (readings.rev().max_by(|a, b| a.0.total_cmp(&b.0)), range)
         });
-        for Found { repair, .. } in &found {
-            self.earn(repair.span.len(), EARNED_BY_REPAIRED_BYTE);
-            if self.chains.first() != Some(&repair.chain) {
-                self.chains.retain(|chain| *chain != repair.chain);
-                self.chains.insert(0, repair.chain.clone());
-                self.chains.truncate(MEMORY);
+        let cells = cells.collect_vec();
+        let sure =
+            cells.iter().filter_map(|(best, _)| best.as_ref()).filter(|(evidence, ..)| *evidence > SAME_LINE);
+        let sure = sure.map(|&(_, lesson, _)| &lesson.chain).dedup().collect_vec();
+        let (mut found, mut is_settled) = (Vec::new(), true);
+        for (best, cell) in cells {
+            let best = best.map(|(evidence, lesson, replayed)| {
+                (evidence + if sure.contains(&&lesson.chain) { SAME_LINE } else { 0.0 }, lesson, replayed)
+            });
+            match best.filter(|&(evidence, ..)| evidence > 0.0) {
+                Some((evidence, lesson, replayed))
+                    if replayed.repair.recovers_something() || lesson.is_whole =>
+                {
+                    is_settled &= replayed.is_plain(lesson.language);
+                    let mut repair = replayed.repair;
+                    repair.span = shifted(&repair.span, cell.start);
+                    let confidence = logistic(if lesson.is_whole { lesson.odds } else { evidence });
+                    found.push(Found { repair, confidence, rivals: Vec::new() });
+                }
+                _ => is_settled &= !is_odd(&field[cell]),
             }
         }
-        found
+        (found, is_settled)
     }
 
-    fn earn(&self, bytes: usize, steps_each: isize) {
-        self.credit.update(|credit| credit.saturating_add(bytes.cast_signed() * steps_each));
-    }
-
-    /// The repairs by a remembered chain, if they leave nothing odd.
-    fn recall(&self, window: &str) -> Option<Vec<Found>> {
-        // Once the credit is spent, even a try of every remembered chain is too dear for each line.
-        let mut chains =
-            self.chains.iter().enumerate().take_while(|&(rank, _)| rank == 0 || self.credit.get() > 0);
-        let repairs = chains.find_map(|(rank, chain)| {
-            if rank > 0 {
-                self.earn(window.len(), -REPLAY_BY_BYTE);
+    fn search(&self, field: &str, gist: &Gist) -> Vec<Found> {
+        let seen = self.lessons.iter().flat_map(|lesson| lesson.chain.iter().copied()).collect_vec();
+        let in_question = self.in_question(gist);
+        let wanted = in_question.iter().chain(&seen).copied().sorted().dedup().collect_vec();
+        let search = Search { hints: &self.hints, wanted: &wanted, seen: &seen, caution: self.caution };
+        let mut all = Vec::new();
+        for window in fields::windows(field).filter(|_| !wanted.is_empty()) {
+            for mut found in search.run(&field[window.clone()]).found {
+                let Found { repair, confidence, .. } = &mut found;
+                repair.span = shifted(&repair.span, window.start);
+                repair.is_doubtful |= field.len() > LONGEST;
+                // With nothing but holes it is lost text, and a short word is often UTF-8 by chance.
+                if *confidence >= LIKELY
+                    && repair.recovers_something()
+                    && (self.caution == 0.0 || !repair.chain[0].is_valid_by_chance())
+                {
+                    let confidence = *confidence;
+                    let cells = found.repair.by_cell(field).into_iter();
+                    all.extend(cells.map(|repair| Found { repair, confidence, rivals: Vec::new() }));
+                }
             }
-            replay(window, chain, &self.hints)
-        })?;
-        let found = |repair| Found { repair, evidence: CONVINCING, confidence: REPLAYED, rivals: Vec::new() };
-        Some(repairs.into_iter().map(found).collect())
-    }
-
-    fn seen(&self) -> Vec<Misreading> {
-        self.chains.iter().flatten().copied().collect()
-    }
-
-    pub(super) fn search_fully(&self, window: &str) -> Searched {
-        static ALL: LazyLock<Vec<Misreading>> = LazyLock::new(|| all_misreadings().collect());
-        let only = &self.hints.only;
-        if only.is_empty() {
-            return self.search_for(window, &ALL);
         }
-        let allowed = ALL.iter().copied().filter(|misreading| only.contains(&misreading.writer.encoding()));
-        self.search_for(window, &allowed.collect_vec())
+        all
     }
 
-    fn search_for(&self, window: &str, wanted: &[Misreading]) -> Searched {
-        Search { hints: &self.hints, wanted, seen: &self.seen(), caution: self.caution, credit: &self.credit }
-            .run(window)
+    /// Searches through every misreading, once for each gist.
+    fn in_question(&self, gist: &Gist) -> Arc<[Misreading]> {
+        /// A reading with less confidence than this changes no verdict.
+        const NEGLIGIBLE: f32 = 0.01;
+        const OUT_OF_REACH: f32 = 2.0;
+        let known = || self.in_question.lock().expect("no holder panics");
+        if let Some(known) = known().get(&gist.rank) {
+            return known.clone();
+        }
+        // The gate's sum is about the evidence that a search can find, so the dearer misreadings are out of reach.
+        let is_in_reach =
+            |misreading: &Misreading| misreading.cost() + self.caution <= gist.nats - OUT_OF_REACH;
+        let wanted =
+            all_misreadings().filter(|one| is_in_reach(one) && one.is_allowed(&self.hints)).collect_vec();
+        let search = Search { hints: &self.hints, wanted: &wanted, seen: &[], caution: 0.0 };
+        let text = &gist.text[odd_part(&gist.text)];
+        let windows = fields::windows(text).map(|window| &text[window]);
+        let readings =
+            windows.filter(|window| window.len() == text.len() || is_odd(window)).flat_map(|window| {
+                let searched = search.run(window);
+                let found = searched
+                    .found
+                    .into_iter()
+                    .flat_map(|found| found.rivals.into_iter().chain([(found.repair, 1.0)]));
+                let rejected = searched.rejected.filter(|&(_, confidence)| confidence >= LIKELY / 2.0);
+                found.filter(|&(_, confidence)| confidence >= NEGLIGIBLE).chain(rejected)
+            });
+        let misreadings: Arc<[_]> = readings.flat_map(|(repair, _)| repair.chain).sorted().dedup().collect();
+        known().insert(gist.rank, misreadings.clone());
+        misreadings
     }
-}
-
-/// The length of a window that cannot end inside a garbled character, if there is one of a useful size.
-fn safe_cut(text: &str) -> Option<usize> {
-    if text.len() <= WINDOW {
-        return Some(text.len());
-    }
-    // One ASCII character may be a trail byte, a space for A0 or a ? for a lost byte.
-    let is_safe = |&end: &usize| text.as_bytes()[end - 2..=end].is_ascii();
-    let ends = (WINDOW / 4..WINDOW).rev().filter(is_safe);
-    ends.clone().find(|&end| !text.as_bytes()[end - 1].is_ascii_alphabetic()).or(ends.clone().next())
 }

@@ -1,207 +1,203 @@
-//! The cheap test in front of the search: which lines look odd enough to be garbled.
+//! The cheap test in front of the search: how odd text looks, by its pairs of neighbouring characters.
 //!
-//! It keeps a running sum of the weights of neighbouring characters that never falls below zero, so that a few odd
-//! characters close together stand out from any amount of healthy text. ASCII is skipped by the block,
-//! and so is dense text whose characters are too common to add up to anything.
+//! A pair weighs the log of how much likelier it is in mojibake than in healthy text. The running sum never
+//! falls below zero, so a few odd characters together stand out from any amount of healthy text.
+//!
+//! `eval/fit/gate.rs` fits the weights. Their file is read in place, and holds:
+//!
+//! | Part | Content |
+//! |---|---|
+//! | [`SLOTS`] entries of 2 bytes, little-endian | a character's class, and above those 9 bits its own weight |
+//! | [`CLASSES`] squared signed bytes | what a pair of classes adds |
 
-use std::{
-    ops::{Range, RangeInclusive},
-    sync::atomic::Ordering::Relaxed,
-};
+use std::{num::NonZero, ops::Range};
 
 use wide::i8x16;
 
-use super::{
-    class::{self, Class},
-    weight::{ALARMING, ALARMS, Alarm, MOST_CLASSES, ODD, WEIGHTS},
+pub const SLOTS: usize = 1 << 16;
+pub const CLASSES: usize = 1 << 9;
+/// Weights are counted in these parts of a nat.
+pub const PER_NAT: f32 = 4.0;
+/// The sum at which text is worth a search.
+pub const ODD: i32 = 52;
+
+static FILE: &[u8; 2 * SLOTS + CLASSES * CLASSES] = include_bytes!("../../model/gate.bin");
+
+/// Where the bits of a code point are in the first bytes of its UTF-8.
+#[derive(Clone, Copy)]
+#[repr(align(16))]
+struct LeadByte {
+    first_slot: u32,
+    mask: u32,
+    /// Multiplying by this moves the bits of the mask to the top twelve.
+    gather: u32,
+}
+
+static LEAD_BYTES: [LeadByte; 256] = {
+    let mut leads = [LeadByte { first_slot: 0, mask: 0, gather: 0 }; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        let (first_slot, mask, gather) = match byte {
+            ..0xC0 => (byte, 0, 0),
+            0xC0..0xE0 => ((byte & 31) << 6, 0x3F00, 1 << 12),
+            0xE0..0xF0 => ((byte & 15) << 12, 0x3F_3F00, 1 << 18 | 1 << 4),
+            _ => (0xD800 + ((byte & 7) << 6), 0x3F00, 1 << 12),
+        };
+        leads[byte as usize] = LeadByte { first_slot, mask, gather };
+        byte += 1;
+    }
+    leads
 };
 
+/// The code point that `bytes` begin with. Those above U+FFFF share the slots of the surrogates.
+#[inline]
+pub fn slot(bytes: u64) -> u16 {
+    let LeadByte { first_slot, mask, gather } = LEAD_BYTES[usize::from(bytes as u8)];
+    (first_slot + ((bytes as u32 & mask).wrapping_mul(gather) >> 20)) as u16
+}
+
 const BLOCK: usize = 64;
-/// A block, and enough beyond it for the rest of a character that begins in it.
-const REACH: usize = BLOCK + 3;
 
-/// The lines of `utf8` that may hold mojibake or lost text, without their line ends.
-///
-/// Invalid UTF-8 is tolerated, but says nothing.
-pub fn suspects(utf8: &[u8]) -> impl Iterator<Item = Range<usize>> {
-    let mut from = 0;
-    std::iter::from_fn(move || {
-        let rest = utf8.get(from..)?;
-        // The line feed after an odd character may be what tips the sum.
-        let odd = first_odd(rest)?;
-        let start = memchr::memrchr2(b'\n', b'\r', &rest[..odd]).map_or(0, |feed| feed + 1);
-        let end = memchr::memchr2(b'\n', b'\r', &rest[odd..]).map_or(rest.len(), |feed| odd + feed);
-        let line = from + start..from + end;
-        from = line.end + 1;
-        Some(line)
-    })
+/// The characters that the gate reads in 64 bytes of text: those outside ASCII, and the ASCII on either side of them.
+#[derive(Clone)]
+pub struct GateBlock<'a> {
+    base: usize,
+    starts: u64,
+    bytes: &'a [u8; BLOCK + 8],
 }
 
-pub(super) fn is_odd(text: &str) -> bool {
-    first_odd(text.as_bytes()).is_some()
-}
+impl Iterator for GateBlock<'_> {
+    /// A character's place, and the eight bytes from there. Line feeds stand beyond the end of the text.
+    type Item = (usize, u64);
 
-/// The offset of the character at which the sum first reaches [`ODD`].
-pub(super) fn first_odd(bytes: &[u8]) -> Option<usize> {
-    let alarms = &*ALARMS;
-    let alarm_at = |base: usize| alarm(bytes[base..].first_chunk()?, alarms);
-    // The sum reaches up to `summed`. What follows was passed on its alarm, or as ASCII.
-    let (mut sum, mut summed) = (Sum::NOTHING, 0);
-    let (mut last_alarm, mut alarmed) = (0, 0);
-    for base in (0..bytes.len()).step_by(BLOCK) {
-        if base > 0 && bytes[base..].first_chunk().is_some_and(is_ascii) && bytes[base - 1].is_ascii() {
-            continue;
-        }
-        let before = match base {
-            _ if summed == base => sum.total,
-            _ if alarmed == base => last_alarm,
-            _ => 0,
-        };
-        if let Some(alarm) = alarm_at(base).filter(|alarm| alarm + before < ALARMING) {
-            (last_alarm, alarmed) = (alarm, base + BLOCK);
-            continue;
-        }
-        if summed != base {
-            sum = Sum::NOTHING;
-        }
-        let from = if summed != base && before > 0 { base - BLOCK } else { base };
-        if let Some(odd) = (from..=base).step_by(BLOCK).find_map(|base| sum.add_block(bytes, base)) {
-            return Some(odd);
-        }
-        summed = base + BLOCK;
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let at = NonZero::new(self.starts)?.trailing_zeros() as usize;
+        self.starts &= self.starts - 1;
+        Some((self.base + at, bytemuck::pod_read_unaligned::<u64>(&self.bytes[at..at + 8]).to_le()))
     }
-    None
 }
 
-/// Whether the block and the byte after it are ASCII.
+/// Visits the blocks that are not ASCII.
 #[inline]
-fn is_ascii(block: &[u8; REACH]) -> bool {
-    let [a, b, c, d] = lanes(block);
-    (a | b | c | d).to_bitmask() == 0 && block[BLOCK].is_ascii()
-}
-
-/// Where `lead` is followed by a continuation byte in the range.
-#[inline]
-fn pairs(block: &[u8; REACH], lead: u8, next: RangeInclusive<u8>) -> u64 {
-    let splat = |byte: u8| i8x16::splat(byte.cast_signed());
-    let (firsts, seconds): (_, [i8x16; 4]) = (lanes(block), bytemuck::pod_read_unaligned(&block[1..=BLOCK]));
-    bits(std::array::from_fn(|lane| {
-        let is_outside =
-            seconds[lane].simd_lt(splat(*next.start())) | seconds[lane].simd_gt(splat(*next.end()));
-        firsts[lane].simd_eq(splat(lead)) & !is_outside
-    }))
-}
-
-/// ASCII letters, and the few signs among them.
-#[inline]
-fn is_letter(lane: i8x16) -> i8x16 {
-    lane.simd_gt(i8x16::splat(b'@'.cast_signed()))
-}
-
-/// The most that a block of dense text may add to the sum, or `None` if only its pairs can tell.
-///
-/// It takes half the time of the sum itself, since no character waits for the one before.
-#[inline]
-fn alarm(block: &[u8; REACH], alarms: &[Alarm; 256]) -> Option<i32> {
-    /// Two rounds take a block of Chinese, so the loop's end is predicted.
-    const ROUND: usize = 11;
-    let lanes = lanes(block);
-    let high = bits(lanes);
-    let letters = bits(lanes.map(is_letter));
-    if high == 0 || letters & (high << 1 | high >> 1) != 0 {
-        return None;
-    }
-    // The first letter of a Cyrillic word is left out, since it may be a capital.
-    let cyrillic =
-        bits(lanes.map(|lane| (lane & i8x16::splat(!3)).simd_eq(i8x16::splat(0xD0u8.cast_signed()))));
-    let mut starts = high & !continuations(lanes) & (!cyrillic | high << 1 | 1);
-    if cyrillic != 0 {
-        // Small letters raise no alarm, so most of Russian needs no look-up.
-        starts &= !(pairs(block, 0xD0, 0xB0..=0xBF) | pairs(block, 0xD1, 0x80..=0x9F));
-    }
-    let mut total = 0;
-    while starts != 0 {
-        for _ in 0..ROUND {
-            // With no start left this reads the next block's first byte, which does no harm.
-            let at = starts.trailing_zeros() as usize;
-            starts &= starts.wrapping_sub(1);
-            total += alarms[usize::from(class_number(block, at))].0;
-        }
-    }
-    // Korean keeps its spaces when it is read as Chinese.
-    let spaces =
-        || (bits(lanes.map(|lane| lane.simd_eq(i8x16::splat(b' '.cast_signed())))) & high << 1).count_ones();
-    let total = Alarm(total);
-    Some(total.weight() + if total.has_han() { 4 * spaces().cast_signed() } else { 0 })
-}
-
-/// The running sum, and the class number of the last character in it.
-#[derive(Clone, Copy)]
-struct Sum {
-    total: i32,
-    previous: u8,
-}
-
-impl Sum {
-    const NOTHING: Self = Self { total: 0, previous: Class::Space as u8 };
-
-    /// Adds the block at `base`, and stops at the character that makes the sum odd.
-    fn add_block(&mut self, bytes: &[u8], base: usize) -> Option<usize> {
-        let weights = &*WEIGHTS;
-        let mut padded = [b' '; REACH];
-        let block = bytes[base..].first_chunk().unwrap_or_else(|| {
+pub fn walk(text: &str, mut visit: impl FnMut(GateBlock)) {
+    let bits = |lanes: [i8x16; 4]| {
+        lanes.iter().rev().fold(0, |bits, lane| bits << 16 | u64::from(lane.to_bitmask()))
+    };
+    let (bytes, mut after_high) = (text.as_bytes(), 0);
+    let mut padded;
+    for base in (0..=bytes.len()).step_by(BLOCK) {
+        let block = if let Some(block) = bytes[base..].first_chunk() {
+            block
+        } else {
+            padded = [b'\n'; BLOCK + 8];
             padded[..bytes.len() - base].copy_from_slice(&bytes[base..]);
             &padded
-        });
-        let high = bits(lanes(block));
-        let after_high = u64::from(base > 0 && !bytes[base - 1].is_ascii());
-        let before_high = u64::from(!block[BLOCK].is_ascii()) << (BLOCK - 1);
-        // Every character outside ASCII, and the ASCII on either side of it.
-        let mut starts =
-            (high | high << 1 | high >> 1 | after_high | before_high) & !continuations(lanes(block));
-        let Self { mut total, mut previous } = *self;
-        while starts != 0 {
-            let at = starts.trailing_zeros() as usize;
-            starts &= starts - 1;
-            let row = &weights[usize::from(previous) % MOST_CLASSES];
-            let with = |class: u8| total + i32::from(row[usize::from(class) % MOST_CLASSES]);
-            previous = class_number(block, at);
-            if with(previous) >= ODD.into() {
-                previous = class_at(&block[at..]) as u8;
-                if with(previous) >= ODD.into() {
-                    return Some((base + at).min(bytes.len() - 1));
-                }
-            }
-            total = with(previous).max(0);
+        };
+        let lanes: [i8x16; 4] = bytemuck::pod_read_unaligned(&block[..BLOCK]);
+        let at_edges = after_high | u64::from(block[BLOCK] >> 7) << (BLOCK - 1);
+        if (lanes[0] | lanes[1] | lanes[2] | lanes[3]).to_bitmask() == 0 && at_edges == 0 {
+            continue;
         }
-        *self = Self { total, previous };
-        None
+        let high = bits(lanes);
+        let continuations = bits(lanes.map(|lane| lane.simd_lt(i8x16::splat(0xC0u8.cast_signed()))));
+        after_high = high >> (BLOCK - 1);
+        visit(GateBlock {
+            base,
+            starts: (high | high << 1 | high >> 1 | at_edges) & !continuations,
+            bytes: block,
+        });
     }
 }
 
-#[inline]
-fn class_number(block: &[u8; REACH], at: usize) -> u8 {
-    class::slot(block[at], [block[at + 1], block[at + 2]]).load(Relaxed)
+/// The running sum. It starts as if after a line end.
+#[derive(Clone, Copy)]
+pub(super) struct Oddness {
+    pub sum: i32,
+    previous: usize,
 }
 
-#[cold]
-fn class_at(bytes: &[u8]) -> Class {
-    let first = bytes[..4].utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
-    first.map_or(Class::Neutral, Class::of)
+impl Oddness {
+    pub fn new() -> Self {
+        Self { sum: 0, previous: entry(b'\n'.into()).0 }
+    }
+
+    /// What `second` weighs after `first`.
+    #[inline]
+    pub fn of_pair(first: char, second: char) -> i32 {
+        let slot = |c: char| u16::try_from(c).unwrap_or(0xD800 + (c as u32 >> 12) as u16);
+        Self { sum: 0, previous: entry(slot(first)).0 }.add(slot(second))
+    }
+
+    /// Adds the character in a slot, and gives what it weighed.
+    #[inline]
+    pub fn add(&mut self, slot: u16) -> i32 {
+        let (class, own) = entry(slot);
+        let pair = FILE[2 * SLOTS + self.previous % CLASSES * CLASSES + class].cast_signed();
+        let weight = own + i32::from(pair);
+        (self.sum, self.previous) = ((self.sum + weight).max(0), class);
+        weight
+    }
 }
 
+/// A slot's class and own weight.
 #[inline]
-fn lanes(block: &[u8; REACH]) -> [i8x16; 4] {
-    bytemuck::pod_read_unaligned(&block[..BLOCK])
+fn entry(slot: u16) -> (usize, i32) {
+    let at = 2 * usize::from(slot);
+    let entry = i16::from_le(bytemuck::pod_read_unaligned(&FILE[at..at + 2]));
+    (entry as usize % CLASSES, i32::from(entry) >> CLASSES.ilog2())
 }
 
-/// The top bit of each byte.
-#[inline]
-fn bits(lanes: [i8x16; 4]) -> u64 {
-    lanes.iter().rev().fold(0, |bits, lane| bits << 16 | u64::from(lane.to_bitmask()))
+/// The highest that the sum gets.
+pub(super) fn peak(text: &str) -> i32 {
+    let (mut oddness, mut peak) = (Oddness::new(), 0);
+    walk(text, |block| {
+        for (_, bytes) in block {
+            oddness.add(slot(bytes));
+            peak = peak.max(oddness.sum);
+        }
+    });
+    peak
 }
 
-#[inline]
-fn continuations(lanes: [i8x16; 4]) -> u64 {
-    bits(lanes.map(|lane| lane.simd_lt(i8x16::splat(0xC0u8.cast_signed()))))
+/// Whether it would be no surprise if the text were garbled, although it may not be worth a search on its own.
+pub(super) fn is_odd(text: &str) -> bool {
+    peak(text) >= ODD / 2
+}
+
+/// The part of the text that holds all that is odd in it, with a few words on either side.
+pub(super) fn odd_part(text: &str) -> Range<usize> {
+    const CONTEXT: usize = 20;
+    let (mut oddness, mut rise, mut odd) = (Oddness::new(), 0, None::<Range<usize>>);
+    walk(text, |block| {
+        for (at, bytes) in block {
+            rise = if oddness.sum == 0 { at } else { rise };
+            if oddness.add(slot(bytes)) > 0 && oddness.sum >= ODD / 2 {
+                odd.get_or_insert(rise..at).end = at;
+            }
+        }
+    });
+    let Range { start, end } = odd.unwrap_or(0..text.len());
+    // A cut between the letters of a page might part the two bytes of a character.
+    let is_gap = |c: char| c == ' ' || c >= '\u{2E80}';
+    let (start, end) =
+        (text.floor_char_boundary(start.saturating_sub(CONTEXT)), text.ceil_char_boundary(end + CONTEXT));
+    text[..start].rfind(is_gap).unwrap_or(0)..text[end..].find(is_gap).map_or(text.len(), |gap| end + gap)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_walk_visits_the_same_characters_at_any_place_in_a_block() {
+        for shift in 1..140 {
+            let mut slots = Vec::new();
+            walk(&("-".repeat(shift) + "é中a--bя😀"), |block| {
+                slots.extend(block.map(|(_, bytes)| slot(bytes)))
+            });
+            let expected = "-é中abя".encode_utf16().chain([0xD81F, 0x0A]);
+            assert_eq!(slots, expected.collect::<Vec<_>>(), "{shift}");
+        }
+    }
 }

@@ -8,8 +8,7 @@ use std::{collections::HashMap, ops::Range};
 
 use super::{
     chain::{Misreading, Writer},
-    class::Class,
-    coincidence::{independent_share, is_lone_pair, is_lone_sign, list_cost, reads_as_words, structure},
+    coincidence::{PROVEN, independent_share, innocence, is_clean_edge, list_cost, structure},
     gate::is_odd,
     propose::Repair,
     undo::HOLE,
@@ -18,6 +17,9 @@ use crate::{
     detect::Hints,
     language::{self, Languages},
 };
+
+/// The model is surer than it has a right to be; dividing by this gives honest confidences.
+pub(super) const TEMPERATURE: f32 = 2.0;
 
 /// What any repair must gain, since most text is healthy.
 const ANY_REPAIR: f32 = 5.0;
@@ -35,9 +37,6 @@ const PART_OF_PHRASE: f32 = 4.0;
 const SEEN_NEARBY: f32 = 3.0;
 /// For a legacy encoding's text that is not in one of that encoding's languages.
 const UNUSUAL_LANGUAGE: f32 = 6.0;
-
-/// With this much [`structure`] the text is UTF-8 whatever it says, and it too may be a list or a drawing.
-const PROVEN: f32 = 10.0;
 
 /// Below this a repair is not even a runner-up, and the dearer tests are skipped.
 const HOPELESS: f32 = -8.0;
@@ -106,23 +105,14 @@ impl<'a> Judge<'a> {
 
     /// The further evidence that is asked for when the text looks right as it stands.
     fn innocence(&self, repair: &Repair) -> f32 {
-        let garbled = &self.text[repair.span.clone()];
-        let writer = repair.chain[0].writer;
         let is_odd = is_odd(&self.text[repair.span.start..self.text.ceil_char_boundary(repair.span.end + 1)]);
-        let by_shape = match writer.encoding().is_single_byte() {
+        let by_shape = match repair.chain[0].is_of_latin_page() {
             _ if is_odd => 0.0,
             // Turkmen `ýa` is healthy, although it looks like misread Turkish.
             true => 9.0,
             false => 5.0,
         };
-        let by_sense = match reads_as_words(self.text, &repair.span) {
-            true if garbled.contains('Ã') => 8.0,
-            true => 12.0,
-            false if writer != Writer::UTF_8 && is_lone_sign(garbled) => 8.0,
-            false if repair.chain[0].reader.encoding().is_single_byte() && is_lone_pair(garbled) => 5.0,
-            false => 0.0,
-        };
-        by_shape + by_sense
+        by_shape + innocence(self.text, &repair.span, repair.chain[0])
     }
 
     fn cost(&self, repair: &Repair, seen: &[Misreading]) -> f32 {
@@ -180,7 +170,7 @@ impl<'a> Judge<'a> {
 pub(super) fn cost_of_place(text: &str, span: &Range<usize>) -> f32 {
     let (before, after) = (&text[..span.start], &text[span.end..]);
     let cut = |neighbour: Option<char>| match neighbour {
-        Some(c) if Class::of(c).is_ordinary() => 0.0,
+        Some(c) if is_clean_edge(c) => 0.0,
         Some(c) if !c.is_alphabetic() => PART_OF_PHRASE,
         Some('\u{3000}'..) => PART_OF_PHRASE,
         Some(_) => PART_OF_WORD,
@@ -193,7 +183,7 @@ pub(super) fn cost_of_place(text: &str, span: &Range<usize>) -> f32 {
 /// The text that is scored. Holes have their own cost, and a BOM is no part of any language.
 pub(super) fn scored(parts: [&str; 3]) -> String {
     let text = parts.concat();
-    if text.contains([HOLE, '\u{FEFF}']) { text.replace([HOLE, '\u{FEFF}'], "") } else { text }
+    if text.as_bytes().contains(&0xEF) { text.replace([HOLE, '\u{FEFF}'], "") } else { text }
 }
 
 /// The neighbouring words, which tell the language. Another script counts only where it touches.

@@ -3,6 +3,9 @@
 use std::{ops::Range, sync::LazyLock};
 
 use aho_corasick::{AhoCorasick, MatchKind};
+use itertools::Itertools;
+
+use super::fields::{LONGEST, cell_around};
 
 /// A run of a line where text was.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,6 +25,8 @@ pub enum LossCause {
     StackFill,
     /// Bytes CD.
     HeapFill,
+    /// Letters that an encoder had no bytes for.
+    QuestionMarks,
 }
 
 impl std::fmt::Display for LossCause {
@@ -34,6 +39,12 @@ impl std::fmt::Display for LossCause {
             }
             Self::ReplacedThenMisread { mark, reader } => {
                 write!(f, "{mark} is U+FFFD, saved as UTF-8 and then read as {reader}; {GONE}")
+            }
+            Self::QuestionMarks => {
+                write!(
+                    f,
+                    "? stands inside words where an encoder had no bytes for a letter; the letters were never saved"
+                )
             }
             Self::StackFill => {
                 write!(f, "烫烫烫 is bytes CC read as GBK, MSVC's debug fill for unset stack memory; {NEVER}")
@@ -49,7 +60,7 @@ const fn misread(mark: &'static str, reader: &'static str) -> (&'static str, Los
     (mark, LossCause::ReplacedThenMisread { mark, reader })
 }
 
-const MARKS: [(&str, LossCause); 8] = [
+pub const MARKS: [(&str, LossCause); 8] = [
     ("\u{FFFD}", LossCause::Replaced),
     misread("锟斤拷", "GBK"),
     misread("嚙踝蕭", "Big5"),
@@ -63,12 +74,7 @@ const MARKS: [(&str, LossCause); 8] = [
 /// Marks this close together are one loss: stray characters survive between them by chance.
 const NEAR: usize = 16;
 
-/// Whether `c` alone is reason to look for a mark. The other marks look odd as they are.
-pub(super) fn is_mark(c: char) -> bool {
-    matches!(c, '\u{FFFD}' | '锟' | '嚙' | '옙')
-}
-
-pub(super) fn is_fill(c: char) -> bool {
+fn is_fill(c: char) -> bool {
     matches!(c, '烫' | '屯')
 }
 
@@ -79,7 +85,7 @@ static FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| {
 });
 
 /// The places in `line` where text was lost, in order.
-pub fn lost_text(line: &str) -> impl Iterator<Item = LostText> {
+pub(super) fn lost_text(line: &str) -> impl Iterator<Item = LostText> {
     let mut marks = FINDER
         .find_iter(line)
         .map(|found| LostText { span: found.range(), cause: MARKS[found.pattern()].1 })
@@ -111,4 +117,31 @@ fn is_mention(line: &str, span: &Range<usize>) -> bool {
     let names =
         |name: &str| around.windows(name.len()).any(|word| word.eq_ignore_ascii_case(name.as_bytes()));
     (is_quoted && &line[span.clone()] == "\u{FFFD}") || names("fffd") || names("replacement char")
+}
+
+/// The cells in which letters have become question marks, as in `zosta?a wys?ana`.
+///
+/// One such word may be a pattern, an address or a missing space, so it takes two different ones, in plain prose.
+pub fn question_marks(bytes: &[u8]) -> impl Iterator<Item = LostText> {
+    let is_in_word = move |&at: &usize| {
+        at > 0 && bytes[at - 1].is_ascii_alphabetic() && bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase)
+    };
+    let mut done = 0;
+    memchr::memchr_iter(b'?', bytes).filter(is_in_word).filter_map(move |at| {
+        let cell = (at >= done).then(|| cell_around(bytes, at, LONGEST))?;
+        let start = cell.start.max(std::mem::replace(&mut done, cell.end));
+        let text = str::from_utf8(&bytes[start..cell.end]).ok()?;
+        let words = text.split(' ').map(|word| word.trim_matches(['"', '\'', '.', ',', '!', ':', '(', ')']));
+        let (first, second) = words.filter(|word| has_lost_letters(word)).unique().next_tuple()?;
+        let span = start + text.find(first)?..start + text.rfind(second)? + second.len();
+        let is_prose = !text.contains(['\\', '|', '*', '^', '$', '[', '{', '+', '`', '=']);
+        is_prose.then_some(LostText { span, cause: LossCause::QuestionMarks })
+    })
+}
+
+fn has_lost_letters(word: &str) -> bool {
+    let small = word.strip_prefix(char::is_uppercase).unwrap_or(word);
+    word.len() > 3
+        && small.chars().all(|c| c.is_lowercase() || c == '?')
+        && word.trim_matches('?').contains('?')
 }

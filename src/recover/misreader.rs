@@ -3,12 +3,12 @@
 //! Real decoders differ from the standards where a code is unassigned, and garbled text is full of such
 //! codes. Each quirk here is what Windows, a browser, Python or Java gives for them.
 
-use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::codec::{Encoding, Unit};
 
 /// A row of [`MISREADERS`].
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Misreader(u8);
 
 /// What a character was read from.
@@ -25,23 +25,49 @@ pub(super) enum ReadFrom {
 /// Goes before the encoding's own table.
 type Quirk = fn(char) -> Option<ReadFrom>;
 
-const fn page(name: &str, rarity: f32) -> (Encoding, f32, Quirk) {
-    (Encoding::named(name), rarity, |_| None)
+struct MisreaderRow {
+    encoding: Encoding,
+    /// In nats.
+    rarity: f32,
+    quirk: Quirk,
+    /// The private-use character that .NET gives for the page's first unassigned byte from A0 on. The others follow.
+    first_private: u32,
+    /// The one encoding that is looked for behind it.
+    only_writer: Option<Encoding>,
+    /// What happened, where "A was read as B" does not say it.
+    story: Option<&'static str>,
 }
 
-/// Each decoder with its rarity in nats. Of two that give the same bytes, the first is named.
-const MISREADERS: [(Encoding, f32, Quirk); 32] = [
+const fn page(name: &str, rarity: f32) -> MisreaderRow {
+    let encoding = Encoding::named(name);
+    MisreaderRow { encoding, rarity, quirk: |_| None, first_private: 0, only_writer: None, story: None }
+}
+
+const fn quirky(name: &str, rarity: f32, quirk: Quirk) -> MisreaderRow {
+    MisreaderRow { quirk, ..page(name, rarity) }
+}
+
+const fn gappy(name: &str, rarity: f32, first_private: u32) -> MisreaderRow {
+    MisreaderRow { first_private, ..page(name, rarity) }
+}
+
+const fn of_utf8(name: &str, rarity: f32, quirk: Quirk, story: &'static str) -> MisreaderRow {
+    MisreaderRow { only_writer: Some(Encoding::UTF_8), story: Some(story), ..quirky(name, rarity, quirk) }
+}
+
+/// Of two decoders that give the same bytes, the first is named.
+static MISREADERS: [MisreaderRow; 35] = [
     page("ISO-8859-1", 0.0),
     page("windows-1252", 0.0),
-    (Encoding::GBK, 1.0, gbk),
-    (Encoding::GB18030, 1.5, gbk),
+    quirky("GBK", 1.0, gbk),
+    quirky("gb18030", 1.5, gbk),
     page("windows-1251", 2.0),
-    (Encoding::SHIFT_JIS, 2.0, shift_jis),
-    (Encoding::SHIFT_JIS, 2.5, shift_jis_nec),
-    (Encoding::BIG5, 2.5, big5),
-    (Encoding::BIG5, 3.0, big5_with_kana),
-    (Encoding::EUC_KR, 2.5, euc_kr),
-    page("macintosh", 2.5),
+    quirky("Shift_JIS", 2.0, shift_jis),
+    quirky("Shift_JIS", 2.5, shift_jis_nec),
+    quirky("Big5", 2.5, big5),
+    quirky("Big5", 3.0, big5_with_kana),
+    quirky("EUC-KR", 2.5, euc_kr),
+    quirky("macintosh", 2.5, |c| (c == '\u{2126}').then_some(ReadFrom::One(0xBD))),
     page("IBM437", 2.5),
     page("windows-1250", 3.0),
     page("IBM866", 3.0),
@@ -52,32 +78,65 @@ const MISREADERS: [(Encoding, f32, Quirk); 32] = [
     page("windows-1256", 4.0),
     page("ISO-8859-2", 4.5),
     page("ISO-8859-15", 4.5),
-    page("windows-1253", 5.0),
-    page("windows-1257", 5.0),
-    page("windows-874", 5.0),
+    gappy("windows-1253", 5.0, 0xF8F9),
+    gappy("windows-1257", 5.0, 0xF8FC),
+    gappy("windows-874", 5.0, 0xF8C1),
     page("IBM852", 5.5),
-    page("windows-1255", 6.0),
+    gappy("windows-1255", 6.0, 0xF88D),
     page("KOI8-U", 6.0),
     page("windows-1258", 6.0),
     page("ISO-8859-5", 7.0),
     page("x-mac-cyrillic", 7.0),
-    page("UTF-8", 8.0),
-    (Encoding::UTF_16LE, 18.0, ascii_as_utf16),
+    page("ISO-8859-6", 8.0),
+    // Only short Chinese text is often valid UTF-8 by chance.
+    MisreaderRow { only_writer: Some(Encoding::GBK), ..page("UTF-8", 4.0) },
+    of_utf8("UTF-16LE", 18.0, ascii_as_utf16, "UTF-8 was read as UTF-16LE"),
+    of_utf8("UTF-16BE", 10.0, swapped_utf16, "UTF-16 was read in the other byte order"),
+    of_utf8("ISO-8859-1", 7.0, byte_token, "UTF-8 was spelt as the byte-level tokens of a language model"),
 ];
 
 impl Misreader {
-    pub const WINDOWS_1252: Self = Self(1);
-
     pub fn all() -> impl Iterator<Item = Self> {
         (0..MISREADERS.len() as u8).map(Self)
     }
 
     pub fn encoding(self) -> Encoding {
-        MISREADERS[usize::from(self.0)].0
+        self.row().encoding
     }
 
     pub fn rarity(self) -> f32 {
-        MISREADERS[usize::from(self.0)].1
+        self.row().rarity
+    }
+
+    fn row(self) -> &'static MisreaderRow {
+        &MISREADERS[usize::from(self.0)]
+    }
+
+    /// The other decoder of the same double-byte encoding.
+    pub fn sibling(self) -> Option<Self> {
+        let encoding = Some(self.encoding()).filter(|encoding| !encoding.is_single_byte())?;
+        Self::all().find(|&other| other != self && other.encoding() == encoding)
+    }
+
+    pub fn only_writer(self) -> Option<Encoding> {
+        self.row().only_writer
+    }
+
+    pub fn story(self) -> Option<&'static str> {
+        self.row().story
+    }
+
+    pub fn is_tokeniser(self) -> bool {
+        self.encoding() == Encoding::ISO_8859_1 && self.story().is_some()
+    }
+
+    pub fn is_western(self) -> bool {
+        matches!(self.encoding(), Encoding::WINDOWS_1252 | Encoding::ISO_8859_1)
+    }
+
+    /// Whether a strict decoder of this single-byte page has no character for the byte.
+    pub fn refuses(self, byte: u8) -> bool {
+        self.encoding().units(&[byte]).next().and_then(Unit::char).is_none_or(char::is_control)
     }
 
     /// Whether software falls back on it everywhere, whatever the user's language.
@@ -87,27 +146,26 @@ impl Misreader {
 
     /// The bytes behind a character that is not ASCII.
     pub fn code(self, c: char) -> ReadFrom {
-        const UNKNOWN: u16 = 0;
         const LOST: u16 = 1;
         const FOREIGN: u16 = 2;
-        // A search asks every reader about every character, so the answers are kept.
-        static KNOWN: [[AtomicU16; MISREADERS.len()]; 0x1_0000] =
-            [const { [const { AtomicU16::new(UNKNOWN) }; MISREADERS.len()] }; 0x1_0000];
+        // A search asks every reader about every character, so the latest answers are kept, each under its question.
+        static KNOWN: [AtomicU64; 1 << 14] = [const { AtomicU64::new(0) }; 1 << 14];
 
-        let Some(known) = KNOWN.get(c as usize) else { return self.look_up(c) };
-        let known = &known[usize::from(self.0)];
-        match known.load(Relaxed) {
-            UNKNOWN => {
-                let code = self.look_up(c);
-                let packed = match code {
-                    ReadFrom::One(byte) => byte.into(),
-                    ReadFrom::Two(bytes) => u16::from_be_bytes(bytes),
-                    ReadFrom::Lost => LOST,
-                    ReadFrom::Foreign => FOREIGN,
-                };
-                known.store(packed, Relaxed);
-                code
-            }
+        let question = u64::from(c) << 8 | u64::from(self.0);
+        let known = &KNOWN[(c as usize + 0x1C5 * usize::from(self.0)) % KNOWN.len()];
+        let answer = known.load(Relaxed);
+        if answer >> 16 != question {
+            let code = self.look_up(c);
+            let packed = match code {
+                ReadFrom::One(byte) => byte.into(),
+                ReadFrom::Two(bytes) => u16::from_be_bytes(bytes),
+                ReadFrom::Lost => LOST,
+                ReadFrom::Foreign => FOREIGN,
+            };
+            known.store(question << 16 | u64::from(packed), Relaxed);
+            return code;
+        }
+        match answer as u16 {
             LOST => ReadFrom::Lost,
             FOREIGN => ReadFrom::Foreign,
             byte @ ..0x100 => ReadFrom::One(byte as u8),
@@ -115,12 +173,18 @@ impl Misreader {
         }
     }
 
+    #[cold]
     fn look_up(self, c: char) -> ReadFrom {
-        let (encoding, _, quirk) = MISREADERS[usize::from(self.0)];
+        let &MisreaderRow { encoding, quirk, first_private, .. } = self.row();
         if c == char::REPLACEMENT_CHARACTER {
             return ReadFrom::Lost;
         }
-        quirk(c).or_else(|| standard(encoding, c)).unwrap_or_else(|| match u8::try_from(c) {
+        let private = || {
+            let place =
+                u32::from(c).checked_sub(first_private).filter(|&place| first_private > 0 && place < 16)?;
+            (0xA0..=0xFF).filter(|&byte| self.refuses(byte)).nth(place as usize).map(ReadFrom::One)
+        };
+        quirk(c).or_else(private).or_else(|| standard(encoding, c)).unwrap_or_else(|| match u8::try_from(c) {
             // It gets mixed with ISO-8859-1, so a C1 control may stand for any such byte.
             Ok(byte @ ..0xA0) if encoding == Encoding::WINDOWS_1252 => ReadFrom::One(byte),
             // Lenient decoders pass an unassigned byte through.
@@ -219,4 +283,26 @@ fn ascii_as_utf16(c: char) -> Option<ReadFrom> {
     let bytes = u16::try_from(c).map(u16::to_le_bytes).ok();
     let is_text = |byte: &u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
     Some(bytes.filter(|bytes| bytes.iter().all(is_text)).map_or(ReadFrom::Foreign, ReadFrom::Two))
+}
+
+/// Only the alphabets below U+0800 are looked for, and are given as UTF-8.
+#[allow(clippy::unnecessary_wraps)]
+fn swapped_utf16(c: char) -> Option<ReadFrom> {
+    let swapped = u16::try_from(c).ok().and_then(|unit| char::from_u32(unit.swap_bytes().into()));
+    Some(match *swapped.unwrap_or_default().encode_utf8(&mut [0; 4]).as_bytes() {
+        [byte] if byte.is_ascii_graphic() || byte.is_ascii_whitespace() => ReadFrom::One(byte),
+        [lead, trail] => ReadFrom::Two([lead, trail]),
+        _ => ReadFrom::Foreign,
+    })
+}
+
+/// GPT-2's tokeniser spells the bytes that Latin-1 does not print as the letters from U+0100 on, so a space is Ġ.
+fn byte_token(c: char) -> Option<ReadFrom> {
+    match c {
+        'Ċ' | 'Ġ' => Some(ReadFrom::One(c as u8)),
+        'Ģ'..='ł' => Some(ReadFrom::One(0x80 + (c as u32 - 'Ģ' as u32) as u8)),
+        'Ń' => Some(ReadFrom::One(0xAD)),
+        ..='\u{A0}' | '\u{AD}' => Some(ReadFrom::Foreign),
+        _ => None,
+    }
 }

@@ -7,26 +7,53 @@
 //! # Ok::<(), mojiscope::recover::TooMuch>(())
 //! ```
 //!
-//! For whole files, [`suspects`] picks the few lines worth a look, a [`Finder`] searches them, and
-//! [`lost_text`] names what is gone. For pasted text, [`explain`] does all that and peels escapes too.
+//! For pasted text, [`explain`] peels escapes and undoes misreadings. For a file, a [`Finder`] first learns what
+//! befell all of it, and then judges each line in that light:
+//!
+//! ```
+//! let text = "Yarýn sabah yola çýkacaðýz.\nBaþka bir þey yok.\nKapýyý kapat.\n";
+//! let finder = mojiscope::recover::Finder::learn(&Default::default(), |visit| visit(text, 0));
+//! let runs = finder.examine(text, 0).runs;
+//! assert_eq!(runs[2].mended(), Some("Kapıyı"));
+//! assert_eq!(runs[2].story(), "windows-1254 was read as windows-1252");
+//! ```
 
+mod accents;
 mod chain;
-mod class;
 mod coincidence;
 mod escapes;
 mod explain;
+mod fields;
+mod fill;
 mod finder;
 mod gate;
 mod judge;
+mod learn;
+mod lesson;
 mod lost;
 mod misreader;
 mod propose;
 mod replay;
+mod run;
+mod sample;
 mod search;
 mod undo;
-mod weight;
 
-pub use explain::{Alternative, Explanation, Layer, MAX_LEN, TooMuch, explain, explain_bytes};
-pub use finder::{Finder, Run};
-pub use gate::suspects;
-pub use lost::{LossCause, LostText, lost_text};
+pub use chain::{Chain, Misreading};
+pub use explain::{
+    Alternative, Explanation, Layer, MAX_LEN, TooMuch, explain, explain_bytes, has_nul_after_each_letter,
+};
+pub use finder::{Finder, Garbling, Visit};
+pub use lost::{LossCause, LostText, question_marks};
+pub use run::{Flaw, Run};
+
+/// What the fitters in `eval/fit` share with the program.
+#[doc(hidden)]
+pub mod fitting {
+    pub use super::{
+        fields::may_separate,
+        gate::{CLASSES, ODD, PER_NAT, SLOTS, slot, walk},
+        lost::MARKS as LOST_MARKS,
+        propose::all_misreadings,
+    };
+}

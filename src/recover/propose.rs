@@ -6,12 +6,12 @@ use itertools::Itertools;
 
 use super::{
     chain::{Chain, Misreading, Writer},
-    class::Class,
     coincidence::reads_as_words,
+    fields::cells,
+    gate::{Oddness, PER_NAT},
     misreader::Misreader,
     undo::shifted,
     undo::{Cluster, HOLE, Unread},
-    weight::weight,
 };
 use crate::{codec::Encoding, language};
 
@@ -34,6 +34,36 @@ pub(super) struct Repair {
 }
 
 impl Repair {
+    /// One repair for each cell of `text` that this one changes, so that none reaches across a separator.
+    pub fn by_cell(self, text: &str) -> Vec<Self> {
+        let garbled = &text[self.span.clone()];
+        let (old, new) = (cells(garbled).collect_vec(), cells(&self.text).collect_vec());
+        if old.len() < 2 || old.len() != new.len() {
+            return vec![self];
+        }
+        let is_padding = |c: char| c.is_ascii() && !c.is_ascii_alphabetic();
+        let parts = old.into_iter().zip(new).filter_map(|(span, new)| {
+            let (old, new) = (&garbled[span.clone()], &self.text[new]);
+            let head = old.chars().zip(new.chars()).take_while(|&(a, b)| a == b && is_padding(a)).count();
+            let tail = old
+                .chars()
+                .rev()
+                .zip(new.chars().rev())
+                .take_while(|&(a, b)| a == b && is_padding(a))
+                .count();
+            let span = shifted(&(span.start + head..span.end - tail), self.span.start);
+            (old != new).then(|| Self {
+                span,
+                text: new[head..new.len() - tail].to_owned(),
+                chain: self.chain.clone(),
+                open_spaces: Vec::new(),
+                shared: String::new(),
+                ..self
+            })
+        });
+        parts.collect()
+    }
+
     /// Whether it gives more than holes.
     pub fn recovers_something(&self) -> bool {
         !self.text.contains(HOLE) || self.text.contains(|c: char| !c.is_ascii() && c != HOLE)
@@ -44,6 +74,8 @@ impl Repair {
 const HOLE_COST: f32 = 3.0;
 /// The most that a character costs when its bytes have the pattern of UTF-8.
 const VOUCHED_FOR: f32 = 7.0;
+/// The most that oddness adds to it.
+const ODDEST_PAIR: f32 = 6.0;
 const SPACES_FOR_A0: f32 = 4.0;
 const SPACES_ALONE: f32 = 12.0;
 /// How much of a word's ASCII is taken into a repair, so that reports show whole words.
@@ -93,15 +125,16 @@ pub(super) fn propose(text: &str, range: &Range<usize>, wanted: &[Misreading]) -
 }
 
 /// Every misreading, grouped by reader as [`propose`] wants them.
-pub(super) fn all_misreadings() -> impl Iterator<Item = Misreading> {
+pub fn all_misreadings() -> impl Iterator<Item = Misreading> {
     let pairs =
-        Misreader::all().flat_map(|reader| Writer::all().map(move |writer| Misreading { writer, reader }));
+        Misreader::all().flat_map(|reader| Writer::all().map(move |writer| Misreading { reader, writer }));
     pairs.filter(|misreading| misreading.is_possible())
 }
 
 /// Whether the reader is worth telling from the others on this text.
-fn is_distinct(reader: Misreader, text: &str) -> bool {
+pub(super) fn is_distinct(reader: Misreader, text: &str) -> bool {
     match reader.encoding() {
+        _ if reader.is_tokeniser() => text.contains(|c| matches!(c, 'Ġ'..='Ń')),
         // It differs from windows-1252 only by controls where that has letters and signs.
         // Among terminal escapes, such controls are meant.
         Encoding::ISO_8859_1 => {
@@ -117,23 +150,24 @@ fn is_distinct(reader: Misreader, text: &str) -> bool {
     }
 }
 
-fn cost(previous: Class, c: char, class: Class) -> f32 {
+/// The cheap cost of `c` after `previous`: how rare it is, and how odd there.
+fn cost(previous: char, c: char) -> f32 {
     match c {
         HOLE => HOLE_COST,
         '\u{FEFF}' => 0.0,
-        _ => language::char_cost(c) + 0.5 * f32::from(weight(previous, class).max(0)),
+        _ => {
+            language::char_cost(c) + (Oddness::of_pair(previous, c) as f32 / PER_NAT).clamp(0.0, ODDEST_PAIR)
+        }
     }
 }
 
 /// The cheap cost of the text before each offset.
 fn running_costs(text: &str) -> Vec<f32> {
     let mut costs = Vec::with_capacity(text.len() + 1);
-    let (mut total, mut previous) = (0.0, Class::Space);
+    let (mut total, mut previous) = (0.0, ' ');
     for c in text.chars() {
         costs.extend(std::iter::repeat_n(total, c.len_utf8()));
-        let class = Class::of(c);
-        total += cost(previous, c, class);
-        previous = class;
+        total += cost(std::mem::replace(&mut previous, c), c);
     }
     costs.push(total);
     costs
@@ -144,11 +178,9 @@ fn gain(costs: &[f32], undone: &str, cluster: &Cluster, dearest: f32) -> f32 {
     let after = usize::from(undone.as_bytes().get(cluster.undone.end).is_some_and(u8::is_ascii));
     let garbled_end = (cluster.garbled.end + after).min(costs.len() - 1);
     let mut gain = costs[garbled_end] - costs[cluster.garbled.start] - cluster.doubt;
-    let mut previous = undone[..cluster.undone.start].chars().next_back().map_or(Class::Space, Class::of);
+    let mut previous = undone[..cluster.undone.start].chars().next_back().unwrap_or(' ');
     for c in undone[cluster.undone.start..cluster.undone.end + after].chars() {
-        let class = Class::of(c);
-        gain -= cost(previous, c, class).min(dearest);
-        previous = class;
+        gain -= cost(std::mem::replace(&mut previous, c), c).min(dearest);
     }
     gain
 }
@@ -185,10 +217,7 @@ fn choose(text: &str, clusters: &[Cluster], gains: &[f32], misreading: Misreadin
         }
     }
     let whole = 0..clusters.len();
-    if ranges.len() <= 1
-        && !ranges.contains(&whole)
-        && (misreading.is_shuffle() || gains.iter().sum::<f32>() > HOPELESS)
-    {
+    if !ranges.contains(&whole) && (misreading.is_shuffle() || gains.iter().sum::<f32>() > HOPELESS) {
         ranges.push(whole);
     }
     ranges
@@ -255,4 +284,14 @@ pub(super) fn cut_out(text: &str, undone: &str, clusters: &[Cluster], misreading
             .collect(),
         is_doubtful: false,
     }
+}
+
+/// `input` with the span of each repair replaced.
+pub(super) fn apply<'a>(input: &str, edits: impl Iterator<Item = (&'a Repair, &'a str)>) -> String {
+    let (mut text, mut end) = (String::new(), 0);
+    for (repair, replacement) in edits {
+        text.extend([&input[end..repair.span.start], replacement]);
+        end = repair.span.end;
+    }
+    text + &input[end..]
 }

@@ -1,13 +1,13 @@
 //! The search over a short text: shortlist, go deeper, judge, take the best, and look at what is left.
 
-use std::{cell::Cell, ops::Range};
+use std::ops::Range;
 
 use itertools::Itertools;
 
 use super::{
     chain::{MAX_LAYERS, Misreading, Writer},
     gate::is_odd,
-    judge::{Judge, Judged, cost_of_place},
+    judge::{Judge, Judged, TEMPERATURE, cost_of_place},
     propose::{Repair, propose},
 };
 use crate::{codec::Encoding, detect::Hints};
@@ -15,13 +15,9 @@ use crate::{codec::Encoding, detect::Hints};
 /// How many repairs of a run the language model sees.
 const SHORTLIST: usize = 12;
 
-/// The model is surer than it has a right to be; dividing by this gives honest confidences.
-const TEMPERATURE: f32 = 2.0;
-
 /// The repair that won a run.
 pub(super) struct Found {
     pub repair: Repair,
-    pub evidence: f32,
     pub confidence: f32,
     /// The other readings of the run, best first, with their confidences.
     pub rivals: Vec<(Repair, f32)>,
@@ -44,8 +40,6 @@ pub(super) struct Search<'a> {
     pub seen: &'a [Misreading],
     /// Evidence asked for beyond the judge's own.
     pub caution: f32,
-    /// The work that is left, in steps of about two nanoseconds. The search takes no new run past zero.
-    pub credit: &'a Cell<isize>,
 }
 
 impl Search<'_> {
@@ -54,7 +48,7 @@ impl Search<'_> {
         let mut outcome = Searched::default();
         let mut seen = self.seen.to_vec();
         let mut open: Vec<_> = std::iter::once(0..text.len()).collect();
-        while let Some(range) = open.pop().filter(|_| self.credit.get() > 0) {
+        while let Some(range) = open.pop() {
             let mut judged = self.judge_range(&mut judge, text, &range, &seen);
             let Some(best) = judged.iter().position(|judged| judged.evidence > 0.0) else {
                 let nearest = judged.into_iter().max_by(|a, b| a.evidence.total_cmp(&b.evidence));
@@ -72,21 +66,6 @@ impl Search<'_> {
         outcome
     }
 
-    fn propose(&self, text: &str, range: &Range<usize>, wanted: &[Misreading]) -> Vec<Repair> {
-        let repairs = propose(text, range, wanted);
-        self.spend((wanted.len() + 8) * (range.len() + 16) + repairs.len() * 128);
-        repairs
-    }
-
-    fn weigh(&self, judge: &mut Judge, repair: Repair, seen: &[Misreading]) -> Judged {
-        self.spend(48 * (repair.span.len() + 48));
-        judge.weigh(repair, seen)
-    }
-
-    fn spend(&self, steps: usize) {
-        self.credit.update(|credit| credit.saturating_sub_unsigned(steps));
-    }
-
     /// The best first.
     fn judge_range(
         &self,
@@ -95,20 +74,19 @@ impl Search<'_> {
         range: &Range<usize>,
         seen: &[Misreading],
     ) -> Vec<Judged> {
-        let proposed = self.propose(text, range, self.wanted);
+        let proposed = propose(text, range, self.wanted);
         let shuffles = proposed.iter().filter(|repair| repair.chain[0].is_shuffle());
         let mut deeper: Vec<Repair> =
             shuffles.flat_map(|outer| self.beneath(outer, Misreading::is_shuffle)).collect();
         let mut repairs = shortlist(proposed, SHORTLIST);
         let first_utf8 = repairs.iter().position(|repair| repair.chain[0].writer == Writer::UTF_8);
         for (rank, repair) in repairs.iter_mut().enumerate() {
-            self.spend(4096 * repair.open_spaces.len());
             judge.settle_spaces(repair);
             deeper.extend(self.deepen(repair, Some(rank) == first_utf8));
         }
         repairs.extend(shortlist(deeper, SHORTLIST));
 
-        let weighed = repairs.into_iter().map(|repair| self.weigh(judge, repair, seen));
+        let weighed = repairs.into_iter().map(|repair| judge.weigh(repair, seen));
         let mut judged = weighed.update(|judged| judged.evidence -= self.caution).collect_vec();
         judged.sort_by(|a, b| b.gain.total_cmp(&a.gain));
         judged
@@ -133,7 +111,7 @@ impl Search<'_> {
     /// The repairs that undo one more layer, best first.
     fn beneath(&self, outer: &Repair, is_wanted: impl Fn(Misreading) -> bool) -> Vec<Repair> {
         let wanted: Vec<Misreading> = self.wanted.iter().copied().filter(|&inner| is_wanted(inner)).collect();
-        let mut inner = self.propose(&outer.text, &(0..outer.text.len()), &wanted);
+        let mut inner = propose(&outer.text, &(0..outer.text.len()), &wanted);
         inner.retain(|inner| {
             inner.estimate > 0.0 && (inner.recovers_something() || outer.chain.contains(&inner.chain[0]))
         });
@@ -144,7 +122,7 @@ impl Search<'_> {
             let is_more = inner.chain[0].is_utf8_as_page()
                 && outer.chain.contains(&inner.chain[0])
                 && is_odd(&inner.text);
-            if !is_more && self.weigh(&mut judge, inner.clone(), &outer.chain).evidence <= 0.0 {
+            if !is_more && judge.weigh(inner.clone(), &outer.chain).evidence <= 0.0 {
                 return None;
             }
             let place = cost_of_place(&outer.text, &inner.span);
@@ -200,10 +178,10 @@ fn weigh_rivals(best: Judged, others: Vec<Judged>) -> Found {
     for (_, odds) in &mut rivals {
         *odds *= confidence;
     }
-    Found { repair: best.repair, evidence: best.evidence, confidence, rivals }
+    Found { repair: best.repair, confidence, rivals }
 }
 
-fn logistic(evidence: f32) -> f32 {
+pub(super) fn logistic(evidence: f32) -> f32 {
     // A model is never certain.
     0.999 / (1.0 + (-evidence / TEMPERATURE).exp())
 }

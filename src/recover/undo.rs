@@ -14,12 +14,14 @@ use crate::codec::{Encoding, UnitKind, cesu8_pair};
 pub(super) const HOLE: char = char::REPLACEMENT_CHARACTER;
 
 /// Placeholders among the bytes. No encoding takes them as trail bytes.
-const LOST: u8 = 0x1A;
+pub(super) const LOST: u8 = 0x1A;
 const FOREIGN: u8 = 0x00;
 
 /// The cost in nats of each surviving byte in a hole. Without it, any text would improve by turning into holes.
 const EACH_SWALLOWED_BYTE: f32 = 3.5;
 const UNMARKED_LOSS: f32 = 10.0;
+/// Text with fewer characters outside ASCII than this is not taken to end in half of one.
+const LONG_ENOUGH_TO_CUT: usize = 8;
 
 /// A text as the bytes that a reader got.
 #[derive(Default)]
@@ -51,10 +53,12 @@ pub(super) struct Cluster {
 pub(super) struct Undone {
     pub text: String,
     pub clusters: Vec<Cluster>,
+    /// The bytes behind each U+FFFD of the clusters, and behind each †, which may be settled as one.
+    pub holes: Vec<Range<usize>>,
 }
 
 /// What some bytes turn out to be.
-enum Token {
+enum Decoded {
     Char(char),
     Hole,
     /// A character whose last bytes are missing, with nothing in their place.
@@ -103,15 +107,19 @@ impl Unread {
 
     /// `text` is what these bytes were made from.
     pub fn undo(&self, text: &str, writer: Writer) -> Undone {
-        let mut undone = Undone { text: String::with_capacity(text.len()), clusters: Vec::new() };
+        let mut undone = Undone {
+            text: String::with_capacity(text.len()),
+            clusters: Vec::with_capacity(self.starts.len()),
+            holes: Vec::new(),
+        };
         let (mut next, mut after_obstacle) = (0, false);
         for &start in &self.starts {
             if start < next {
                 continue;
             }
             undone.text += &text[self.origins[next]..self.origins[start]];
-            let mark = undone.text.len();
-            if let Some((end, doubt)) = self.read_cluster(start, writer.encoding(), &mut undone.text) {
+            let (mark, holes) = (undone.text.len(), undone.holes.len());
+            if let Some((end, doubt)) = self.read_cluster(start, writer.encoding(), &mut undone) {
                 undone.clusters.push(Cluster {
                     garbled: self.origins[start]..self.origins[end],
                     undone: mark..undone.text.len(),
@@ -122,6 +130,7 @@ impl Unread {
                 next = end;
             } else {
                 undone.text.truncate(mark);
+                undone.holes.truncate(holes);
                 (next, after_obstacle) = (start, true);
             }
         }
@@ -130,7 +139,7 @@ impl Unread {
     }
 
     /// Reads characters until one ends where a garbled character ends. Gives that end and the doubt.
-    fn read_cluster(&self, start: usize, writer: Encoding, text: &mut String) -> Option<(usize, f32)> {
+    fn read_cluster(&self, start: usize, writer: Encoding, undone: &mut Undone) -> Option<(usize, f32)> {
         let (mut at, mut doubt) = (start, 0.0);
         loop {
             let bytes = &self.bytes[at..];
@@ -141,12 +150,15 @@ impl Unread {
             };
             let surviving = bytes[..len].iter().filter(|&&byte| byte != LOST).count() as f32;
             let (c, cost) = match token {
-                Token::Char(c) => (c, 0.0),
-                Token::Hole => (HOLE, EACH_SWALLOWED_BYTE * surviving),
-                Token::Cut => (HOLE, EACH_SWALLOWED_BYTE * surviving + UNMARKED_LOSS),
+                Decoded::Char(c) => (c, 0.0),
+                Decoded::Hole => (HOLE, EACH_SWALLOWED_BYTE * surviving),
+                Decoded::Cut => (HOLE, EACH_SWALLOWED_BYTE * surviving + UNMARKED_LOSS),
             };
             doubt += cost;
-            text.push(c);
+            undone.text.push(c);
+            if matches!(c, HOLE | '†') {
+                undone.holes.push(at..at + len);
+            }
             at += len;
             if self.origins[at] != self.origins[at - 1] {
                 return Some((at, doubt));
@@ -154,37 +166,46 @@ impl Unread {
         }
     }
 
-    fn read_legacy(&self, bytes: &[u8], writer: Encoding) -> Option<(Token, usize)> {
+    fn read_legacy(&self, bytes: &[u8], writer: Encoding) -> Option<(Decoded, usize)> {
         if bytes[0] == LOST {
             // The bytes that Windows' pages leave unassigned are all lead bytes in CJK.
             let took_trail = self.is_single_byte
                 && !writer.is_single_byte()
                 && bytes.get(1).is_some_and(|&next| next >= 0x40 || next == LOST);
-            return Some((Token::Hole, 1 + usize::from(took_trail)));
+            return Some((Decoded::Hole, 1 + usize::from(took_trail)));
         }
         let unit = writer.units(bytes).next()?;
         match unit.kind {
             UnitKind::Char('\u{80}'..='\u{9F}') => None,
-            UnitKind::Char(c) => Some((Token::Char(c), unit.span.len())),
+            UnitKind::Char(c) => Some((Decoded::Char(c), unit.span.len())),
             _ if !writer.is_single_byte() && matches!(bytes.get(1), Some(&(LOST | b'?'))) => {
-                Some((Token::Hole, 2))
+                Some((Decoded::Hole, 2))
+            }
+            // A limit on length cut the text inside a character.
+            _ if !writer.is_single_byte() && bytes.len() == 1 && self.starts.len() > LONG_ENOUGH_TO_CUT => {
+                Some((Decoded::Cut, 1))
             }
             _ => None,
         }
     }
 
-    fn read_utf8(&self, bytes: &[u8]) -> Option<(Token, usize)> {
+    fn read_utf8(&self, bytes: &[u8]) -> Option<(Decoded, usize)> {
         let is_continuation = |byte: u8| byte & 0xC0 == 0x80;
         let orphans = |from: usize| bytes[from..].iter().take(3).take_while(|&&b| is_continuation(b)).count();
         let len = match bytes[0] {
             // No page loses lead bytes, but a double-byte reader does.
             LOST | b'?' if !self.is_single_byte && orphans(1) > 0 => {
-                return Some((Token::Hole, 1 + orphans(1)));
+                return Some((Decoded::Hole, 1 + orphans(1)));
             }
-            LOST => return Some((Token::Hole, 1)),
-            byte @ ..0x80 => return Some((Token::Char(byte.into()), 1)),
+            LOST => return Some((Decoded::Hole, 1)),
+            byte @ ..0x80 => return Some((Decoded::Char(byte.into()), 1)),
             // Java writes NUL this way.
-            0xC0 if bytes.get(1) == Some(&0x80) => return Some((Token::Char('\0'), 2)),
+            0xC0 if bytes.get(1) == Some(&0x80) => return Some((Decoded::Char('\0'), 2)),
+            // An editor straightened the „ of â„¢, or the quotation mark that ends a dash's bytes.
+            0xE2 if bytes.starts_with(b"\xE2\"\xA2") => return Some((Decoded::Char('™'), 3)),
+            0xE2 if self.is_single_byte && bytes.starts_with(b"\xE2\x80\"") => {
+                return Some((Decoded::Hole, 3));
+            }
             0xC2..=0xDF => 2,
             0xE0..=0xEF => 3,
             0xF0..=0xF4 => 4,
@@ -207,27 +228,32 @@ impl Unread {
                 // A double-byte reader loses one byte or two, so the next character may have lost its lead.
                 Some(&(LOST | b'?')) => {
                     let orphans = orphans(at + 1);
-                    return Some((Token::Hole, if at + 1 + orphans <= len { at + 1 + orphans } else { at }));
+                    return Some((
+                        Decoded::Hole,
+                        if at + 1 + orphans <= len { at + 1 + orphans } else { at },
+                    ));
                 }
                 // Some software drops what it cannot read. Where a byte is a character, a short sequence
-                // is more often chance, unless it opens as punctuation and emoji do.
+                // is more often chance, unless it opens as punctuation and emoji do, or a limit on length cut the text there.
                 _ if real == at
-                    && (!self.is_single_byte || matches!(bytes, [0xE2, 0x80, ..] | [0xF0, 0x9F, ..])) =>
+                    && (!self.is_single_byte
+                        || matches!(bytes, [0xE2, 0x80, ..] | [0xF0, 0x9F, ..])
+                        || (at == bytes.len() && self.starts.len() > LONG_ENOUGH_TO_CUT)) =>
                 {
-                    return Some((Token::Cut, at));
+                    return Some((Decoded::Cut, at));
                 }
                 _ => return None,
             };
         }
         if !is_whole {
-            return Some((Token::Hole, len));
+            return Some((Decoded::Hole, len));
         }
         match str::from_utf8(&code[..len]) {
-            Ok(c) => c.chars().next().map(|c| (Token::Char(c), len)),
+            Ok(c) => c.chars().next().map(|c| (Decoded::Char(c), len)),
             Err(_) => cesu8_pair(
                 &bytes.iter().take(6).map(|&byte| if byte == b' ' { 0xA0 } else { byte }).collect::<Vec<_>>(),
             )
-            .map(|c| (Token::Char(c), 6)),
+            .map(|c| (Decoded::Char(c), 6)),
         }
     }
 }

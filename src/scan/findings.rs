@@ -30,7 +30,7 @@ pub(super) fn by_chunk<S: Send, B>(
         let (dropped, found) = sifted(examiner.whole_file().to_vec());
         sink(found, dropped)?;
     }
-    let work = |chunk: &Chunk| sifted(examiner.examine(chunk));
+    let work = |chunk: &Chunk| sifted(examiner.examine(chunk, progress));
     file.each_chunk(progress, work, |(dropped, mut found), stretches| {
         for finding in found.iter_mut().filter(|finding| finding.stretch.is_some()) {
             let place = stretches.partition_point(|stretch| stretch.span.end < finding.span.end);

@@ -143,7 +143,7 @@ fn what_looks_clickable_is() {
         .click("Esc")
         .press("[")
         .click("F mends")
-        .shows("Write 1 of 1");
+        .shows("Write 2 of 2");
 }
 
 #[test]

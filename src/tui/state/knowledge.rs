@@ -313,7 +313,7 @@ impl Knowledge {
 
 fn mend_of(finding: &Finding, encoding: Encoding) -> Option<Mend> {
     let run = finding.recovery.as_ref()?;
-    Some(Mend::new(finding.span, encoding, run.text.clone(), run.misreadings.clone()))
+    Some(Mend::new(finding.span, encoding, run.mended().unwrap_or(&run.text).to_owned(), run.misreadings()))
 }
 
 /// The first byte of a finding that is wrong. A line in another encoding may well start with ASCII.

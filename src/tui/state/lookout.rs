@@ -22,10 +22,10 @@ pub struct Lookout {
 impl Lookout {
     pub fn start(file: Analysis, waker: &Waker) -> Self {
         let (requests, spans) = mpsc::channel::<Span>();
-        let job = Job::spawn(waker, move |_, outbox| {
+        let job = Job::spawn(waker, move |progress, outbox| {
             let examiner = Examiner::new(&file);
             for span in spans {
-                let found = file.chunks_over(span).flat_map(|chunk| examiner.examine(&chunk));
+                let found = file.chunks_over(span).flat_map(|chunk| examiner.examine(&chunk, progress));
                 outbox.send((
                     span,
                     found.filter(|it| it.span.start < span.end && it.span.end >= span.start).collect(),

@@ -103,7 +103,7 @@ fn gist(inspector: &Inspector, finding: &Finding, width: usize) -> Line {
     match (&finding.recovery, finding.stretch) {
         (Some(run), _) => change(
             &excerpt(),
-            &run.text.chars().take(width).collect::<String>(),
+            &run.mended().unwrap_or(&run.text).chars().take(width).collect::<String>(),
             width,
             inspector.screen().symbols,
         ),

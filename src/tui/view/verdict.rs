@@ -154,9 +154,10 @@ fn about(inspector: &Inspector, finding: &Finding) -> Sentence {
     let recovery = finding.recovery.as_ref().filter(|run| !run.text.is_empty());
     let sentence = match recovery {
         Some(run) => {
-            let text = Line::new().text(run.text.chars().take(80).collect::<String>(), Tone::Good);
+            let text = Line::new()
+                .text(run.mended().unwrap_or(&run.text).chars().take(80).collect::<String>(), Tone::Good);
             sentence
-                .text(format!("{}: ", run.chain), Tone::Plain)
+                .text(format!("{}: ", run.story()), Tone::Plain)
                 .append(text.clipped(40, inspector.screen().symbols))
                 .text(".", Tone::Plain)
         }

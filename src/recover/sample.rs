@@ -1,0 +1,189 @@
+//! What a file is learnt from: its oddest fields, and a fair draw of the others.
+//!
+//! Fields are picked by a hash of their text. So the sample is the same in whatever order the parts of a file are read,
+//! and text that is repeated counts once.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    ops::Range,
+    sync::{
+        Mutex,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+};
+
+use super::{
+    coincidence::is_table,
+    fields::{Fields, LONGEST, next_high},
+    gate::{ODD, Oddness, PER_NAT, peak, slot, walk},
+    undo::HOLE,
+};
+
+/// How many places are drawn.
+const DRAWN: usize = 256;
+/// The most bytes of distinct odd fields that are searched, which takes about a second.
+const SEARCHED: usize = 512 << 10;
+/// What a search takes besides its text, in the same measure.
+const EACH_SEARCH: usize = 16;
+const MIX: u64 = 0x9E37_79B9_7F4A_7C15;
+
+/// An odd field without what hardly bears on its search, so that the lines of a log that differ only in their
+/// times are searched once.
+pub(super) struct Gist {
+    /// The lower, the odder. It also tells one gist from another.
+    pub rank: u64,
+    pub text: String,
+    /// The highest that the gate's sum gets.
+    pub nats: f32,
+}
+
+impl Gist {
+    /// `None` if the field is not worth a search.
+    pub fn of(field: &str) -> Option<Self> {
+        const CONTEXT: usize = 24;
+        let (first, last) = (next_high(field, 0)?, field.bytes().rposition(|byte| !byte.is_ascii())?);
+        let text = &field[first.saturating_sub(CONTEXT)..field.len().min(last + 1 + CONTEXT)];
+        // The gate stops at every U+FFFD, for the sake of lost text.
+        let peak = if text.contains(HOLE) {
+            let holes = text.matches(HOLE).count();
+            let is_mostly_lost = 2 * holes > text.chars().filter(|c| !c.is_ascii()).count();
+            if is_mostly_lost { 0 } else { peak(&text.replace(HOLE, "?")) }
+        } else {
+            peak(text)
+        };
+        let level = u64::try_from(peak / ODD).ok().filter(|&level| level > 0 && !is_table(text))?;
+        let bytes = text.bytes().map(|byte| if byte.is_ascii_digit() { b'0' } else { byte });
+        let text = String::from_utf8(bytes.collect()).ok()?;
+        let (words, rest) = text.as_bytes().as_chunks();
+        let words =
+            words.iter().map(|&word| u64::from_le_bytes(word)).chain(rest.iter().map(|&byte| byte.into()));
+        let hash = words.fold(0u64, |hash, word| (hash.rotate_left(29) ^ word).wrapping_mul(MIX));
+        Some(Self { rank: 7u64.saturating_sub(level) << 61 | hash >> 3, text, nats: peak as f32 / PER_NAT })
+    }
+}
+
+#[derive(Default)]
+pub(super) struct FieldSample {
+    /// The gists by rank, as many as may be searched.
+    pub odd: BTreeMap<u64, String>,
+    odd_bytes: usize,
+    /// The rank of the first gist for which there was no room.
+    pub cut_off: Option<u64>,
+    /// By the hash of a place in them, each with its place in the file.
+    pub drawn: BTreeMap<u64, ((usize, usize), String)>,
+    /// The odd fields of long passages that have few, by the passage's place and length, so that the gate need not run again.
+    pub odd_fields: HashMap<(usize, usize), Vec<Range<usize>>>,
+}
+
+/// Takes a sample of a text whose passages come from several threads.
+pub(super) struct Sampler {
+    sample: Mutex<FieldSample>,
+    /// Only hashes below this can still be drawn.
+    bound: AtomicU64,
+}
+
+impl Sampler {
+    pub fn new() -> Self {
+        Self { sample: Mutex::default(), bound: u64::MAX.into() }
+    }
+
+    /// Adds the passage that begins at `place`, less the odd fields that are not `wanted`.
+    pub fn add(&self, text: &str, place: usize, is_wanted: impl Fn(&str) -> bool) {
+        let (odd, mut draws) = scan(text, self.bound.load(Relaxed));
+        keep_lowest(&mut draws);
+        draws.sort_unstable_by_key(|&(_, at)| at);
+        let (mut fields, mut field) = (Fields::of(text), 0..0);
+        let picked = draws.into_iter().map(|(hash, at)| {
+            field = fields.at(at).unwrap_or(field.clone());
+            (hash, at, &text[field.start..field.end.min(text.floor_char_boundary(field.start + LONGEST))])
+        });
+        let picked: Vec<_> = picked.collect();
+        let wanted = odd.iter().map(|field| &text[field.clone()]).filter(|field| is_wanted(field));
+        let gists: Vec<_> = wanted.filter_map(Gist::of).collect();
+
+        let mut sample = self.sample.lock().expect("no holder panics");
+        for (hash, at, field) in picked {
+            if sample.drawn.get(&hash).is_none_or(|(first, _)| (place, at) < *first) {
+                sample.drawn.insert(hash, ((place, at), field.to_owned()));
+            }
+            if sample.drawn.len() > DRAWN {
+                sample.drawn.pop_last();
+            }
+        }
+        if let Some((&last, _)) = sample.drawn.last_key_value().filter(|_| sample.drawn.len() == DRAWN) {
+            self.bound.store(last + 1, Relaxed);
+        }
+        for gist in gists {
+            sample.add_odd(gist);
+        }
+        if odd.len() < text.len() / LONGEST {
+            sample.odd_fields.insert((place, text.len()), odd);
+        }
+    }
+
+    pub fn finish(self) -> FieldSample {
+        self.sample.into_inner().expect("no holder panics")
+    }
+}
+
+/// Adds a draw, and gives the new bound.
+#[cold]
+fn draw(draws: &mut Vec<(u64, usize)>, draw: (u64, usize), bound: u64) -> u64 {
+    draws.push(draw);
+    if draws.len() < 2 * DRAWN {
+        return bound;
+    }
+    keep_lowest(draws);
+    draws.get(DRAWN - 1).map_or(bound, |&(hash, _)| hash + 1)
+}
+
+fn keep_lowest(draws: &mut Vec<(u64, usize)>) {
+    draws.sort_unstable();
+    draws.dedup_by_key(|&mut (hash, _)| hash);
+    draws.truncate(DRAWN);
+}
+
+impl FieldSample {
+    fn add_odd(&mut self, Gist { rank, text, .. }: Gist) {
+        let len = text.len() + EACH_SEARCH;
+        if self.cut_off.is_none_or(|cut_off| rank < cut_off) && self.odd.insert(rank, text).is_none() {
+            self.odd_bytes += len;
+        }
+        while self.odd_bytes > SEARCHED
+            && let Some((rank, text)) = self.odd.pop_last()
+        {
+            self.odd_bytes -= text.len() + EACH_SEARCH;
+            self.cut_off = Some(rank);
+        }
+    }
+}
+
+/// The fields in which the gate stops. On the way it draws the places whose hashes are the lowest, below `bound`.
+fn scan(text: &str, mut bound: u64) -> (Vec<Range<usize>>, Vec<(u64, usize)>) {
+    let (mut oddness, mut fields) = (Oddness::new(), Fields::of(text));
+    let (mut odd, mut draws) = (Vec::new(), Vec::new());
+    walk(text, |block| {
+        // This loop is most of the time that a healthy file takes. It calls nothing, so that its state stays in registers.
+        let (mut ahead, mut rest) = (oddness, block);
+        loop {
+            let stop = rest.find(|&(_, bytes)| {
+                ahead.add(slot(bytes));
+                ahead.sum >= ODD || bytes.wrapping_mul(MIX) < bound
+            });
+            let Some((at, bytes)) = stop else { break };
+            if ahead.sum >= ODD {
+                ahead.sum = 0;
+                odd.extend(fields.at(at));
+            }
+            if bytes.wrapping_mul(MIX) < bound {
+                bound = draw(&mut draws, (bytes.wrapping_mul(MIX), at), bound);
+            }
+        }
+        oddness = ahead;
+    });
+    (odd, draws)
+}
+
+pub(super) fn odd_fields(text: &str) -> Vec<Range<usize>> {
+    scan(text, 0).0
+}
