@@ -51,7 +51,7 @@ const DECLARED: [(Kind, &str); 31] = [
 const KINDS: [Option<&[Kind]>; 6] = [
     None,
     None,
-    Some(&[Kind::Python, Kind::Ruby, Kind::Rc, Kind::VimScript]),
+    Some(&[Kind::Python, Kind::Ruby, Kind::Rc, Kind::VimScript, Kind::Sql, Kind::Postgres, Kind::Pod]),
     Some(&[Kind::Latex, Kind::TexEditor]),
     Some(&[Kind::Mail]),
     Some(&[Kind::Vcard, Kind::Jsp]),
@@ -164,7 +164,9 @@ fn a_header_is_a_mime_type_and_says_who_reads_the_body() {
     assert_eq!(winner(page, "text/html"), Some(Encoding::BIG5));
 }
 
-const STATEMENTS: [&str; 4] = [
+const STATEMENTS: [&str; 6] = [
+    "/*!40101 SET NAMES latin1 */;\nSET client_encoding = 'UTF8';",
+    "=encoding utf8\n",
     "#pragma code_page (936)\n",
     "\\usepackage[utf8, latin1] {inputenc}\\inputencoding{cp1251}",
     "scriptencoding cp932",

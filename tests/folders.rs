@@ -279,6 +279,7 @@ fn formats_that_would_not_follow_a_conversion_stay_as_they_are() {
         ("a.eps", "%!PS\n({}) show"),
         ("a.torrent", "d4:name45:{}e"),
         ("a.phar", "<?php echo '{}'; __HALT_COMPILER(); ?>GBMB"),
+        ("a.eml", "DKIM-Signature: v=1\nContent-Type: text/plain; charset=latin1\n\n{}"),
         ("a.xml", signed),
     ];
     for (name, form) in forms {

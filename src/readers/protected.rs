@@ -33,10 +33,14 @@ pub fn is_signed(bytes: &[u8]) -> bool {
         first_lines.any(|line| encoding.encode(&line).is_ok_and(|line| memmem::find(tail, &line).is_some()))
     };
     let text = &bytes[Encoding::UTF_8.bom_len(bytes)..];
+    let mut headers =
+        text[..text.len().min(16 << 10)].split(|&byte| byte == b'\n').take_while(|line| line.len() > 1);
+    let is_signed_mail = headers.any(|line| line.starts_with(b"DKIM-Signature:"));
     // PHP's archives carry a checksum of all before it, and then these letters.
     let is_phar = bytes.ends_with(b"GBMB") && memmem::find(bytes, b"__HALT_COMPILER").is_some();
     [Encoding::UTF_8, Encoding::UTF_16LE, Encoding::UTF_16BE].into_iter().any(has_block)
         || is_phar
+        || is_signed_mail
         || (text.starts_with(b"<")
             && [&b"www.w3.org/2000/09/xmldsig#"[..], b"SignatureValue>"]
                 .iter()

@@ -217,6 +217,7 @@ static READERS: &[Reader] = &[
         control: Some("XML forbids it, so its parsers stop here"), ..TEXT },
     Reader { names: "html htm shtml", declares_by: &[Kind::Meta, Kind::Xml], ..TEXT },
     Reader { names: "jsp jspf", declares_by: &[Kind::Jsp, Kind::Meta], ..TEXT },
+    Reader { names: "jspx tagx", declares_by: &[Kind::Xml, Kind::Jsp], ..TEXT },
     Reader { names: "rc rc2 dlg", declares_by: &[Kind::Rc], ..TEXT },
     Reader { names: "vim vimrc _vimrc gvimrc _gvimrc", declares_by: &[Kind::VimScript], ..TEXT },
     Reader { names: "tex ltx sty", declares_by: &[Kind::Latex, Kind::TexEditor], ..TEXT },

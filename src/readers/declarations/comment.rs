@@ -43,7 +43,8 @@ pub fn in_local_variables(tail: &[u8]) -> Option<Claim> {
 fn in_line(text: &[u8], line: Range<usize>, kind: Kind) -> Option<Claim> {
     let (word, label) = coding_in(text, line.clone(), kind)?;
     let (before, after) = (text[line.start..word].trim_ascii(), text[label.end..line.end].trim_ascii());
-    let is_comment = before.starts_with(b"#");
+    // ERB reads one in its own kind of comment.
+    let is_comment = before.starts_with(b"#") || (kind == Kind::Coding && before.starts_with(b"<%#"));
     let has_marker = |side| memmem::find(side, b"-*-").is_some();
     let is_for_emacs =
         has_marker(before) && has_marker(after) && !before.iter().any(|byte| b"`'\"".contains(byte));

@@ -23,7 +23,8 @@ fn header(text: &[u8], name: &[u8]) -> Option<Range<usize>> {
 
 pub fn looks_like_mail(text: &[u8]) -> bool {
     let opens_with_header = name_at(text, 0).is_some_and(|name| text.get(name.end) == Some(&b':'));
-    opens_with_header && header(text, b"MIME-Version:").is_some()
+    let has = |name: &[u8]| header(text, name).is_some();
+    opens_with_header && (has(b"MIME-Version:") || (has(b"Subject:") && has(b"Content-Type:")))
 }
 
 /// The charset of a mail whose body is text as it stands.
@@ -45,11 +46,11 @@ pub fn seven_bit_promise(text: &[u8]) -> Option<Range<usize>> {
 /// Why a new charset would not be enough for this mail.
 pub fn mail_obstacle(text: &[u8]) -> Option<(usize, &'static str)> {
     let mut types = lines(text).filter(|line| starts_with_any_case(&text[line.clone()], b"Content-Type:"));
-    let about_body = [&b"DKIM-Signature:"[..], b"Content-Length:", b"Content-MD5:"];
+    let about_body = [&b"Content-Length:"[..], b"Content-MD5:"];
     if let Some(second) = types.nth(1) {
         Some((second.start, "the mail has several parts, each with an encoding of its own"))
     } else if let Some(value) = about_body.iter().find_map(|name| header(text, name)) {
-        Some((value.start, "this header signs or measures the mail's bytes, and would no longer fit them"))
+        Some((value.start, "this header measures the mail's bytes, and would no longer fit them"))
     } else {
         mail(text).is_none().then_some((0, "the mail has no charset that would follow its text"))
     }

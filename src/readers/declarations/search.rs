@@ -116,7 +116,11 @@ fn in_text(bytes: &[u8], opening: &Head, kinds: &[Kind], reach: usize) -> Vec<De
     for &kind in kinds.iter().chain(&[Kind::Emacs, Kind::Vim]) {
         match kind {
             Kind::Bom | Kind::Header => {}
-            Kind::Jsp => (claims, has_own_metas) = directive::jsp(page.text()),
+            Kind::Jsp => {
+                let (directives, is_sent_so) = directive::jsp(page.text());
+                claims.extend(directives);
+                has_own_metas = is_sent_so;
+            }
             Kind::Meta if !has_own_metas => {}
             // An XML parser never looks at a <meta>.
             Kind::Meta => claims.extend(
