@@ -28,7 +28,7 @@ const ALLOWED: &[(&str, f64, usize)] = &[
     ("lone-name-latin-zip", 80.0, 1),
     ("tiny-trees", 96.0, 1),
     ("vendored-trees", 96.0, 1),
-    ("names-mojibake", 80.0, 0),
+    ("names-mojibake", 96.0, 0),
     ("lost-bytes", 90.0, 2),
     ("lost-last-byte", 60.0, 7),
     ("lost-in-cjk", 50.0, 9),
