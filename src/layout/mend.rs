@@ -83,6 +83,7 @@ impl Mend {
         };
         let garbled: Vec<Unit> =
             self.encoding.units_from(end.before(bytes), from).filter(|unit| unit.char().is_some()).collect();
+        let garbled = if self.text.contains('\\') { garbled } else { unescaped(&garbled) };
         let mended: Vec<char> = self.text.chars().collect();
         let (mut garbled, mut mended, mut at) = (&garbled[..], &mended[..], start);
         let mut alignment = Alignment::default();
@@ -121,6 +122,25 @@ impl Mend {
     }
 }
 
+/// In a JSON or SQL string, `\u00C3` and `\'` are each one character.
+fn unescaped(mut units: &[Unit]) -> Vec<Unit> {
+    std::iter::from_fn(|| {
+        let text = |range| {
+            units.get(range).into_iter().flatten().filter_map(|unit: &Unit| unit.char()).collect::<String>()
+        };
+        let (len, kind) = match units {
+            [first, second, ..] if first.char() == Some('\\') => {
+                let code = u32::from_str_radix(&text(2..6), 16).ok().filter(|_| second.char() == Some('u'));
+                code.and_then(char::from_u32).map_or((2, second.kind), |c| (6, UnitKind::Char(c)))
+            }
+            _ => (1, units.first()?.kind),
+        };
+        let escape = units.split_off(..len)?;
+        Some(Unit { span: Span::new(escape[0].span.start, escape[len - 1].span.end), kind })
+    })
+    .collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -137,6 +157,7 @@ mod tests {
         assert_eq!(lengths("ÃƒÂ©a", "éa", &[western, western]), [8, 1]);
         assert_eq!(lengths("Ã b", "àb", &[western]), [3, 1], "its A0 became a space");
         assert_eq!(lengths("浣犲ソa", "你好a", &[(Encoding::UTF_8, Encoding::GBK)]), [4, 5, 1]);
+        assert_eq!(lengths(r"l\'\u00c3\u00a9t", "l'ét", &[western]), [1, 2, 12, 1]);
         assert_eq!(lengths("ï»¿", "", &[western]), [6]);
     }
 }

@@ -137,6 +137,13 @@ fn copying_in_each_form() {
 }
 
 #[test]
+fn the_clipboards_limit_is_on_the_text_that_is_sent() {
+    let mut driver = Driver::new(bytes("a".repeat(30_000)));
+    assert_eq!(driver.press("v G y h").shows("As hex that is 87 KiB").effects, []);
+    assert_eq!(driver.press("y t").effects.len(), 1);
+}
+
+#[test]
 fn the_mouse_places_selects_and_scrolls() {
     let mut driver = Driver::new(bytes("0123456789\n".repeat(100)));
     assert_eq!(driver.mouse(MouseEventKind::Down(Left), 12, 4).cursor(), 17);

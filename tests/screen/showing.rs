@@ -39,6 +39,13 @@ fn a_file_that_is_garbled_throughout_is_shown_mended_to_its_end() {
 }
 
 #[test]
+fn mojibake_in_escapes_is_tinted_and_shown_mended() {
+    let scratch = Scratch::with(&[("a.json", br#"{"name": "Fran\u00c3\u00a7ois"}"#)]);
+    let mut driver = Driver::new(file(scratch.path("a.json")));
+    assert!(driver.press("t g").shows("\"François\"").tinted(WARNING).contains(r"\u00c3\u00a7"));
+}
+
+#[test]
 fn the_return_that_breaks_a_script_is_tinted() {
     assert_eq!(Driver::new(bytes("#!/bin/sh\r\necho\r\n")).press("t g").tinted(ERROR), "←");
 }

@@ -8,7 +8,7 @@ use crate::{
     layout::{Highlight, Line, Reading, Tone},
     scan::search::LEAD_IN,
     span::{Offset, Span},
-    tui::state::{Inspector, Regions},
+    tui::state::{Inspector, Regions, first_wrong_byte},
 };
 
 /// A highlight for each byte of a span.
@@ -89,7 +89,9 @@ fn paint_finding(layer: &mut Tints, inspector: &Inspector, finding: &Finding) {
         Severity::Note => return,
     };
     let encoding = finding.stretch.or(finding.recovery.as_ref().map(|_| inspector.knowledge.best.encoding));
-    if encoding.is_some_and(Encoding::is_ascii_compatible) {
+    // Garbled text may be all escapes, as \u00c3\u00a9 is in JSON.
+    let has_non_ascii = || bytes.get(first_wrong_byte(bytes, finding).0).is_some_and(|byte| !byte.is_ascii());
+    if encoding.is_some_and(Encoding::is_ascii_compatible) && (finding.stretch.is_some() || has_non_ascii()) {
         // The ASCII in garbled text, or in a line of another encoding, is sound. A space between words is tinted too.
         let shown = Span::new(start.max(layer.span.start), end.min(layer.span.end));
         let wrong = inspector

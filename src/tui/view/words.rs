@@ -28,6 +28,7 @@ pub fn change(excerpt: &Excerpt, new: &str, width: usize, symbols: Symbols) -> L
         .unwrap_or(Line::new().text("nothing", Tone::Muted));
     let room = width.saturating_sub(3);
     let old = side(&excerpt.culprit, Tone::Warning)
+        .label(if excerpt.after == "…" { "…" } else { "" }, Tone::Warning)
         .clipped(room.saturating_sub(new.width(symbols)).max(room / 2), symbols);
     old.label(" → ", Tone::Muted).append(new)
 }
