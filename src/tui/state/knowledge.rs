@@ -98,7 +98,9 @@ impl Knowledge {
         // A large file is not polled at all: if its result came in time, the first cursor would depend on timing.
         if is_small {
             knowledge.analysis.wait();
-            knowledge.poll(Instant::now() + Duration::from_millis(250));
+            // A few lines are always waited for, so that they open the same way on a busy machine.
+            let patience = if bytes.len() <= GLANCE / 16 { 10_000 } else { 250 };
+            knowledge.poll(Instant::now() + Duration::from_millis(patience));
         }
         knowledge
     }
