@@ -53,6 +53,29 @@ fn a_fix_that_is_left_stays_as_it_was() {
 }
 
 #[test]
+fn the_cells_of_one_insert_are_taken_and_left_one_by_one() {
+    let (scratch, mut driver) = open("dump.sql", include_str!("../samples/dump.sql"));
+    driver.press("F").shows("Write 8 of 8").press("j Space y").shows("Wrote 7 changes").shows("1 warning");
+    assert!(
+        text(&scratch, "dump.sql")
+            .contains("(2,'Müller','KÃ¶ln'),(3,'Smith','Leeds'),(4,'François','Besançon')")
+    );
+}
+
+#[test]
+fn a_serialized_length_follows_only_the_fixes_that_are_taken() {
+    let row = |name: &str, city: &str| {
+        let (name_len, city_len) = (name.len(), city.len());
+        format!(
+            "INSERT INTO t VALUES ('a:2:{{i:0;s:{name_len}:\"{name}\";i:1;s:{city_len}:\"{city}\";}}');\n"
+        )
+    };
+    let (scratch, mut driver) = open("dump.sql", row("MÃ¼ller", "KÃ¶ln"));
+    driver.press("F j Space y");
+    assert_eq!(text(&scratch, "dump.sql"), row("Müller", "KÃ¶ln"));
+}
+
+#[test]
 fn from_the_list_of_findings_only_the_chosen_one_is_taken() {
     let (scratch, mut driver) = open("names.csv", GARBLED);
     driver.press("f j F Space y").shows("Nothing is taken").click("[ ] 3:3").press("y");
