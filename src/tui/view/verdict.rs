@@ -157,7 +157,14 @@ fn about(inspector: &Inspector, finding: &Finding) -> Sentence {
             let text = Line::new()
                 .text(run.mended().unwrap_or(&run.text).chars().take(80).collect::<String>(), Tone::Good);
             sentence
-                .text(format!("{}: ", run.story()), Tone::Plain)
+                .text(
+                    format!(
+                        "{}{}: ",
+                        run.story(),
+                        if finding.series.is_some() { ", throughout the file" } else { "" }
+                    ),
+                    Tone::Plain,
+                )
                 .append(text.clipped(40, inspector.screen().symbols))
                 .text(".", Tone::Plain)
         }
