@@ -71,7 +71,9 @@ fn a_tree_is_previewed_then_converted_and_a_second_run_changes_nothing() {
         ("testdata/old.txt", &encoded("cp1251", RUSSIAN[3])),
         ("utf8.txt", RUSSIAN[0].as_bytes()),
     ];
-    untouched.iter().for_each(|(name, bytes)| scratch.write(name, bytes));
+    for (name, bytes) in &untouched {
+        scratch.write(name, bytes);
+    }
     let preview = scratch.run(&["convert", "."]);
     support::assert_snapshot("convert_tree", preview.text());
     assert_eq!(
@@ -86,7 +88,9 @@ fn a_tree_is_previewed_then_converted_and_a_second_run_changes_nothing() {
         "{actions:?}"
     );
     (0..4).for_each(|index| assert_eq!(scratch.read(format!("src/{index}.c")), RUSSIAN[index].as_bytes()));
-    untouched.iter().for_each(|(name, bytes)| assert_eq!(scratch.read(name), *bytes, "{name}"));
+    for (name, bytes) in &untouched {
+        assert_eq!(scratch.read(name), *bytes, "{name}");
+    }
     assert!(
         scratch
             .run(&["convert", "--write", "."])

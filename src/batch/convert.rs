@@ -19,6 +19,7 @@ use crate::{
 };
 
 /// What would become of a file.
+#[allow(clippy::large_enum_variant, reason = "one lives at a time, on the stack")]
 pub enum Prospect<'a> {
     /// It is no text, or no regular file.
     Skipped,

@@ -52,7 +52,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         match &reversal.result {
             Ok(is_due) => done += usize::from(*is_due),
             Err(UndoError::Replace(error)) if !error.is_refusal() => {
-                (refused, status) = (refused + 1, Status::Failed)
+                (refused, status) = (refused + 1, Status::Failed);
             }
             Err(_) => (refused, status) = (refused + 1, status.max(Status::Found)),
         }

@@ -139,9 +139,6 @@ impl<'a> Lengths<'a> {
 
     /// The first string whose length stands in `within` and is right. Its content may run on past `within`.
     pub fn first_in(&self, within: Span) -> Result<Option<Counted>, Tangled> {
-        if self.encoding.code_unit_len() > 1 {
-            return Ok(None);
-        }
         static OPENINGS: LazyLock<AhoCorasick> = LazyLock::new(|| {
             let mut builder = AhoCorasick::builder();
             builder
@@ -149,6 +146,9 @@ impl<'a> Lengths<'a> {
                 .build([":\"", ":\\", ":&", ":{"])
                 .expect("a few short patterns")
         });
+        if self.encoding.code_unit_len() > 1 {
+            return Ok(None);
+        }
         for opening in
             OPENINGS.find_iter(Span::new(within.start, within.end.ahead(1, self.bytes)).of(self.bytes))
         {

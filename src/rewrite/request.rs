@@ -12,6 +12,7 @@ use crate::{
 
 /// What a file is to become.
 #[derive(Clone)]
+#[allow(clippy::struct_excessive_bools)]
 pub struct Request {
     /// Where the result goes. Its name says who will read it, if the input's does not.
     pub output: Option<PathBuf>,

@@ -168,7 +168,7 @@ impl<W: Write> TreeTable<'_, W> {
             match has_draft.then(|| results.next()).flatten() {
                 Some(Ok(backup)) => {
                     (record.action, record.backup) =
-                        (Disposal::Converted, backup.map(|it| it.to_string_lossy().into()))
+                        (Disposal::Converted, backup.map(|it| it.to_string_lossy().into()));
                 }
                 Some(Err(error)) => record = Record { from: record.from, ..failure(&error) },
                 None => {}

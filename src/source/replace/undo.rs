@@ -96,7 +96,7 @@ impl WritingRun {
                     match restore(&path, &copy, old, new, writes) {
                         Ok((_, Some(draft))) => waiting.push((path, draft)),
                         other => {
-                            see(Reversal { path, old_name: None, result: other.map(|(is_due, _)| is_due) })
+                            see(Reversal { path, old_name: None, result: other.map(|(is_due, _)| is_due) });
                         }
                     }
                 }
