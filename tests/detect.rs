@@ -378,13 +378,16 @@ fn a_look_alike_in_a_latin_name_is_cyrillic() {
     for text in [
         "int pending_requеsts = 0;",
         "// the сamera follows",
+        "load(dwСachedLineNum);",
         "////////////////////////////////\n\t\t\tLоadable,\n",
     ] {
         for encoding in ["UTF-8", "windows-1251"] {
             assert_eq!(name(&encoded(text, encoding)), encoding, "{text}");
         }
     }
-    assert_eq!(name(&encoded("et voilà", "windows-1252")), "windows-1252");
+    for text in ["et voilà", "This was written by Anna Möller."] {
+        assert_eq!(name(&encoded(text, "windows-1252")), "windows-1252");
+    }
 }
 
 #[test]

@@ -331,3 +331,18 @@ fn short_lines_of_noise_are_damage_and_are_not_ranked_one_by_one() {
     let others = joined(&bytes, &hints).into_iter().filter(|one| one.encoding != Encoding::UTF_8);
     assert!(others.count() < 200);
 }
+
+#[test]
+fn a_legacy_line_after_appended_utf16_is_not_more_of_it() {
+    for line in ["系统找不到指定的文件\n", "1 系统找不到指定的文件.\n"] {
+        assert_found(&[("UTF-8", "服务已经启动\n"), ("UTF-16LE", "stopped\n"), ("GBK", line)]);
+    }
+}
+
+#[test]
+fn a_legacy_character_is_not_taken_for_a_lone_accent() {
+    assert_found(&[
+        ("UTF-8", "服务已经启动\n"),
+        ("GBK", "系统找不到指定的文件\n同 parenb cs7\n网络连接已经断开\n"),
+    ]);
+}

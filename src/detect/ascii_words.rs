@@ -7,6 +7,7 @@ use super::{
 use crate::language::{Language, Languages, Tally, table::LANES};
 
 const SCORED: usize = 12;
+const LONGEST: usize = 24;
 
 /// The log-odds of each language, and of a list of names.
 pub struct AsciiWords(Option<([f32; LANES], f32)>);
@@ -22,7 +23,9 @@ impl AsciiWords {
             count += 1.0;
         }
         if count == 0.0 {
-            return Self::NONE;
+            // Markup has no plain words, and yet a lone letter in it is not the whole text.
+            let is_markup = lines.first().is_some_and(|line| line.bytes.len() > LONGEST);
+            return Self(is_markup.then_some(([0.0; LANES], 0.0)));
         }
         let best = Languages::ALL.iter().map(|language| tally.log_prob(language)).fold(f32::MIN, f32::max);
         let as_english = tally.log_prob(Language::ENGLISH) + weights.ascii_word * (count + 1.0);
@@ -53,5 +56,5 @@ pub fn plain_words(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     let words = bytes.split(u8::is_ascii_whitespace).map(|token| match token {
         [word @ .., b'.' | b',' | b':' | b'!' | b'?'] | word => word,
     });
-    words.filter(|word| (1..24).contains(&word.len()) && word.iter().all(u8::is_ascii_alphabetic))
+    words.filter(|word| (1..LONGEST).contains(&word.len()) && word.iter().all(u8::is_ascii_alphabetic))
 }

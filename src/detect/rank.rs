@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     codec::Encoding,
-    language::{Languages, Tally},
+    language::{Language, Languages, Tally},
 };
 
 /// A reading that falls this many nats behind the best is scored no further.
@@ -34,6 +34,7 @@ struct Contender {
     decoder: Encoding,
     encodings: Vec<(Encoding, f32)>,
     faults: usize,
+    has_look_alike: bool,
     tally: Tally,
     /// How far it is behind the best, scaled up to all the words if it was dropped early.
     deficit: f32,
@@ -120,6 +121,7 @@ impl Contender {
         {
             self.tally.add(text.into_iter().inspect(count));
             self.tally.add_log_prob(log_prob);
+            self.has_look_alike |= matches!(oddity, Some(Oddity::MostlyLatin));
         } else {
             self.tally.add(word.chars(self.decoder).inspect(count));
         }
@@ -165,7 +167,14 @@ impl Contender {
                 + ascii.log_odds(language)
                 + self.tally.log_prob(language)
         });
-        in_languages.chain([prior + self.as_names(priors.weights, ascii)])
+        // A slip of the keyboard does not make the rest of an English file Russian.
+        let as_english = self.has_look_alike.then(|| {
+            let english = ascii.log_odds(Language::ENGLISH) + self.tally.log_prob(Language::ENGLISH);
+            prior + priors.weights.borrowing.english_word + english
+        });
+        in_languages
+            .chain(as_english.filter(|_| is_legacy(encoding)))
+            .chain([prior + self.as_names(priors.weights, ascii)])
     }
 }
 
@@ -201,6 +210,7 @@ fn group(words: &[Fragment<'_>], priors: &Priors) -> Vec<Contender> {
                 decoder,
                 encodings: vec![(encoding, prior)],
                 faults: 0,
+                has_look_alike: false,
                 tally: if languages == Languages::ALL { Tally::generous() } else { Tally::new(languages) },
                 deficit: 0.0,
                 is_dropped: false,

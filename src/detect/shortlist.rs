@@ -67,7 +67,8 @@ impl<'a> RoughCosts<'a> {
         let mut chars = self.words.iter().flat_map(|word| word.chars(encoding)).filter(|c| !c.is_ascii());
         let mut sum = 0.0;
         while let Some(c) = chars.next().filter(|_| sum <= limit) {
-            sum += cost(c);
+            // A lone Latin accent stays dear: GBK's 同 is one in UTF-8.
+            sum += if c < 'Ά' { char_cost(c) } else { cost(c) };
         }
         sum
     }

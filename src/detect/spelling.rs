@@ -11,7 +11,8 @@ const ROW: usize = 4;
 const ROW_OF_LETTERS: f32 = -3.0;
 /// `½` costs less than this, in nats, and `¢` more.
 const COMMON_SIGN: f32 = 11.0;
-const LOOK_ALIKES: (&str, &str) = ("аеорсухіАВЕКМНОРСТХІ", "aeopcyxiABEKMHOPCTXI");
+/// Ukrainian `і` is left out: it is `ö` in another page, and Möller is no Miller.
+const LOOK_ALIKES: (&str, &str) = ("аеорсухАВЕКМНОРСТХ", "aeopcyxABEKMHOPCTX");
 
 pub enum Oddity {
     Row,
@@ -97,5 +98,5 @@ fn is_sign(c: char) -> bool {
 
 fn latin_twin(c: char) -> Option<char> {
     let mut twins = LOOK_ALIKES.0.chars().zip(LOOK_ALIKES.1.chars());
-    ('І'..='і').contains(&c).then(|| twins.find(|twin| twin.0 == c))?.map(|twin| twin.1)
+    ('А'..='я').contains(&c).then(|| twins.find(|twin| twin.0 == c))?.map(|twin| twin.1)
 }

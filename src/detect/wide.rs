@@ -125,8 +125,9 @@ fn reads_better_narrow(line: &[u8], wide: Encoding) -> bool {
     if std::str::from_utf8(line).is_ok() {
         log_prob(scored, Encoding::UTF_8) > as_wide() + MARGIN
     } else {
-        // Its encoding is not yet known, but UTF-16 all but never holds these two bytes in a row.
-        line.ends_with(b"\r\n") && as_wide() < -LIKE_JUNK * scored.len() as f32
+        // Its encoding is not yet known, so it must end as a narrow line does and be no text in UTF-16.
+        let has_end = line.ends_with(b"\r\n") || (line.ends_with(b"\n") && line.len() >= 6);
+        has_end && as_wide() < -LIKE_JUNK * scored.len() as f32
     }
 }
 
