@@ -10,16 +10,13 @@ const SCALE: f64 = 0.1;
 
 /// The least percentage right and the most samples harmed, for the groups that are not perfect.
 const ALLOWED: &[(&str, f64, usize)] = &[
-    ("cjk-1", 74.0, 9),
+    ("cjk-1", 75.0, 7),
     ("cjk-2", 98.0, 3),
     ("cjk-2-in-ascii", 97.0, 1),
     ("kanji-2", 91.0, 4),
-    ("words-1", 96.0, 1),
-    ("words-2", 99.0, 0),
-    ("words-rare", 98.0, 1),
-    ("tiny-files", 90.0, 1),
-    ("english-files", 78.0, 0),
-    ("name-lists", 80.0, 2),
+    ("words-1", 96.5, 0),
+    ("tiny-files", 92.0, 0),
+    ("english-files", 90.0, 0),
     ("latin-mixup", 55.0, 0),
     ("lone-name", 95.0, 1),
     ("lone-name-zip", 95.0, 0),
