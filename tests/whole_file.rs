@@ -88,6 +88,15 @@ fn the_same_letters_are_right_in_their_own_languages() {
 }
 
 #[test]
+fn tables_of_characters_and_lone_controls_in_test_data_are_no_mojibake() {
+    let page: String = ('\u{80}'..='ÿ').collect();
+    let inputs = ('\u{80}'..='\u{9F}').map(|c| format!("  \"input\": \"x/x;x={c};bonus=x\",\n"));
+    for text in [format!("chars = \"{page}\"\n"), inputs.collect()] {
+        assert_eq!(examined_by(&text, 4).1.runs, []);
+    }
+}
+
+#[test]
 fn a_latin_page_is_mended_whole_or_not_at_all() {
     let garbled = misread(POLISH, "windows-1250") + "Gdzie by³a \u{FFFD}?\n";
     let runs = examined_by(&garbled, 3).1.runs;

@@ -15,6 +15,7 @@ use super::{
 use crate::{
     analysis::{Analysis, Chunk},
     progress::Progress,
+    readers::Escaping,
     recover::{self, Finder, Flaw, Garbling, LossCause, Run},
     span::{Offset, Span},
 };
@@ -35,7 +36,16 @@ fn discusses_replacement(file: &Analysis) -> bool {
         ];
         AhoCorasick::builder().ascii_case_insensitive(true).build(terms).expect("a few short patterns")
     });
-    file.bytes().len() <= LARGEST_WRITTEN_FILE && TERMS.is_match(file.bytes())
+    let bytes = file.bytes();
+    // The escape in `schlie\ufffden` is the loss itself.
+    let is_loss = |term: &aho_corasick::Match| match (&bytes[..term.start()], bytes.get(term.end())) {
+        ([.., before, b'\\'], Some(after)) => {
+            before.is_ascii_alphabetic() || after.is_ascii_alphabetic() || *after == b'\\'
+        }
+        _ => false,
+    };
+    bytes.len() <= LARGEST_WRITTEN_FILE
+        && TERMS.find_iter(bytes).any(|term| file.reader.escaping != Escaping::Unicode || !is_loss(&term))
 }
 
 /// What the rules here know about one file. Each part is worked out when it is first needed, so ASCII pays for none.

@@ -28,11 +28,9 @@ impl Escaping {
             Some(b't') => ('\t', 2),
             Some(b'u') if self == Self::Unicode => {
                 let units = (0..2).map_while(|index| code_unit(text.as_bytes().get(6 * index..)?));
-                // An escaped U+FFFD or BOM was typed on purpose.
+                // An escaped BOM was typed on purpose.
                 let value = char::decode_utf16(units).next().and_then(Result::ok);
-                value
-                    .filter(|c| !matches!(c, '\u{FFFD}' | '\u{FEFF}'))
-                    .map_or((KEPT, 1), |c| (c, 6 * c.len_utf16()))
+                value.filter(|&c| c != '\u{FEFF}').map_or((KEPT, 1), |c| (c, 6 * c.len_utf16()))
             }
             _ => (KEPT, 1),
         }

@@ -195,7 +195,8 @@ impl Finder {
     pub(super) fn find(&self, field: &str) -> (Vec<Found>, bool) {
         let (mut found, is_checked) = self.weigh(field);
         if self.caution > 0.0 {
-            found.retain(|found| !is_deliberate(field, &found.repair.text, found.repair.chain[0]));
+            found
+                .retain(|found| !is_deliberate(field, &field[found.repair.span.clone()], &found.repair.text));
         }
         (found, is_checked)
     }

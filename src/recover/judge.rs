@@ -138,6 +138,12 @@ impl<'a> Judge<'a> {
         const MERGED: f32 = 1.0;
         const DROPPED: f32 = 8.0;
         const CLOSE: f32 = 3.0;
+        /// Each choice takes the language model, and no real text has this many.
+        const BYTES_PER_SPACE: usize = 10;
+        if repair.open_spaces.len() > 3 + repair.span.len() / BYTES_PER_SPACE {
+            repair.open_spaces.clear();
+            repair.is_doubtful = true;
+        }
         let (before, after) = context(self.text, &repair.span);
         for end in std::mem::take(&mut repair.open_spaces).into_iter().rev() {
             let text = &repair.text;

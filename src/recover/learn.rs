@@ -132,7 +132,13 @@ impl Trial {
         let is_patterned = chain[chain.len() - 1].writer == Writer::UTF_8 && gains.len() >= MANY;
         let floor = if is_patterned { 0.0 } else { f32::MIN };
         let as_whole = gains.iter().map(|gain| gain.max(floor)).sum::<f32>() / TEMPERATURE + WHOLE_IS_USUAL;
-        let is_clear = gains.len() >= MANY || gains.iter().filter(|&&gain| gain > NEWNESS).count() >= FEW;
+        // The commonest chain of all needs only one plain cell, if no other speaks against it.
+        let is_usual = chain[0].is_utf8_as_page()
+            && chain[0].reader.is_western()
+            && gains.len() > 1
+            && gains.iter().all(|&gain| gain > 0.0);
+        let is_clear =
+            is_usual || gains.len() >= MANY || gains.iter().filter(|&&gain| gain > NEWNESS).count() >= FEW;
         let is_enough = gains.len() > FEW || chain[0].is_utf8_as_page();
         let is_whole = impossible.is_empty() && as_whole >= as_rows && is_clear && is_enough;
         let odds = match (is_whole, is_patterned) {

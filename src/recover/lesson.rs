@@ -62,6 +62,8 @@ impl Replayed {
     pub fn gain(&self, cell: &str, language: Language) -> f32 {
         let Repair { span, chain, doubt, .. } = &self.repair;
         let Some(mended) = &self.mended else { return UNMISTAKABLE * chain.len() as f32 };
+        let (text, [cell, mended]) = (cell, changed_words([cell, mended]));
+        let (cell, mended) = (cell.as_str(), mended.as_str());
         let tally = |text: &str| {
             let mut tally = Tally::new(Languages::ALL);
             tally.add(text.chars());
@@ -69,14 +71,14 @@ impl Replayed {
         };
         let in_any = |tally: &Tally| tally.log_prob(language).max(tally.best().log_prob - OTHER_LANGUAGE);
         let mut standing = in_any(&tally(&scored(["", cell, ""])));
-        if !has_latin_word(cell) {
+        if !has_latin_word(text) {
             let ascii = cell.replace(|c: char| !c.is_ascii(), "");
             standing =
                 standing.max(in_any(&tally(&ascii)) - list_cost(cell, chain[0].reader, |c| c.is_ascii()));
         }
         if chain[chain.len() - 1].writer == Writer::UTF_8 {
             let mended = in_any(&tally(mended)).max(language::generous(mended) - OTHER_LANGUAGE);
-            mended - standing - doubt - innocence(cell, span, chain[0])
+            mended - standing - doubt - innocence(text, span, chain[0])
         } else {
             tally(mended).log_prob(language) - standing - doubt
         }
@@ -98,4 +100,13 @@ impl Replayed {
             None => !is_odd(&scored(["", &self.repair.text, ""])),
         }
     }
+}
+
+/// The words that differ between a Latin cell and its repair. The others would add the same to both scores.
+fn changed_words([cell, mended]: [&str; 2]) -> [String; 2] {
+    if !has_latin_word(cell) || cell.split(' ').count() != mended.split(' ').count() {
+        return [cell, mended].map(str::to_owned);
+    }
+    let changed = cell.split(' ').zip(mended.split(' ')).filter(|(old, new)| old != new);
+    <[Vec<_>; 2]>::from(changed.unzip()).map(|words| words.join(" "))
 }

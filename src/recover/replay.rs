@@ -10,9 +10,6 @@ use super::{
 };
 use crate::detect::Hints;
 
-/// Each space that may be A0 takes the language model, so a cell with more of them than this is left to the search.
-const BYTES_PER_SPACE: usize = 16;
-
 /// The repair, and whether a word at its edge may be healthy. `None` if the chain cannot have given all of the cell.
 pub(super) fn replay(cell: &str, chain: &[Misreading], hints: &Hints) -> Option<(Repair, bool)> {
     let (mut repair, is_shaky) = undo_all(cell, chain[0], hints)?;
@@ -41,9 +38,6 @@ fn undo_all(text: &str, misreading: Misreading, hints: &Hints) -> Option<(Repair
         return None;
     }
     let mut repair = cut_out(text, &undone.text, clusters, misreading);
-    if repair.open_spaces.len() > 1 + text.len() / BYTES_PER_SPACE {
-        return None;
-    }
     Judge::new(text, hints).settle_spaces(&mut repair);
     Some((repair, misreading.is_utf8_as_page() && shaky_ends(text, clusters) != [false; 2]))
 }

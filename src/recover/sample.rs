@@ -21,8 +21,8 @@ use super::{
 
 /// How many places are drawn.
 const DRAWN: usize = 256;
-/// The most bytes of distinct odd fields that are searched, which takes about a second.
-const SEARCHED: usize = 512 << 10;
+/// The most [`work`] that is spent on searching, which takes a second or two.
+const SEARCHED: usize = 1 << 20;
 /// What a search takes besides its text, in the same measure.
 const EACH_SEARCH: usize = 16;
 const MIX: u64 = 0x9E37_79B9_7F4A_7C15;
@@ -66,7 +66,7 @@ impl Gist {
 pub(super) struct FieldSample {
     /// The gists by rank, as many as may be searched.
     pub odd: BTreeMap<u64, String>,
-    odd_bytes: usize,
+    odd_work: usize,
     /// The rank of the first gist for which there was no room.
     pub cut_off: Option<u64>,
     /// By the hash of a place in them, each with its place in the file.
@@ -126,6 +126,11 @@ impl Sampler {
     }
 }
 
+/// About what the search of a gist takes. The odder it is, the more misreadings are tried and the more of them fit.
+fn work(rank: u64, text: &str) -> usize {
+    (text.len() + EACH_SEARCH) * (7 - (rank >> 61) as usize)
+}
+
 /// Adds a draw, and gives the new bound.
 #[cold]
 fn draw(draws: &mut Vec<(u64, usize)>, draw: (u64, usize), bound: u64) -> u64 {
@@ -145,14 +150,14 @@ fn keep_lowest(draws: &mut Vec<(u64, usize)>) {
 
 impl FieldSample {
     fn add_odd(&mut self, Gist { rank, text, .. }: Gist) {
-        let len = text.len() + EACH_SEARCH;
+        let len = work(rank, &text);
         if self.cut_off.is_none_or(|cut_off| rank < cut_off) && self.odd.insert(rank, text).is_none() {
-            self.odd_bytes += len;
+            self.odd_work += len;
         }
-        while self.odd_bytes > SEARCHED
+        while self.odd_work > SEARCHED
             && let Some((rank, text)) = self.odd.pop_last()
         {
-            self.odd_bytes -= text.len() + EACH_SEARCH;
+            self.odd_work -= work(rank, &text);
             self.cut_off = Some(rank);
         }
     }
