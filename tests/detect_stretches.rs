@@ -323,13 +323,15 @@ fn a_short_line_follows_its_neighbours() {
 }
 
 #[test]
-fn short_lines_of_noise_are_damage_and_are_not_ranked_one_by_one() {
+fn lines_of_noise_are_damage_and_are_not_ranked_one_by_one() {
     let mut random = fastrand::Rng::with_seed(5);
-    let mut bytes = "服务已经启动，等待连接\n".repeat(20).into_bytes();
-    bytes.extend((0..2000).flat_map(|_| [random.u8(0x80..), random.u8(0x80..), random.u8(0x80..), b'\n']));
-    let hints = Hints::default();
-    let others = joined(&bytes, &hints).into_iter().filter(|one| one.encoding != Encoding::UTF_8);
-    assert!(others.count() < 200);
+    for len in [3, 20] {
+        let mut bytes = "服务已经启动，等待连接\n".repeat(20).into_bytes();
+        bytes.extend(
+            (1..2000 * (len + 1)).map(|at| if at % (len + 1) == 0 { b'\n' } else { random.u8(0x80..) }),
+        );
+        assert!(joined(&bytes, &Hints::default()).len() < 200, "{len}");
+    }
 }
 
 #[test]

@@ -153,7 +153,7 @@ impl<'a> LineJudge<'a> {
         if is_valid && self.main == Encoding::UTF_8 && (self.known.is_empty() || is_long() || is_usual()) {
             return only(self.main, 1.0);
         }
-        if self.learnt.is_noisy && !is_valid && !is_long() {
+        if self.learnt.is_noisy && !is_valid && (self.known.is_empty() || !is_long()) {
             return only(self.main, 0.0);
         }
         if let Some(odds) = self.weighed.get(line.bytes) {
@@ -202,7 +202,7 @@ impl<'a> LineJudge<'a> {
         match *priors.encodings {
             [] => return only(self.main, 0.0),
             [(one, _)] if is_text && is_expected(one) => return only(one, SETTLED),
-            [_, _, _, _, ..] if self.learnt.is_noisy => return only(self.main, 0.0),
+            _ if self.learnt.is_noisy && !is_valid => return only(self.main, 0.0),
             _ => {}
         }
         let words = line.first_words(SCORED);
