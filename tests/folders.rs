@@ -295,3 +295,17 @@ fn formats_that_would_not_follow_a_conversion_stay_as_they_are() {
     let scratch = Scratch::with(&[("Makefile", b"all:\n\ttrue\n")]);
     assert!(scratch.run(&["convert", "--write", "--newline", "crlf", "."]).text().starts_with("left alone"));
 }
+
+#[test]
+fn copies_of_one_line_are_no_evidence_for_each_other() {
+    let candidates = |copies: usize| {
+        let scratch = Scratch::new();
+        for index in 0..copies {
+            scratch.write(format!("{index}.c"), b"// the knob\x92s range\n");
+        }
+        scratch.run(&["detect", "--format", "json", "."]).records()[0]["candidates"].clone()
+    };
+    let alone = candidates(1);
+    assert!(alone.as_array().is_some_and(|all| all.len() > 1));
+    assert_eq!(candidates(9), alone);
+}

@@ -96,8 +96,9 @@ impl Batch {
         // A team's word outranks the neighbours.
         let is_open = || file.hints.usual_encodings.is_empty() && file.is_open_to_evidence();
         let Some(root) = entry.root().filter(|_| is_open()) else { return Ok(file) };
-        let hints =
-            self.with_neighbours(root, |neighbours| neighbours.hints_for(&entry.path, &file.settings.hints));
+        let hints = self.with_neighbours(root, |neighbours| {
+            neighbours.hints_for(&entry.path, file.source.bytes(), &file.settings.hints)
+        });
         Ok(match hints {
             Some(hints) => {
                 let settings = Settings { hints, ..Settings::clone(&file.settings) };

@@ -2,6 +2,7 @@
 //!
 //! Each folder's files vote. A folder expects what its own tree voted for, and as much as a fraction of one vote
 //! of what the folder above it expects. So nearer files count more, and a vendored library keeps its own habits.
+//! Files that hold the same non-ASCII bytes, as copies of one copyright line do, are one witness, and none to each other.
 
 use std::{
     collections::{BTreeMap, HashMap},
@@ -9,6 +10,7 @@ use std::{
     io::Read,
     ops::ControlFlow,
     path::{Path, PathBuf},
+    sync::LazyLock,
 };
 
 use itertools::Itertools;
@@ -17,13 +19,13 @@ use super::walk::{Entry, Origin};
 use crate::{
     codec::Encoding,
     detect::{self, Hints},
-    language::{Language, Languages, encoding_prior},
+    language::{Language, Languages, encoding_prior, legacy_encodings},
     parallel,
 };
 
 /// How many files of each folder are read, and how much of each.
 const READ_FILES: usize = 48;
-const READ_BYTES: u64 = 64 << 10;
+const READ_BYTES: usize = 64 << 10;
 /// More files than this that are sure of a legacy encoding would add little.
 const SURE_FILES: usize = 12;
 /// How many votes the folder above is worth.
@@ -41,11 +43,26 @@ pub struct Neighbours {
 /// Choices, each with its part of one vote or more.
 type Votes<T> = Vec<(T, f32)>;
 
+/// A digest of a file's distinct runs of non-ASCII bytes.
+type Witness = u64;
+
+struct Voter {
+    path: PathBuf,
+    witness: Witness,
+    /// The chance of each legacy encoding for the file alone.
+    alone: Votes<Encoding>,
+    /// If it is clear.
+    language: Option<Language>,
+}
+
 struct Poll<T> {
-    /// By folder: the votes of its own files, and those of its whole tree.
-    folders: HashMap<PathBuf, [Votes<T>; 2]>,
-    /// Each file's own, since none is its own neighbour.
-    files: HashMap<PathBuf, Votes<T>>,
+    /// By folder: its own files, and its whole tree.
+    folders: HashMap<PathBuf, [Tally<T>; 2]>,
+}
+
+struct Tally<T> {
+    sum: Votes<T>,
+    by_witness: HashMap<Witness, Votes<T>>,
 }
 
 impl Neighbours {
@@ -63,23 +80,22 @@ impl Neighbours {
                 ControlFlow::<()>::Continue(())
             },
         );
-        let mut encodings = Poll::of(voters.iter().map(|(path, alone, _)| (&**path, alone.clone())));
+        let mut encodings = Poll::of(&voters, |voter| voter.alone.clone());
         // Twenty files that could each be Japanese or Chinese are, together, plainly one of them.
         for _ in 0..ROUNDS {
-            let again =
-                voters.iter().map(|(path, alone, _)| (&**path, reconsidered(alone, &encodings.odds(path))));
-            encodings = Poll::of(again);
+            encodings = Poll::of(&voters, |voter| {
+                reconsidered(&voter.alone, &encodings.odds(&voter.path, voter.witness))
+            });
         }
-        let languages = Poll::of(
-            voters.iter().filter_map(|(path, _, language)| Some((&**path, vec![((*language)?, 1.0)]))),
-        );
+        let languages = Poll::of(&voters, |voter| voter.language.into_iter().map(|one| (one, 1.0)).collect());
         Self { encodings, languages }
     }
 
     /// `hints`, with what is usual around `path`. `None` if nothing is.
-    pub fn hints_for(&self, path: &Path, hints: &Hints) -> Option<Hints> {
-        let usual_encodings = self.encodings.odds(path);
-        let usual = self.languages.expect(path).0.into_iter().filter(|&(_, share)| share > 0.25);
+    pub fn hints_for(&self, path: &Path, bytes: &[u8], hints: &Hints) -> Option<Hints> {
+        let witness = witness(head(bytes));
+        let usual_encodings = self.encodings.odds(path, witness);
+        let usual = self.languages.expect(path, witness).0.into_iter().filter(|&(_, share)| share > 0.25);
         let usual_languages = usual.fold(Languages::default(), |all, (language, _)| all | language.into());
         let is_known = !usual_encodings.is_empty() || usual_languages != Languages::default();
         is_known.then(|| Hints { usual_encodings, usual_languages, ..hints.clone() })
@@ -87,31 +103,34 @@ impl Neighbours {
 }
 
 impl<T: Copy + PartialEq> Poll<T> {
-    fn of<'a>(voters: impl Iterator<Item = (&'a Path, Votes<T>)>) -> Self {
-        let mut poll = Self { folders: HashMap::new(), files: HashMap::new() };
-        for (path, votes) in voters.filter(|(_, votes)| !votes.is_empty()) {
-            for (height, folder) in path.ancestors().skip(1).enumerate() {
-                for counts in
-                    &mut poll.folders.entry(folder.to_owned()).or_default()[usize::from(height > 0)..]
+    fn of(voters: &[Voter], vote: impl Fn(&Voter) -> Votes<T>) -> Self {
+        let mut poll = Self { folders: HashMap::new() };
+        let empty = || [(); 2].map(|()| Tally { sum: Votes::new(), by_witness: HashMap::new() });
+        for (voter, votes) in voters.iter().map(|voter| (voter, vote(voter))).filter(|it| !it.1.is_empty()) {
+            for (height, folder) in voter.path.ancestors().skip(1).enumerate() {
+                for tally in &mut poll.folders.entry(folder.to_owned()).or_insert_with(empty)
+                    [usize::from(height > 0)..]
                 {
-                    add(counts, &votes, 1.0);
+                    tally.by_witness.entry(voter.witness).or_insert_with(|| {
+                        add(&mut tally.sum, &votes, 1.0);
+                        votes.clone()
+                    });
                 }
             }
-            poll.files.insert(path.to_owned(), votes);
         }
         poll
     }
 
     /// The share of each choice around `path`, and the share that is left for what nobody chose.
-    fn expect(&self, path: &Path) -> (Votes<T>, f32) {
+    fn expect(&self, path: &Path, witness: Witness) -> (Votes<T>, f32) {
         let trees: Vec<_> =
             path.ancestors().skip(1).filter_map(|folder| Some(&self.folders.get(folder)?[1])).collect();
         let beside = path.parent().and_then(|folder| Some(&self.folders.get(folder)?[0]));
         let (mut shares, mut unexpected) = (Votes::new(), 1.0);
         // A folder that holds the same voters as the one above it tells nothing new.
-        for counts in trees.into_iter().rev().chain(beside).dedup() {
-            let mut counts = counts.clone();
-            add(&mut counts, self.files.get(path).map_or(&[], |own| own), -1.0);
+        for tally in trees.into_iter().rev().chain(beside).dedup_by(|above, below| above.sum == below.sum) {
+            let mut counts = tally.sum.clone();
+            add(&mut counts, tally.by_witness.get(&witness).map_or(&[], |own| own), -1.0);
             counts.retain(|count| count.1 > 0.01);
             let total = INHERITED + counts.iter().map(|count| count.1).sum::<f32>();
             for (_, share) in &mut shares {
@@ -122,10 +141,16 @@ impl<T: Copy + PartialEq> Poll<T> {
         }
         (shares, unexpected)
     }
+}
 
-    fn odds(&self, path: &Path) -> Votes<T> {
-        let (shares, unexpected) = self.expect(path);
-        shares.into_iter().map(|(choice, share)| (choice, share / unexpected.max(1.0 / MOST_ODDS))).collect()
+impl Poll<Encoding> {
+    /// What to add to each usual encoding's prior. The unexpected share is spread over all the priors.
+    fn odds(&self, path: &Path, witness: Witness) -> Votes<Encoding> {
+        static PRIORS: LazyLock<f32> =
+            LazyLock::new(|| legacy_encodings().map(|one| encoding_prior(one).exp()).sum());
+        let (shares, unexpected) = self.expect(path, witness);
+        let odds = (*PRIORS / unexpected).min(MOST_ODDS);
+        shares.into_iter().map(|(encoding, share)| (encoding, share * odds)).collect()
     }
 }
 
@@ -148,13 +173,12 @@ fn reconsidered(alone: &[(Encoding, f32)], odds: &[(Encoding, f32)]) -> Votes<En
 }
 
 /// Some of one folder's files, from all over it, until enough of them are sure.
-fn voters_among(files: &[PathBuf], hints: &Hints) -> Vec<(PathBuf, Votes<Encoding>, Option<Language>)> {
+fn voters_among(files: &[PathBuf], hints: &Hints) -> Vec<Voter> {
     let stride = files.len().div_ceil(SURE_FILES);
     let spread = (0..stride).flat_map(|first| files.iter().skip(first).step_by(stride)).take(READ_FILES);
-    let voters =
-        spread.filter_map(|path| read(path, hints).map(|(alone, language)| (path.clone(), alone, language)));
+    let voters = spread.filter_map(|path| read(path, hints));
     let mut sure = 0;
-    let needs_more = |(_, alone, _): &(_, Votes<Encoding>, _)| {
+    let needs_more = |Voter { alone, .. }: &Voter| {
         sure += usize::from(
             alone.iter().map(|vote| vote.1).sum::<f32>() > 0.999 && alone.iter().any(|vote| vote.1 > 0.9),
         );
@@ -163,15 +187,21 @@ fn voters_among(files: &[PathBuf], hints: &Hints) -> Vec<(PathBuf, Votes<Encodin
     voters.take_while_inclusive(needs_more).collect()
 }
 
-/// The chance of each legacy encoding for a file alone, and its language if that is clear.
-fn read(path: &Path, hints: &Hints) -> Option<(Votes<Encoding>, Option<Language>)> {
-    let mut bytes = Vec::with_capacity(READ_BYTES as usize);
-    File::open(path).and_then(|file| file.take(READ_BYTES).read_to_end(&mut bytes)).ok()?;
-    if bytes.len() as u64 == READ_BYTES {
-        bytes.truncate(memchr::memrchr(b'\n', &bytes)?);
-    }
-    let detection =
-        Some(&bytes).filter(|bytes| !bytes.is_ascii()).map(|bytes| detect::glance(bytes, hints))?;
+/// The whole lines among the bytes that a voter is judged by.
+fn head(bytes: &[u8]) -> &[u8] {
+    bytes.get(..READ_BYTES).map_or(bytes, |head| &head[..memchr::memrchr(b'\n', head).unwrap_or(0)])
+}
+
+fn witness(bytes: &[u8]) -> Witness {
+    let runs = bytes.split(u8::is_ascii).filter(|run| !run.is_empty());
+    runs.map(xxhash_rust::xxh3::xxh3_64).sorted_unstable().dedup().fold(0, Witness::wrapping_add)
+}
+
+fn read(path: &Path, hints: &Hints) -> Option<Voter> {
+    let mut bytes = Vec::with_capacity(READ_BYTES);
+    File::open(path).and_then(|file| file.take(READ_BYTES as u64).read_to_end(&mut bytes)).ok()?;
+    let bytes = Some(head(&bytes)).filter(|bytes| !bytes.is_ascii())?;
+    let detection = detect::glance(bytes, hints);
     let mut votes = Votes::new();
     for candidate in detection.candidates.iter().filter(|it| it.confidence > 0.1 / MOST_ODDS) {
         // A lone © reads alike in many encodings, which share its vote by their priors.
@@ -181,8 +211,7 @@ fn read(path: &Path, hints: &Hints) -> Option<(Votes<Encoding>, Option<Language>
             .filter(|&one| one.is_ascii_compatible() && one != Encoding::UTF_8 && one != Encoding::US_ASCII);
         votes.extend(legacy.map(|one| (one, candidate.confidence * encoding_prior(one).exp() / priors)));
     }
-    Some((
-        votes,
-        detection.language.filter(|&language| language != Language::ENGLISH && !detection.ambiguous),
-    ))
+    let language =
+        detection.language.filter(|&language| language != Language::ENGLISH && !detection.ambiguous);
+    Some(Voter { path: path.to_owned(), witness: witness(bytes), alone: votes, language })
 }
