@@ -194,7 +194,10 @@ impl Trial {
         let is_fluent = (accented.letters == 0 || accented.mean() > FLUENT)
             && accented.nats + plain.nats > FLUENT * (accented.letters + plain.letters) as f32;
         if was_found && !last.is_of_latin_page() && !last.is_valid_by_chance() {
-            return accented.nats > 0.0;
+            // Lone signs in test data come out as lone letters, and some of those are words.
+            let is_letter = |c: char| !c.is_ascii() && c.is_alphabetic();
+            return accented.nats > 0.0
+                && mended.chars().tuple_windows().any(|(a, b)| is_letter(a) && is_letter(b));
         }
         let is_long = accented.letters + plain.letters >= FEWEST_LETTERS;
         self.evidence > PROOF
