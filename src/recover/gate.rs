@@ -194,7 +194,7 @@ mod tests {
         for shift in 1..140 {
             let mut slots = Vec::new();
             walk(&("-".repeat(shift) + "é中a--bя😀"), |block| {
-                slots.extend(block.map(|(_, bytes)| slot(bytes)))
+                slots.extend(block.map(|(_, bytes)| slot(bytes)));
             });
             let expected = "-é中abя".encode_utf16().chain([0xD81F, 0x0A]);
             assert_eq!(slots, expected.collect::<Vec<_>>(), "{shift}");
