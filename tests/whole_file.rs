@@ -143,3 +143,10 @@ fn what_is_not_searched_is_reported() {
     let finder = Finder::learn(&Hints::default(), |visit| visit(&lines.concat(), usize::MAX));
     assert!(lines.iter().any(|line| !finder.examine(line, 0).unchecked.is_empty()));
 }
+
+#[test]
+fn each_kanji_with_two_codes_in_shift_jis_gets_its_own() {
+    let text = "要创建卷的名称\n调整卷的大小可能需要先卸载\n显示卷的状态\n";
+    let garbled = Encoding::SHIFT_JIS.decode(&Encoding::GBK.encode(text).unwrap()).unwrap();
+    assert_eq!(fixed(&garbled), text);
+}

@@ -118,6 +118,16 @@ impl Misreader {
         Self::all().find(|&other| other != self && other.encoding() == encoding)
     }
 
+    /// The other code that is read as `c`, if `code` is in one of the two sets of rows that hold IBM's kanji.
+    pub fn second_code(self, c: char, code: [u8; 2]) -> Option<[u8; 2]> {
+        let is_doubled =
+            matches!(code[0], 0xED | 0xEE | 0xFA..=0xFC) && self.encoding() == Encoding::SHIFT_JIS;
+        match is_doubled.then(|| self.sibling())??.code(c) {
+            ReadFrom::Two(second) if second != code => Some(second),
+            _ => None,
+        }
+    }
+
     pub fn only_writer(self) -> Option<Encoding> {
         self.row().only_writer
     }

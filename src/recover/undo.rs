@@ -8,7 +8,10 @@ use super::{
     chain::Writer,
     misreader::{Misreader, ReadFrom},
 };
-use crate::codec::{Encoding, UnitKind, cesu8_pair};
+use crate::{
+    codec::{Encoding, UnitKind, cesu8_pair},
+    language::char_cost,
+};
 
 /// Marks a place where bytes are missing.
 pub(super) const HOLE: char = char::REPLACEMENT_CHARACTER;
@@ -20,17 +23,22 @@ const FOREIGN: u8 = 0x00;
 /// The cost in nats of each surviving byte in a hole. Without it, any text would improve by turning into holes.
 const EACH_SWALLOWED_BYTE: f32 = 3.5;
 const UNMARKED_LOSS: f32 = 10.0;
+const NO_CHARACTER: f32 = 30.0;
+/// A closer choice between two codes is left to the judge, which sees the words.
+const CLEARLY_COMMONER: f32 = 2.0;
 /// Text with fewer characters outside ASCII than this is not taken to end in half of one.
 const LONG_ENOUGH_TO_CUT: usize = 8;
 
 /// A text as the bytes that a reader got.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Unread {
     pub bytes: Vec<u8>,
     /// For each byte, and for the end, where its character starts in the text.
     origins: Vec<usize>,
     /// The first byte of each character outside ASCII.
     starts: Vec<usize>,
+    /// Where the reader gives the same character for a second code, and that code.
+    second_codes: Vec<(usize, [u8; 2])>,
     is_single_byte: bool,
 }
 
@@ -77,6 +85,7 @@ impl Unread {
             bytes: Vec::with_capacity(text.len()),
             origins: Vec::with_capacity(text.len() + 1),
             starts: Vec::with_capacity(text.len() / 2),
+            second_codes: Vec::new(),
             is_single_byte: reader.encoding().is_single_byte(),
         };
         for (at, c) in text.char_indices() {
@@ -87,6 +96,9 @@ impl Unread {
                 match reader.code(c) {
                     ReadFrom::One(byte) => unread.bytes.push(byte),
                     ReadFrom::Two(bytes) => {
+                        unread
+                            .second_codes
+                            .extend(reader.second_code(c, bytes).map(|code| (unread.bytes.len(), code)));
                         unread.bytes.extend(bytes);
                         unread.origins.push(at);
                     }
@@ -107,6 +119,10 @@ impl Unread {
 
     /// `text` is what these bytes were made from.
     pub fn undo(&self, text: &str, writer: Writer) -> Undone {
+        // One such character is settled by trying both readers, but several may each need a different one.
+        if self.second_codes.len() > 1 && writer.encoding() != Encoding::UTF_8 {
+            return self.with_likelier_codes(writer.encoding()).undo(text, writer);
+        }
         let mut undone = Undone {
             text: String::with_capacity(text.len()),
             clusters: Vec::with_capacity(self.starts.len()),
@@ -136,6 +152,28 @@ impl Unread {
         }
         undone.text += &text[self.origins[next]..];
         undone
+    }
+
+    /// Takes each second code that gives clearly commoner characters than the first.
+    fn with_likelier_codes(&self, writer: Encoding) -> Self {
+        let mut settled = Self { second_codes: Vec::new(), ..self.clone() };
+        let mut start = 0;
+        for &(at, second) in &self.second_codes {
+            let before =
+                writer.units(&settled.bytes[start..]).take_while(|unit| start + unit.span.range().end <= at);
+            start += before.last().map_or(0, |unit| unit.span.range().end);
+            let cost = |bytes: &[u8]| -> f32 {
+                let touched =
+                    writer.units(&bytes[start..]).take_while(|unit| start + unit.span.range().start < at + 2);
+                touched.map(|unit| unit.char().map_or(NO_CHARACTER, char_cost)).sum()
+            };
+            let first = cost(&settled.bytes);
+            settled.bytes[at..at + 2].copy_from_slice(&second);
+            if cost(&settled.bytes) > first - CLEARLY_COMMONER {
+                settled.bytes[at..at + 2].copy_from_slice(&self.bytes[at..at + 2]);
+            }
+        }
+        settled
     }
 
     /// Reads characters until one ends where a garbled character ends. Gives that end and the doubt.
