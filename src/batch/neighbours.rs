@@ -57,10 +57,10 @@ struct Voter {
 
 struct Poll<T> {
     /// By folder: its own files, and its whole tree.
-    folders: HashMap<PathBuf, [Tally<T>; 2]>,
+    folders: HashMap<PathBuf, [FolderVotes<T>; 2]>,
 }
 
-struct Tally<T> {
+struct FolderVotes<T> {
     sum: Votes<T>,
     by_witness: HashMap<Witness, Votes<T>>,
 }
@@ -105,14 +105,14 @@ impl Neighbours {
 impl<T: Copy + PartialEq> Poll<T> {
     fn of(voters: &[Voter], vote: impl Fn(&Voter) -> Votes<T>) -> Self {
         let mut poll = Self { folders: HashMap::new() };
-        let empty = || [(); 2].map(|()| Tally { sum: Votes::new(), by_witness: HashMap::new() });
+        let empty = || [(); 2].map(|()| FolderVotes { sum: Votes::new(), by_witness: HashMap::new() });
         for (voter, votes) in voters.iter().map(|voter| (voter, vote(voter))).filter(|it| !it.1.is_empty()) {
             for (height, folder) in voter.path.ancestors().skip(1).enumerate() {
-                for tally in &mut poll.folders.entry(folder.to_owned()).or_insert_with(empty)
+                for cast in &mut poll.folders.entry(folder.to_owned()).or_insert_with(empty)
                     [usize::from(height > 0)..]
                 {
-                    tally.by_witness.entry(voter.witness).or_insert_with(|| {
-                        add(&mut tally.sum, &votes, 1.0);
+                    cast.by_witness.entry(voter.witness).or_insert_with(|| {
+                        add(&mut cast.sum, &votes, 1.0);
                         votes.clone()
                     });
                 }
@@ -128,9 +128,9 @@ impl<T: Copy + PartialEq> Poll<T> {
         let beside = path.parent().and_then(|folder| Some(&self.folders.get(folder)?[0]));
         let (mut shares, mut unexpected) = (Votes::new(), 1.0);
         // A folder that holds the same voters as the one above it tells nothing new.
-        for tally in trees.into_iter().rev().chain(beside).dedup_by(|above, below| above.sum == below.sum) {
-            let mut counts = tally.sum.clone();
-            add(&mut counts, tally.by_witness.get(&witness).map_or(&[], |own| own), -1.0);
+        for cast in trees.into_iter().rev().chain(beside).dedup_by(|above, below| above.sum == below.sum) {
+            let mut counts = cast.sum.clone();
+            add(&mut counts, cast.by_witness.get(&witness).map_or(&[], |own| own), -1.0);
             counts.retain(|count| count.1 > 0.01);
             let total = INHERITED + counts.iter().map(|count| count.1).sum::<f32>();
             for (_, share) in &mut shares {
