@@ -348,3 +348,13 @@ fn a_legacy_character_is_not_taken_for_a_lone_accent() {
         ("GBK", "系统找不到指定的文件\n同 parenb cs7\n网络连接已经断开\n"),
     ]);
 }
+
+#[test]
+fn a_first_ideograph_whose_bytes_are_ascii_is_still_utf16() {
+    for text in ["第 12 章 维护和更新\n本章讲述如何更新系统。\n", "第 3 节 配置网络\n请先检查连接。\n"]
+    {
+        let bytes = Encoding::UTF_16LE.encode(text).unwrap();
+        let encodings = joined(&bytes, &Hints::default()).iter().map(|it| it.encoding).collect_vec();
+        assert_eq!(encodings, [Encoding::UTF_16LE], "{text}");
+    }
+}

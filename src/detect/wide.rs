@@ -116,7 +116,9 @@ pub fn stays_narrow(bytes: &[u8], wide: Encoding) -> bool {
 /// Whether what comes before the first NUL is narrow text, to which `wide` text was appended in mid-line.
 pub fn has_narrow_lead_in(bytes: &[u8], wide: Encoding) -> bool {
     let first_nul = memchr::memchr(0, &bytes[..bytes.len().min(LINE_REACH)]);
-    first_nul.is_some_and(|nul| nul >= 3 && reads_better_narrow(&bytes[..nul], wide))
+    // In UTF-16LE, a NUL at an odd offset is in step, and the byte before it belongs to the same character.
+    let end = |nul: usize| if wide == Encoding::UTF_16LE { nul & !1 } else { nul };
+    first_nul.is_some_and(|nul| nul >= 3 && reads_better_narrow(&bytes[..end(nul)], wide))
 }
 
 fn reads_better_narrow(line: &[u8], wide: Encoding) -> bool {
