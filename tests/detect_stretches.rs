@@ -358,3 +358,13 @@ fn a_first_ideograph_whose_bytes_are_ascii_is_still_utf16() {
         assert_eq!(encodings, [Encoding::UTF_16LE], "{text}");
     }
 }
+
+#[test]
+fn appended_utf16_stays_in_step_through_long_lines_of_ideographs() {
+    // The first byte of 上 is a narrow line feed.
+    let line = "我们在路上看见很多人正在排队等车".repeat(40) + "\n";
+    let appended = Encoding::UTF_16LE.encode(&("Log of today\n".to_owned() + &line.repeat(100))).unwrap();
+    let bytes = [b"The service has started.\n", &appended[..]].concat();
+    let encodings = joined(&bytes, &Hints::default()).iter().map(|it| it.encoding).dedup().collect_vec();
+    assert_eq!(encodings[1..], [Encoding::UTF_16LE]);
+}

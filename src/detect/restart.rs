@@ -40,15 +40,10 @@ fn restart(bytes: &[u8], from: Offset, detection: &Detection) -> usize {
     let is_near_nul =
         |end: Offset| memchr(0, Span::new(end.back(NEAR), end.ahead(NEAR, bytes)).of(bytes)).is_some();
     // A narrow line of odd length puts the UTF-16 after it out of step, so its line feed is sought at any offset.
+    // A long line of ideographs has no NUL, so UTF-16 that is known to be in the file is always sought.
+    let known = detection.others.iter().copied().find(|other| other.code_unit_len() == 2);
     let wide = match main.code_unit_len() {
-        1 if line_end.is_some_and(is_near_nul) => Some(
-            detection
-                .others
-                .iter()
-                .copied()
-                .find(|other| other.code_unit_len() == 2)
-                .unwrap_or(Encoding::UTF_16LE),
-        ),
+        1 => known.or(line_end.is_some_and(is_near_nul).then_some(Encoding::UTF_16LE)),
         _ => Some(main).filter(|_| main.code_unit_len() > 1 && line_end.is_none()),
     };
     let after_wide_feed = wide.and_then(|wide| {
