@@ -360,11 +360,13 @@ fn a_first_ideograph_whose_bytes_are_ascii_is_still_utf16() {
 }
 
 #[test]
-fn appended_utf16_stays_in_step_through_long_lines_of_ideographs() {
+fn appended_utf16_stays_in_step_through_long_lines_and_rare_ideographs() {
     // The first byte of 上 is a narrow line feed.
-    let line = "我们在路上看见很多人正在排队等车".repeat(40) + "\n";
-    let appended = Encoding::UTF_16LE.encode(&("Log of today\n".to_owned() + &line.repeat(100))).unwrap();
-    let bytes = [b"The service has started.\n", &appended[..]].concat();
-    let encodings = joined(&bytes, &Hints::default()).iter().map(|it| it.encoding).dedup().collect_vec();
-    assert_eq!(encodings[1..], [Encoding::UTF_16LE]);
+    let long = "我们在路上看见很多人正在排队等车".repeat(40) + "\n";
+    for lines in [long.repeat(100), "蓁蓁薿薿，騤騤鞞琫。\n".repeat(6000)] {
+        let appended = Encoding::UTF_16LE.encode(&("Log of today\n".to_owned() + &lines)).unwrap();
+        let bytes = [b"The service has started.\n", &appended[..]].concat();
+        let encodings = joined(&bytes, &Hints::default()).iter().map(|it| it.encoding).dedup().collect_vec();
+        assert_eq!(encodings[1..], [Encoding::UTF_16LE]);
+    }
 }

@@ -139,6 +139,18 @@ impl<'a> StretchSearch<'a> {
         }
     }
 
+    /// UTF-16 that runs on past a restart need not prove itself again, as a line of rare characters could not.
+    fn continued_wide(&self) -> Option<(Range<usize>, Encoding, f32)> {
+        let (bytes, at) = (&self.bytes[..self.ahead.end], self.ahead.start);
+        let has_ended_line = |wide: &Encoding| {
+            wide.code_unit_len() == 2
+                && wide.encode_char('\n').is_some_and(|feed| bytes[..at].ends_with(&feed))
+        };
+        let wide = self.detection.others.iter().copied().find(has_ended_line)?;
+        let goes_on = !wide::starts_narrow(&bytes[at..], wide) && memchr(0, &bytes[at..]).is_some();
+        goes_on.then(|| (at..wide::stretch_end(bytes, at, wide), wide, 1.0))
+    }
+
     fn next_in_narrow(&mut self) -> Option<(Range<usize>, Encoding, f32)> {
         let (bytes, main) = (&self.bytes[..self.ahead.end], self.detection.reading());
         let is_mixed = self.judge.is_mixed();
@@ -219,7 +231,9 @@ impl Iterator for StretchSearch<'_> {
             let is_belied = |bom: &Encoding| self.ahead.start == 0 && self.detection.others.contains(bom);
             let found = match Encoding::for_bom(self.bytes).filter(is_belied) {
                 Some(bom) => Some((0..bom.bom_len(self.bytes), bom, 1.0)),
-                None if self.detection.reading().is_ascii_compatible() => self.next_in_narrow(),
+                None if self.detection.reading().is_ascii_compatible() => {
+                    self.continued_wide().or_else(|| self.next_in_narrow())
+                }
                 None => self.next_in_wide(),
             };
             self.ahead.start = found.as_ref().map_or(self.ahead.end, |(range, ..)| range.end);
