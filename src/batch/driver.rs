@@ -46,7 +46,6 @@ impl Batch {
             excludes,
             team,
             privacy: Privacy::default(),
-
             neighbours: Mutex::default(),
             sightings: Sightings::default(),
         })

@@ -207,8 +207,7 @@ fn read(path: &Path, hints: &Hints) -> Option<Voter> {
         // A lone © reads alike in many encodings, which share its vote by their priors.
         let alike = || std::iter::once(candidate.encoding).chain(candidate.alike.iter().copied());
         let priors: f32 = alike().map(|one| encoding_prior(one).exp()).sum();
-        let legacy = alike()
-            .filter(|&one| one.is_ascii_compatible() && one != Encoding::UTF_8 && one != Encoding::US_ASCII);
+        let legacy = alike().filter(|&one| detect::is_legacy(one));
         votes.extend(legacy.map(|one| (one, candidate.confidence * encoding_prior(one).exp() / priors)));
     }
     let language =

@@ -50,6 +50,7 @@ pub use decide::{detect, glance, identify};
 pub use detection::Detection;
 pub use hints::Hints;
 pub use lines::{LineVerdict, lines};
+pub(crate) use priors::is_legacy;
 pub use stretches::{Stretch, as_plain_utf8, stretches};
 
 /// For the program that fits the weights.
