@@ -174,8 +174,11 @@ fn a_replacement_character_is_no_loss_in_a_file_about_it() {
 
 #[test]
 fn a_decomposed_letter_is_found_with_its_mark() {
-    let cases =
-        [("cafe\u{301}s", "e\u{301}"), ("のカ\u{3099}イド", "カ\u{3099}"), ("\u{1112}\u{1161}", "\u{1112}")];
+    let cases = [
+        ("cafe\u{301}s", "e\u{301}"),
+        ("のカ\u{3099}イド", "カ\u{3099}"),
+        ("\u{1112}\u{1161}", "\u{1112}\u{1161}"),
+    ];
     for ((line, letter), shift) in itertools::iproduct!(cases, 0..300) {
         let text = format!("ガイド कृपया café\n{}{line}\n", "-".repeat(shift));
         let found = findings("a.txt", &text);

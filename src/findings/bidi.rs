@@ -1,40 +1,38 @@
 //! Bidi controls that make a line of code read otherwise than it runs.
 
-use icu_properties::props::{BidiClass, EnumeratedProperty};
+use memchr::{memchr_iter, memchr2, memrchr2};
 
-use crate::readers::places::{CLOSERS, OPENERS, is_quoted_alone};
+use crate::{readers::places::is_quoted_alone, unicode::is_right_to_left};
 
-/// Says whether the character at an offset reorders code. Offsets must come in rising order.
-pub fn reorderings(text: &str) -> impl FnMut(usize, char) -> bool {
-    let (mut start, mut end, mut open) = (0, 0, Vec::new());
-    move |at, c| {
-        if !OPENERS.contains(c) {
-            return false;
+/// The places of the controls that stay open on a line with no right-to-left text to explain them.
+pub fn left_open(text: &str) -> Vec<usize> {
+    let (bytes, mut found, mut end) = (text.as_bytes(), Vec::new(), 0);
+    for at in memchr_iter(0xE2, bytes) {
+        if at >= end && matches!(bytes[at + 1..], [0x80, 0xAA..=0xAE, ..] | [0x81, 0xA6..=0xA8, ..]) {
+            let start = memrchr2(b'\n', b'\r', &bytes[..at]).map_or(0, |line_end| line_end + 1);
+            end = memchr2(b'\n', b'\r', &bytes[at..]).map_or(text.len(), |len| at + len);
+            found.extend(left_open_in(&text[start..end]).into_iter().map(|at| start + at));
         }
-        if at >= end {
-            start = text[..at].rfind(['\r', '\n']).map_or(0, |line_end| line_end + 1);
-            end = text[at..].find(['\r', '\n']).map_or(text.len(), |len| at + len);
-            open = left_open(&text[start..end]);
-        }
-        open.binary_search(&(at - start)).is_ok()
     }
+    found
 }
 
-/// The openers that stay open over ASCII letters, on a line with no right-to-left text to explain them.
-fn left_open(line: &str) -> Vec<usize> {
-    let mut open = Vec::new();
+/// By the bidi algorithm's rules: U+202C closes an embedding or override, and U+2069 an isolate with all inside it.
+fn left_open_in(line: &str) -> Vec<usize> {
+    let (mut open, mut isolates) = (Vec::new(), Vec::new());
     for (at, c) in line.char_indices().filter(|(_, c)| !c.is_ascii()) {
-        if matches!(BidiClass::for_char(c), BidiClass::RightToLeft | BidiClass::ArabicLetter) {
-            return Vec::new();
-        }
-        let stands_alone = is_quoted_alone(&line[..at], &line[at + c.len_utf8()..]);
-        if OPENERS.contains(c) && !stands_alone {
-            open.push(at);
-        } else if CLOSERS.contains(c) {
-            open.pop();
+        match c {
+            _ if is_right_to_left(c) => return Vec::new(),
+            _ if is_quoted_alone(&line[..at], &line[at + c.len_utf8()..]) => {}
+            '\u{202A}' | '\u{202B}' | '\u{202D}' | '\u{202E}' => open.push(at),
+            '\u{2066}'..='\u{2068}' => {
+                isolates.push(open.len());
+                open.push(at);
+            }
+            '\u{202C}' if isolates.last().is_none_or(|&depth| depth + 1 < open.len()) => _ = open.pop(),
+            '\u{2069}' => open.truncate(isolates.pop().unwrap_or(open.len())),
+            _ => {}
         }
     }
-    let last_letter = line.rfind(|c: char| c.is_ascii_alphabetic()).unwrap_or(0);
-    open.retain(|&at| at < last_letter);
     open
 }

@@ -11,7 +11,7 @@ use crate::{
     progress::Progress,
     readers::{
         self, BomNeed, Syntax,
-        places::{Place, is_quoted_alone, places},
+        places::{Nesting, Place, Places, is_quoted_alone},
     },
     span::{Offset, Span},
 };
@@ -129,10 +129,10 @@ pub fn inside(
         let place = if is_lexed && span.start > bom_end { lex() } else { Place::Code };
         // JavaScript takes it for a space. Go rejects it even in a string or a comment.
         let is_harmless = match file.reader.syntax {
-            Syntax::JavaScript => true,
+            Syntax::JavaScript | Syntax::TypeScript => true,
             Syntax::Go => false,
             _ => {
-                (file.reader.is_program && !matches!(place, Place::Code | Place::Output))
+                (file.reader.is_program && !place.is_read() && place != Place::Output)
                     || is_quoted_alone(&text[..at], &text[covered..])
             }
         };
@@ -150,7 +150,7 @@ pub fn inside(
             "{what}: {}.",
             harm.unwrap_or("it cannot be seen, and the text around it no longer matches")
         );
-        let is_certain = harm.is_some() && leads && place == Place::Code;
+        let is_certain = harm.is_some() && leads && place.is_read();
         let certainty = if is_certain { Certainty::Certain } else { Certainty::Guess };
         found.push(Finding::plain(Code::BomInside, span, problem, "Remove it.").replaced_by([], certainty));
     }
@@ -159,7 +159,8 @@ pub fn inside(
 /// What the syntax of a program makes of each BOM in it.
 fn places_of_boms(file: &Analysis) -> Vec<(Offset, Place)> {
     let passage = Passage::new(file.bytes(), file.encoding, Boundary::START);
-    let (mut place_at, mut in_file) = (places(&passage.text, file.reader.syntax), passage.placer());
+    let (mut places, mut in_file) =
+        (Places::new(&passage.text, file.reader.syntax, Nesting::default()), passage.placer());
     let firsts = passage.text.match_indices(BOM).filter(|(at, _)| !passage.text[..*at].ends_with(BOM));
-    firsts.map(|(at, _)| (in_file(at..at + BOM.len()).start, place_at(at))).collect()
+    firsts.map(|(at, _)| (in_file(at..at + BOM.len()).start, places.at(at).0)).collect()
 }

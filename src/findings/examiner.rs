@@ -3,7 +3,9 @@
 use std::sync::OnceLock;
 
 use super::{
-    Code, Finding, Severity, bom, damage, declaration, encoding, escape, form, garbled, invisible,
+    Code, Finding, Severity, bom,
+    characters::Characters,
+    damage, declaration, encoding, escape, form, garbled,
     passage::{self, Passage},
     required, script,
     silence::Silences,
@@ -52,7 +54,7 @@ const DECLARATIONS: &[Code] = &[
 pub struct Examiner<'a> {
     file: &'a Analysis,
     whole_file: Vec<Finding>,
-    invisible: Vec<invisible::Hit>,
+    characters: Characters,
     usual_line_end: Option<LineEnd>,
     silences: OnceLock<Silences>,
     garbled: garbled::GarbledText,
@@ -65,7 +67,7 @@ impl<'a> Examiner<'a> {
         Self {
             file,
             whole_file: about_whole_file(file),
-            invisible: if wants(InvisibleCharacter) { invisible::find(file) } else { Vec::new() },
+            characters: Characters::default(),
             usual_line_end: wants(MixedLineEndings).then(|| form::first_line_end(file)).flatten(),
             silences: OnceLock::new(),
             garbled: garbled::GarbledText::default(),
@@ -80,11 +82,12 @@ impl<'a> Examiner<'a> {
 
     /// The findings that start in a chunk, in order.
     pub fn examine(&self, chunk: &Chunk, progress: &Progress) -> Vec<Finding> {
-        let (file, Span { start, end }) = (self.file, chunk.span);
+        let file = self.file;
         let mut found: Vec<_> =
             self.whole_file.iter().filter(|it| chunk.span.contains(it.span.start)).cloned().collect();
-        let first_hit = |offset| self.invisible.partition_point(|hit| Offset(hit.offset as usize) < offset);
-        found.extend(invisible::findings(file, &self.invisible[first_hit(start)..first_hit(end)]));
+        if self.wants(&[InvisibleCharacter, LookAlike]) {
+            self.characters.examine(file, chunk, &mut found);
+        }
         let unmarked =
             if self.wants(&[InvalidBytes, MixedEncodings]) { file.unmarked_data(chunk) } else { Vec::new() };
         for stretch in &chunk.stretches {

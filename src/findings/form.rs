@@ -1,6 +1,6 @@
 //! Text that looks like its neighbours and is spelt otherwise: decomposed letters and odd line ends.
 
-use unicode_normalization::{UnicodeNormalization, is_nfc};
+use unicode_normalization::is_nfc;
 use wide::u8x16;
 
 use super::{Code, Finding, Quoting, passage::Passage};
@@ -8,6 +8,7 @@ use crate::{
     analysis::Analysis,
     codec::LineEnd,
     span::{Offset, Span},
+    unicode::OddText,
 };
 
 const LANES: usize = 16;
@@ -77,22 +78,20 @@ pub fn decomposed(passage: &Passage, found: &mut Vec<Finding>) {
         if is_nfc(line) {
             continue;
         }
-        let Some(((at, old), new)) = line.char_indices().zip(line.nfc()).find(|&((_, old), new)| old != new)
+        let Some(OddText { span, plain, .. }) =
+            line.char_indices().find_map(|(at, _)| OddText::decomposed(text, start + at))
         else {
             continue;
         };
-        let marks =
-            line[at..].chars().skip(1).take_while(|&c| unicode_normalization::char::is_combining_mark(c));
-        let len = old.len_utf8() + marks.map(char::len_utf8).sum::<usize>();
         let problem = move |quoting: Quoting| {
-            let what = quoting.text(new.encode_utf8(&mut [0; 4]));
+            let what = quoting.text(&plain);
             format!(
                 "{what} is not in composed form (NFC): it looks the same, but fails a search or a comparison."
             )
         };
         found.push(Finding::new(
             Code::Decomposed,
-            place(start + at..start + at + len),
+            place(span),
             problem,
             "Run `mojiscope convert --normalize nfc`.",
         ));

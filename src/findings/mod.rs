@@ -5,8 +5,10 @@
 
 mod bidi;
 mod bom;
+mod characters;
 mod damage;
 mod declaration;
+mod disguised;
 mod edit;
 mod encoding;
 mod escape;
@@ -14,7 +16,6 @@ mod examiner;
 mod finding;
 mod form;
 mod garbled;
-mod invisible;
 mod passage;
 mod required;
 mod script;

@@ -82,7 +82,7 @@ impl<'a> Passage<'a> {
         }
     }
 
-    fn verbatim(text: &'a str, start: Offset) -> Self {
+    pub fn verbatim(text: &'a str, start: Offset) -> Self {
         Self { text: text.into(), units: None, start, escaping: Escaping::None, escaped: None }
     }
 

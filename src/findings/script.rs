@@ -33,8 +33,10 @@ pub fn crlf(file: &Analysis) -> Option<Finding> {
         file.is_text() && !bytes.contains(&0) && ends().all(|end| end.len() == 2) && file.is_sound();
     // In PHP's strings and Perl's data a CR is meant to stay. Python and JavaScript read CRLF as LF.
     let edit = if file.reader.crlf.is_some()
-        || matches!(file.reader.syntax, Syntax::Python | Syntax::JavaScript | Syntax::Make)
-    {
+        || matches!(
+            file.reader.syntax,
+            Syntax::Python | Syntax::JavaScript | Syntax::TypeScript | Syntax::Make
+        ) {
         // A script that carries a payload, or mixes line ends, may need its other CRs.
         ends().next().filter(|_| is_plain).map(|first| {
             (Span::new(first.start, Offset::end_of(bytes)), "Save the script with LF line ends.")

@@ -29,7 +29,7 @@ impl Silences {
         let mut lexer = Lexer::new(bytes, file.reader.syntax);
         // Elsewhere a quote may be an apostrophe.
         let has_strings = encoding.is_ascii_compatible()
-            && !matches!(file.reader.syntax, Syntax::None | Syntax::Yaml | Syntax::Keys | Syntax::Patterns);
+            && !(file.reader.syntax == Syntax::None || file.reader.syntax.is_settings());
         for at in memmem::find_iter(bytes, &encoding.encode(MARK).unwrap_or_default()).map(Offset) {
             let text =
                 |start, end| encoding.decode_lossy(Span::new(start, end).of(bytes)).to_ascii_lowercase();

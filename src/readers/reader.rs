@@ -5,7 +5,7 @@ use super::{
     escaping::Escaping,
     opening::{php_tag_offset, shebang},
 };
-use crate::code::Code;
+use crate::{code::Code, unicode::OddText};
 
 /// Each sentence says what that does to the reader. Where there is none, it is not known to do harm.
 #[allow(clippy::struct_excessive_bools)]
@@ -52,8 +52,10 @@ pub struct Reader {
     pub declares_by: &'static [Kind],
     /// A space other than U+0020 between tokens.
     pub false_space: Option<&'static str>,
-    /// Whether it passes over a zero-width character that follows this one.
-    pub ignores: fn(char, char) -> bool,
+    /// A curly quote, a dash or a full-width sign in place of the ASCII one.
+    pub false_sign: &'static str,
+    /// Whether it takes an oddity that follows this text for what it seems to be.
+    pub ignores: fn(&str, &OddText) -> bool,
 }
 
 /// The rules for strings and comments.
@@ -61,7 +63,10 @@ pub struct Reader {
 pub enum Syntax {
     C,
     Java,
+    /// With JSX.
     JavaScript,
+    /// Without JSX, so `<T>` is a type.
+    TypeScript,
     Rust,
     Css,
     Go,
@@ -73,7 +78,10 @@ pub enum Syntax {
     /// Languages with `#` comments whose quoting takes a full parser, such as Perl and Ruby.
     OtherScript,
     PowerShell,
+    Batch,
     Sql,
+    /// SQL in which a backslash is an ordinary character. Only a file's contents can tell.
+    StandardSql,
     Make,
     Docker,
     Json,
@@ -85,8 +93,22 @@ pub enum Syntax {
     Patterns,
     /// Cells, which may be in double quotes.
     Table,
-    /// Prose, markup, data, and whatever is unknown.
+    /// HTML and XML.
+    Markup,
+    /// Prose, data, and whatever is unknown.
     None,
+}
+
+impl Syntax {
+    /// Whether it is command lines, whose bare words may be any text.
+    pub fn is_commands(self) -> bool {
+        matches!(self, Self::Shell | Self::PowerShell | Self::Batch | Self::Make | Self::Docker)
+    }
+
+    /// Whether it is lines whose values need no quotes.
+    pub fn is_settings(self) -> bool {
+        matches!(self, Self::Yaml | Self::Keys | Self::Patterns)
+    }
 }
 
 /// When UTF-8 needs a BOM, lest the reader take it for the system's code page.

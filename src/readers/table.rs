@@ -8,7 +8,10 @@ use super::{
     opening::{php_tag_offset, shebang},
     reader::{BomNeed, Reader, Syntax},
 };
-use crate::code::Code::{Bom, BomBreaksPhp, BomBreaksReader};
+use crate::{
+    code::Code::{Bom, BomBreaksPhp, BomBreaksReader},
+    unicode::{Disguise, Facts, OddText},
+};
 
 /// `opening` is the file's first text, after any BOM.
 pub fn reader_of(path: Option<&Path>, opening: &str) -> &'static Reader {
@@ -85,6 +88,27 @@ fn is_pickle(_: &str, opening: &str) -> bool {
     opens_with(opening, &first) || opens_with(opening, &later)
 }
 
+/// Java and C# leave format characters, such as U+200B, out of a name. They may not start one.
+fn is_format_in_name(before: &str, oddity: &OddText) -> bool {
+    let name = before
+        .chars()
+        .rev()
+        .take(64)
+        .take_while(|&c| c.is_alphanumeric() || matches!(c, '_' | '$') || !c.is_ascii());
+    Facts::of(oddity.character()).category == "Cf"
+        && name.last().is_some_and(|first| first.is_alphabetic() || matches!(first, '_' | '$'))
+}
+
+/// The TypeScript compiler takes U+200B for a space, which does no harm outside a name.
+fn is_space_to_typescript(before: &str, oddity: &OddText) -> bool {
+    is_javascript_line_end(before, oddity)
+        || (oddity.character() == '\u{200B}' && !before.ends_with(char::is_alphanumeric))
+}
+
+fn is_javascript_line_end(_: &str, oddity: &OddText) -> bool {
+    matches!(oddity.character(), '\u{2028}' | '\u{2029}')
+}
+
 const TEXT: Reader = Reader {
     names: "",
     programs: "",
@@ -107,51 +131,66 @@ const TEXT: Reader = Reader {
     appended_wide: "PowerShell's >> appends it so, and readers see a NUL after each letter",
     legacy: None,
     declares_by: &[],
-    false_space: Some("it looks like a space, but the file's reader does not take it for one"),
+    false_space: Some("the file's reader does not take it for one"),
+    false_sign: "the file's reader does not take it for that",
     ignores: |_, _| false,
 };
 const DATA: Reader = Reader { escaping: Escaping::Opaque, ..TEXT };
-const KEYS: Reader = Reader { syntax: Syntax::Keys, ..DATA };
+const KEYS: Reader =
+    Reader { syntax: Syntax::Keys, false_sign: "it becomes part of the key or the value", ..DATA };
 const PROGRAM: Reader = Reader { is_program: true, ..DATA };
 const SCRIPT: Reader = Reader { syntax: Syntax::OtherScript, reads_bytes: true, ..PROGRAM };
-const JAVASCRIPT: Reader = Reader { syntax: Syntax::JavaScript, false_space: None, ..PROGRAM };
+const JAVASCRIPT: Reader = Reader {
+    syntax: Syntax::JavaScript,
+    false_space: None,
+    false_sign: "it is a syntax error",
+    ignores: is_javascript_line_end,
+    ..PROGRAM
+};
+const BRACES: Reader = Reader { syntax: Syntax::Braces, ..PROGRAM };
 const TOML: Reader = Reader {
     syntax: Syntax::Toml,
     wide: Some("TOML must be UTF-8"),
     legacy: Some("TOML must be UTF-8"),
     inner_bom: Some("it is a syntax error"),
+    false_sign: "it is a syntax error",
     ..DATA
 };
 
-const JOINS_A_WORD: Option<&str> = Some("the shell takes it for part of a word, not for a space");
+const JOINS_A_WORD: Option<&str> = Some("the shell takes it for part of a word");
+const IS_MERE_TEXT: &str = "the shell and the commands that it runs take it for ordinary text";
 const JOINS_A_KEY: Option<&str> = Some("it becomes part of the key, which is then not found");
 
 #[rustfmt::skip]
 static READERS: &[Reader] = &[
     Reader { names: "c h cc cpp cxx hh hpp hxx ino inl", syntax: Syntax::C, reads_bytes: true, bom_need: BomNeed::IfPresent,
         bom: (Bom, "UTF-8 BOM: gcc accepts it, and MSVC needs it unless it is given /utf-8."),
-        inner_bom: Some("gcc takes it for part of a name, and stops"), ..PROGRAM },
+        inner_bom: Some("gcc takes it for part of a name, and stops"), false_sign: "gcc stops at it, or takes it for part of a name", ..PROGRAM },
     Reader { names: "java", syntax: Syntax::Java,
         bom: (BomBreaksReader, "BOM in Java source: javac stops with \"illegal character: '\\ufeff'\"."),
         inner_bom: Some("javac stops at it"), wide: Some("javac stops at its first bytes"),
-        ignores: |before, c| (before.is_ascii_alphanumeric() || matches!(before, '_' | '$')) && c != '\u{3164}', ..PROGRAM },
+        false_sign: "javac stops with \"illegal character\"", ignores: is_format_in_name, ..PROGRAM },
     // Browsers and Windows Script Host do read UTF-16.
     Reader { names: "js mjs cjs", programs: "node deno bun", wide: Some("node stops with a SyntaxError"), is_sure: false, ..JAVASCRIPT },
-    Reader { names: "jsx ts mts cts tsx jsonc json5", ..JAVASCRIPT },
+    Reader { names: "jsx jsonc json5", ..JAVASCRIPT },
+    Reader { names: "tsx", ignores: is_space_to_typescript, ..JAVASCRIPT },
+    Reader { names: "ts mts cts", syntax: Syntax::TypeScript, ignores: is_space_to_typescript, ..JAVASCRIPT },
     Reader { names: "rs", syntax: Syntax::Rust, legacy: Some("rustc reads only UTF-8"), wide: Some("rustc reads only UTF-8"),
-        inner_bom: Some("rustc stops at it"), ignores: |_, c| matches!(c, '\u{200E}' | '\u{200F}'), ..PROGRAM },
+        inner_bom: Some("rustc stops at it"), false_sign: "rustc stops with \"unknown start of token\"",
+        ignores: |_, oddity| matches!(oddity.character(), '\u{200E}' | '\u{200F}' | '\u{2028}' | '\u{2029}'), ..PROGRAM },
     Reader { names: "css scss less", syntax: Syntax::Css, declares_by: &[Kind::Css],
         inner_bom: Some("it joins the selector, so the rule is lost"), ..DATA },
     Reader { names: "go", syntax: Syntax::Go, legacy: Some("Go reads only UTF-8"), wide: Some("Go reads only UTF-8"),
-        inner_bom: Some("Go stops with \"illegal byte order mark\""), ..PROGRAM },
+        inner_bom: Some("Go stops with \"illegal byte order mark\""), false_sign: "Go stops with \"illegal character\"", ..PROGRAM },
     Reader { names: "go.mod", bom: (BomBreaksReader, "BOM in go.mod: Go stops with \"unexpected input character\"."), ..DATA },
-    Reader { names: "cs kt kts swift scala dart proto gradle groovy", syntax: Syntax::Braces, ..PROGRAM },
+    Reader { names: "cs", false_space: None, ignores: is_format_in_name, ..BRACES },
+    Reader { names: "kt kts swift scala dart proto gradle groovy sol", ..BRACES },
     Reader { names: "env", is_known_by: |name, _| name.starts_with(".env.") || name.starts_with(".env-"),
         bom: (BomBreaksReader, "BOM in a .env file: it joins the first key, which node --env-file and older python-dotenv then lose silently."),
         inner_bom: JOINS_A_KEY, wide: Some("dotenv readers find no keys in it"), ..KEYS },
     Reader { names: "dockerfile containerfile dockerignore", syntax: Syntax::Docker,
         is_known_by: |name, _| name.starts_with("dockerfile.") && ending(name) != "md",
-        wide: Some("Docker finds no instructions in it"), false_space: JOINS_A_WORD, ..DATA },
+        wide: Some("Docker finds no instructions in it"), false_space: JOINS_A_WORD, false_sign: IS_MERE_TEXT, ..DATA },
     Reader { names: "php phtml php3 php4 php5 php7 php8", programs: "php", is_known_by: is_php, syntax: Syntax::Php, reads_bytes: true,
         declares_by: &[Kind::Meta, Kind::Xml],
         bom: (BomBreaksPhp, "BOM in a PHP file: PHP sends it as output, so a later header() fails."),
@@ -159,21 +198,24 @@ static READERS: &[Reader] = &[
         wide: Some("PHP does not see the opening tag and sends the source as output"), ..PROGRAM },
     Reader { names: "py pyi pyw", programs: "python", syntax: Syntax::Python, declares_by: &[Kind::Python],
         inner_bom: Some("Python stops with a SyntaxError"), wide: Some("Python stops at its first bytes with a SyntaxError"),
-        legacy: Some("with no coding comment, Python stops with a SyntaxError"), ..PROGRAM },
+        legacy: Some("with no coding comment, Python stops with a SyntaxError"), false_sign: "Python stops with a SyntaxError",
+        // It normalises names, so `ﬁle` is `file`. A number cannot start with such a digit.
+        ignores: |_, oddity| oddity.disguise == Disguise::Form && oddity.character().is_alphabetic(), ..PROGRAM },
     Reader { names: "sh bash zsh ksh bashrc zshrc profile bash_profile bash_aliases zprofile zshenv envrc", programs: "sh bash dash zsh ksh ash",
         syntax: Syntax::Shell, reads_bytes: true,
         bom: (BomBreaksReader, "BOM in shell code: the shell takes it for part of the first word, and finds no such command."),
         inner_bom: Some("the shell takes it for part of a word"), crlf: Some("the shell takes the CR for part of the last word"),
-        wide: Some("the shell takes it for a binary file"), false_space: JOINS_A_WORD, ..PROGRAM },
+        wide: Some("the shell takes it for a binary file"), false_space: JOINS_A_WORD, false_sign: IS_MERE_TEXT, ..PROGRAM },
     Reader { names: "pl pm pod", programs: "perl", declares_by: &[Kind::Pod], ..SCRIPT },
     Reader { names: "rb rake gemspec rakefile gemfile config.ru", programs: "ruby", declares_by: &[Kind::Ruby],
         reads_bytes: false, wide: Some("Ruby stops with \"invalid multibyte char\""), ..SCRIPT },
     Reader { names: "awk", programs: "awk gawk mawk", bom: (BomBreaksReader, "BOM in an awk program: gawk and mawk stop at it."), ..SCRIPT },
     Reader { names: "r tcl", reads_bytes: false, ..SCRIPT },
     Reader { names: "ps1 psm1 psd1", programs: "pwsh", syntax: Syntax::PowerShell, false_space: None, bom_need: BomNeed::Always,
+        ignores: |_, oddity| matches!(oddity.character(), '–'..='―' | '‘'..='„'),
         bom: (Bom, "UTF-8 BOM: Windows PowerShell 5.1 needs it to read the script as UTF-8."), ..DATA },
     // cmd.exe reads the rest in the console's code page, which the file cannot tell.
-    Reader { names: "bat cmd", is_sure: false, lf: Some("cmd.exe can miss labels in a file with LF line ends"),
+    Reader { names: "bat cmd", syntax: Syntax::Batch, is_sure: false, lf: Some("cmd.exe can miss labels in a file with LF line ends"),
         keeps_encoding: Some("cmd.exe reads it in the console's code page"),
         bom: (BomBreaksReader, "BOM in a batch file: cmd.exe takes it for part of the first command, which then fails."),
         wide: Some("cmd.exe stops at the first NUL"), ..DATA },
@@ -185,7 +227,7 @@ static READERS: &[Reader] = &[
     Reader { names: "sql", is_known_by: is_sql, syntax: Syntax::Sql, escaping: Escaping::MySql, reads_bytes: true,
         declares_by: &[Kind::Sql, Kind::Postgres], ..DATA },
     Reader { names: "mk makefile gnumakefile", programs: "make", syntax: Syntax::Make, reads_bytes: true,
-        wide: Some("make finds no rules in it"), false_space: JOINS_A_WORD, ..PROGRAM },
+        wide: Some("make finds no rules in it"), false_space: JOINS_A_WORD, false_sign: IS_MERE_TEXT, ..PROGRAM },
     Reader { names: "gitignore gitattributes gitmodules gitconfig", syntax: Syntax::Patterns,
         bom: (Bom, "UTF-8 BOM: git accepts it."), inner_bom: Some("it joins the pattern, which then matches nothing"),
         wide: Some("git matches none of its lines"),
@@ -194,28 +236,30 @@ static READERS: &[Reader] = &[
         bom: (BomBreaksReader, "BOM in .mailmap: git takes it into the first line, silently."), ..TEXT },
     Reader { names: "json jsonl ndjson geojson ipynb webmanifest har", syntax: Syntax::Json, escaping: Escaping::Unicode,
         bom: (BomBreaksReader, "BOM in JSON: JSON.parse, Python's json and PHP's json_decode reject it."),
-        inner_bom: Some("JSON readers reject it"), control: Some("JSON allows it only as an escape, so its readers stop here"),
+        false_sign: "JSON readers stop at it", inner_bom: Some("JSON readers reject it"), control: Some("JSON allows it only as an escape, so its readers stop here"),
         wide: Some("JSON readers expect UTF-8"), legacy: Some("JSON must be UTF-8, so Python and PHP reject it"), ..DATA },
     Reader { names: "yaml yml", syntax: Syntax::Yaml, legacy: Some("YAML must be Unicode, so its readers reject it"),
-        false_space: Some("YAML takes it for part of the key or value, not for a space"), ..DATA },
+        false_space: Some("YAML takes it for part of the key or value"),
+        false_sign: "YAML takes it for part of the key or value", ..DATA },
     Reader { names: "cargo.toml", bom: (Bom, "UTF-8 BOM: Cargo accepts it."), ..TOML },
     Reader { names: "toml", bom: (BomBreaksReader, "BOM in TOML: Python's tomllib rejects it."), ..TOML },
     Reader { names: "php.ini .user.ini", bom: (Bom, "UTF-8 BOM: PHP accepts it in its settings."), inner_bom: JOINS_A_KEY, ..KEYS },
-    Reader { names: "setup.cfg tox.ini", inner_bom: JOINS_A_KEY,
+    Reader { names: "setup.cfg tox.ini", false_space: None, inner_bom: JOINS_A_KEY,
         bom: (BomBreaksReader, "BOM in Python's settings: configparser misses the first section header."), ..KEYS },
     Reader { names: "ini", is_sure: false, inner_bom: JOINS_A_KEY,
         bom: (BomBreaksReader, "BOM in an INI file: Python's configparser misses the first section header."), ..KEYS },
     Reader { names: "properties", keeps_encoding: Some("Java's Properties reads a stream as ISO-8859-1"),
         escaping: Escaping::Unicode, is_sure: false, inner_bom: JOINS_A_KEY,
         bom: (BomBreaksReader, "BOM in a .properties file: Java takes it into the first line, and loses that key silently."), ..KEYS },
-    Reader { names: "cfg conf editorconfig npmrc", ..KEYS },
+    Reader { names: "cfg conf cnf service editorconfig npmrc", ..KEYS },
     Reader { names: "po pot", declares_by: &[Kind::Gettext],
         bom: (BomBreaksReader, "BOM in a gettext catalogue: msgfmt stops with a syntax error."), ..DATA },
     Reader { names: "xml svg xsd xsl xslt xhtml", is_known_by: |_, opening| opening.trim_ascii_start().starts_with("<?xml "),
-        declares_by: &[Kind::Xml, Kind::Meta],
+        declares_by: &[Kind::Xml, Kind::Meta], syntax: Syntax::Markup, false_sign: "XML parsers stop at it",
         legacy: Some("with no declaration XML must be UTF-8, so its parsers stop here"),
         control: Some("XML forbids it, so its parsers stop here"), ..TEXT },
-    Reader { names: "html htm shtml", declares_by: &[Kind::Meta, Kind::Xml], ..TEXT },
+    Reader { names: "html htm shtml", syntax: Syntax::Markup, false_sign: "it becomes part of the value, which ends at the next space",
+        declares_by: &[Kind::Meta, Kind::Xml], ..TEXT },
     Reader { names: "jsp jspf", declares_by: &[Kind::Jsp, Kind::Meta], ..TEXT },
     Reader { names: "jspx tagx", declares_by: &[Kind::Xml, Kind::Jsp], ..TEXT },
     Reader { names: "rc rc2 dlg", declares_by: &[Kind::Rc], ..TEXT },

@@ -1,12 +1,16 @@
-//! What a place in a file is to its reader, and the characters that can hide there.
+//! What a place in a file is to its reader.
 
 /// What the syntax makes of a place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
     /// Names, keywords, indentation and separators.
     Code,
+    /// A bare word of a command line, which may be an option, a file's name or text.
+    Argument,
     /// A value with no spaces, such as a URL or a key, where a pasted zero-width character does harm.
     Token,
+    /// A typographic quote that was meant to open or close a string.
+    FalseQuote,
     /// A string between these quotes.
     Quoted(u8),
     Heredoc,
@@ -16,14 +20,11 @@ pub enum Place {
     Prose,
 }
 
-pub const OPENERS: &str = "\u{202A}\u{202B}\u{202D}\u{202E}\u{2066}\u{2067}\u{2068}";
-pub const CLOSERS: &str = "\u{202C}\u{2069}";
-pub const FALSE_SPACES: &str =
-    "\u{A0}\u{2002}\u{2003}\u{2007}\u{2008}\u{2009}\u{200A}\u{202F}\u{205F}\u{3000}";
-pub const ZERO_WIDTH: &str = "\u{AD}\u{200B}\u{200C}\u{200D}\u{200E}\u{200F}\u{2060}\u{3164}";
-
-pub fn is_invisible(c: char) -> bool {
-    !c.is_ascii() && [FALSE_SPACES, ZERO_WIDTH, OPENERS, CLOSERS].iter().any(|set| set.contains(c))
+impl Place {
+    /// Whether the reader takes what is there for syntax, a name or a setting.
+    pub fn is_read(self) -> bool {
+        matches!(self, Self::Code | Self::Argument | Self::Token | Self::FalseQuote)
+    }
 }
 
 /// Whether a character stands alone in quotes, as it does in text that speaks of it.
