@@ -12,17 +12,19 @@ const TEXT: &str = "plain 123\r\nGröße € Привет 中文字喆功能𠀀
 fn awkward_bytes(rng: &mut Rng, encoding: Encoding) -> Vec<u8> {
     let edges =
         b"\x00\x0E\x1B\n\\09@~\x7F\x80\x81\x8E\x8F\xA0\xA1\xBF\xC0\xD8\xDC\xE0\xED\xF0\xF4\xFC\xFE\xFF";
-    let escapes: [&[u8]; 5] = [b"\x1B$B", b"\x1B(B", b"\x1B(J", b"\x1B(I", b"\x1B$"];
+    let escapes: Vec<_> =
+        "\x1B$B \x1B(B \x1B(J \x1B(I \x1B$ \x1B$)C \x0F ~{ ~} ~\r\n + - +2D3".split(' ').collect();
     let mut bytes = Vec::new();
     for _ in 0..rng.usize(..12) {
         match rng.u8(..6) {
             0 => bytes.extend((0..rng.usize(..6)).map(|_| rng.u8(..))),
             1 => bytes.extend((0..rng.usize(..8)).map(|_| rng.choice(edges).unwrap())),
-            2 => bytes.extend(rng.choice(escapes).unwrap()),
+            2 => bytes.extend(rng.choice(&escapes).unwrap().bytes()),
             3 => bytes.extend(b"\x81\x30".repeat(rng.usize(..6))),
             _ => {
                 let text = TEXT.chars().cycle().skip(rng.usize(..50)).take(rng.usize(..60));
-                bytes.extend(text.filter_map(|c| encoding.encode_char(c)).flatten());
+                let text: String = text.filter(|&c| encoding.encode_char(c).is_some()).collect();
+                bytes.extend(encoding.encode(&text).unwrap());
                 bytes.truncate(bytes.len().saturating_sub(rng.usize(..2)));
             }
         }
@@ -148,7 +150,7 @@ fn what_is_written_is_what_iconv_and_python_read() {
 #[test]
 fn each_fault_has_its_reason() {
     let outside = |reading, needs| Fault::Outside { reading, needs };
-    let cases: [(Encoding, &[u8], Fault, usize); 14] = [
+    let cases: [(Encoding, &[u8], Fault, usize); 17] = [
         (Encoding::UTF_8, b"\xE4\xB8a", Fault::CutShort { have: 2, need: 3 }, 2),
         (Encoding::UTF_8, b"\xC0\x80", Fault::Overlong(0), 2),
         (Encoding::UTF_8, b"\xED\xA0\x80", Fault::Surrogate(0xD800), 3),
@@ -163,6 +165,9 @@ fn each_fault_has_its_reason() {
         (Encoding::SHIFT_JIS, b"\x85\x80", Fault::Unmapped, 2),
         (Encoding::US_ASCII, b"\x80", Fault::Unmapped, 1),
         (Encoding::ISO_2022_JP, b"\x1B[0m", Fault::UnknownEscape, 1),
+        (Encoding::UTF_7, b"+ ", Fault::UnknownEscape, 1),
+        (Encoding::HZ, b"~x", Fault::UnknownEscape, 1),
+        (Encoding::named("EUC-TW"), b"\x8E\xA2\xA1", Fault::CutShort { have: 3, need: 4 }, 3),
     ];
     for (encoding, bytes, fault, len) in cases {
         let unit = encoding.units(bytes).next().unwrap();
@@ -188,6 +193,56 @@ fn pages_outside_the_web_read_rightly() {
         ("big5", b"\x88\x62", "Ê\u{304}"),
     ] {
         assert_eq!(name.parse::<Encoding>().unwrap().decode(bytes).unwrap(), text);
+    }
+}
+
+/// The bytes are those of iconv, or of Python where iconv lacks the encoding.
+#[test]
+fn rare_encodings_read_and_write_as_their_peers_do() {
+    for (name, bytes, text) in [
+        ("utf-7", b"1 +- 1 +ImA- 3, +ZeVnLIqe2D3eAA-".as_slice(), "1 + 1 ≠ 3, 日本語😀"),
+        ("hz", b"~~/~{VPND~}\n", "~/中文\n"),
+        ("iso2022_kr", b"\x1B$)C\x0EGQ\x0F \x0E1[\x0F\n", "한 글\n"),
+        ("euctw", b"\xC4\xE3\x8E\xA2\xA1\xA1", "中乂"),
+        ("cp1361", b"\xD0\x65\x8B\x69\xF7\xD3", "한글漢"),
+        ("sjis_2004", b"\x87\xA0\xF0\x40\xB6", "𠀋𠂉ｶ"),
+        ("euc_jisx0213", b"\xAE\xA2\x8F\xA1\xA1\x8E\xB6", "𠀋𠂉ｶ"),
+        ("mac_latin2", b"\xFC\x97d\x90", "Łódź"),
+        ("strk1048_2002", b"\x8D\xE0\xE7\xE0\x9D", "Қазақ"),
+        ("viscii", b"\x02\xAE", "Ẳệ"),
+        ("tcvn5712-1", b"\x01c \xAE", "Úc đ"),
+        ("georgian-ps", b"\xC0\xC8", "ათ"),
+        ("csIBM273", b"\xD1\xD0\x99\x87\x85\x95", "Jürgen"),
+        ("cp1047", b"\xAD\xBD", "[]"),
+        ("cp1140", b"\x9F", "€"),
+    ] {
+        let encoding: Encoding = name.parse().unwrap();
+        assert_eq!(encoding.decode(bytes).as_deref(), Some(text), "{name}");
+        assert_eq!(encoding.encode(text).unwrap(), bytes, "{name}");
+    }
+}
+
+#[test]
+fn a_byte_that_two_utf7_characters_share_belongs_to_the_first() {
+    let lengths = Encoding::UTF_7.units(b"+ZeVnLIqe.").map(|unit| (unit.char(), unit.span.len()));
+    assert!(lengths.eq([(None, 1), (Some('日'), 3), (Some('本'), 3), (Some('語'), 2), (Some('.'), 1)]));
+    assert_eq!(Encoding::UTF_7.first_fault(b"+AOl-").unwrap().fault(), Some(Fault::SpareBits));
+    assert_eq!(Encoding::UTF_7.decode_lossy(b"+AOkA\nb"), "é\u{FFFD}\nb");
+}
+
+#[test]
+fn a_letter_and_its_accent_may_be_one_code() {
+    let sjis = Encoding::named("Shift_JIS-2004");
+    assert_eq!(sjis.decode(b"\x82\xF5").unwrap(), "か\u{309A}");
+    assert_eq!(sjis.merge_accent(b"\x82\xA9", '\u{309A}').unwrap().as_slice(), b"\x82\xF5");
+    assert_eq!(sjis.merge_accent(b"\x83\x82\xA9", '\u{309A}'), None, "those bytes are モｩ");
+}
+
+#[test]
+fn a_real_encoding_that_we_lack_is_no_misspelling() {
+    for name in ["cp930", "ISO-2022-CN", "mac_farsi", "ARMSCII-8"] {
+        let error = name.parse::<Encoding>().unwrap_err();
+        assert!(error.to_string().contains("is not supported") && error.suggestion.is_none(), "{error}");
     }
 }
 
@@ -232,7 +287,8 @@ fn a_user_and_a_browser_mean_different_things() {
     assert_eq!("latin-1".parse(), Ok(Encoding::ISO_8859_1));
     assert_eq!(Encoding::for_web_label(b"latin1"), Some(Encoding::WINDOWS_1252));
     assert_eq!("uft-8".parse::<Encoding>().unwrap_err().suggestion, Some(Encoding::UTF_8));
-    assert_eq!("hz-gb-2312".parse::<Encoding>().ok(), None);
+    assert_eq!("hz-gb-2312".parse(), Ok(Encoding::HZ));
+    assert_eq!(Encoding::for_web_label(b"hz-gb-2312"), None);
     assert_eq!("utf-16".parse::<Requested>().unwrap().for_reading(b"\xFE\xFF"), Encoding::UTF_16BE);
     assert_eq!("utf-16le".parse::<Requested>().unwrap().for_reading(b"\xFE\xFF"), Encoding::UTF_16LE);
 }

@@ -110,10 +110,10 @@ fn a_label_means_what_its_reader_takes_it_for() {
     assert_eq!(meaning("<meta charset=latin1>"), (Some("windows-1252"), Some("ISO-8859-1"), false));
     assert_eq!(meaning("<meta charset=utf-16le>"), (Some("UTF-8"), Some("UTF-16LE"), false));
     assert_eq!(meaning("<meta charset=cp932>"), (None, Some("Shift_JIS"), true));
-    assert_eq!(meaning("<meta charset=hz-gb-2312>"), (None, None, true));
+    assert_eq!(meaning("<meta charset=hz-gb-2312>"), (None, Some("HZ-GB-2312"), true));
     assert_eq!(meaning("# coding: latin-1"), (Some("ISO-8859-1"), Some("ISO-8859-1"), false));
     assert_eq!(meaning("; -*- coding: utf-8-emacs-unix -*-"), (Some("UTF-8"), Some("UTF-8"), false));
-    assert_eq!(meaning("# encoding: euc-tw"), (None, None, false));
+    assert_eq!(meaning("# encoding: iso-2022-cn"), (None, None, false));
     assert_eq!(meaning("# coding: uft-8"), (None, None, true));
 }
 

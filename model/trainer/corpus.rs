@@ -43,9 +43,8 @@ impl Corpus {
                 let locales = locales.iter().map(|code| Ok((count(&sources.cldr(code)?), 1.0)));
                 blend(locales.collect::<Result<_>>()?)
             }
-            "af" | "be" | "br" | "cy" | "eo" | "et" | "eu" | "ga" | "gd" | "gl" | "kk" | "sr" => {
-                blend(vec![(office(tag)?, 1.0), (cldr(tag)?, 0.7)])
-            }
+            "af" | "be" | "br" | "cy" | "eo" | "et" | "eu" | "ga" | "gd" | "gl" | "ka" | "kk" | "sr"
+            | "tg" => blend(vec![(office(tag)?, 1.0), (cldr(tag)?, 0.7)]),
             "fo" | "mt" | "se" | "sq" => cldr(tag)?,
             "he-x-visual" => listed("he")?,
             "hr" => listed("sh")?,
@@ -69,9 +68,10 @@ impl Corpus {
             "ko" => (2, Some(0.35), 6.0),
             "th" => (3, Some(0.06), 1.0),
             "und" => (3, None, 0.7),
+            "ka" | "kk" | "tg" => (3, None, 0.3),
             "en" => (ORDER, None, 4.0),
             // No legacy encoding needs these; they are only to be named.
-            "bn" | "hi" | "ta" | "kk" => (2, None, 0.1),
+            "bn" | "hi" | "ta" => (2, None, 0.1),
             _ => (ORDER, None, f64::from(language.prior() + 2.0).min(0.0).exp().powf(0.6)),
         };
         Ok(Self { words, order, run_ends, importance })

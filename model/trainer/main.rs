@@ -12,7 +12,7 @@ use anyhow::{Context, ensure};
 use mojiscope::language::Languages;
 use rayon::prelude::*;
 
-const MOST_BYTES: usize = 3_000_000;
+const MOST_BYTES: usize = 3_100_000;
 
 fn main() -> anyhow::Result<()> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));

@@ -29,7 +29,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     let mut out = output::stdout();
     if args.output.format == Format::Text {
         let bold = anstyle::Style::new().bold();
-        writeln!(out, "{bold}{:14} {:>5}  {:35} Aliases{bold:#}", "Name", "Page", "Used for")?;
+        writeln!(out, "{bold}{:16} {:>5}  {:35} Aliases{bold:#}", "Name", "Page", "Used for")?;
     }
     for name in Encoding::all() {
         let (code_page, description) = (name.code_page(), name.description());
@@ -42,7 +42,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
             }
             Format::Text => {
                 let page = code_page.map(|number| number.to_string()).unwrap_or_default();
-                let row = format!("{name:14} {page:>5}  {description:35} {}", name.aliases().join(" "));
+                let row = format!("{name:16} {page:>5}  {description:35} {}", name.aliases().join(" "));
                 writeln!(out, "{}", row.trim_end())?;
             }
         }

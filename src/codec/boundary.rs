@@ -1,6 +1,6 @@
 //! Finding where a unit starts without decoding from byte 0.
 
-use super::{Boundary, Encoding, Mode, family::ByteFamily, iso2022, utf8};
+use super::{Boundary, Encoding, Mode, Unit, family::ByteFamily, utf8};
 use crate::span::Offset;
 
 impl Encoding {
@@ -24,7 +24,7 @@ impl Encoding {
             ByteFamily::DoubleByte(scheme) => {
                 Boundary::at(Offset(scheme.restart_point(bytes, inside, floor)?))
             }
-            ByteFamily::Iso2022Jp => iso2022::restart_point(bytes, inside, floor)?,
+            ByteFamily::Shifted(shifting) => shifting.restart_point(bytes, inside, floor)?,
         };
         Some(self.boundary_after(bytes, restart, offset))
     }
@@ -43,7 +43,24 @@ impl Encoding {
     /// The boundary at `offset`, where a unit is known to start. Only the mode is sought, back to `known`.
     pub fn resume(self, bytes: &[u8], known: Boundary, offset: Offset) -> Boundary {
         let near = self.has_shifts().then(|| self.boundary_near(bytes, offset, offset - known.offset));
-        near.flatten().unwrap_or(Boundary { offset, ..known })
+        match near {
+            Some(Some(boundary)) => boundary,
+            // Only ISO-2022-JP can restart at every shift, so only there does finding none leave the mode as it was.
+            Some(None) if self != Self::ISO_2022_JP => self.boundary_after(bytes, known, offset),
+            _ => Boundary { offset, ..known },
+        }
+    }
+
+    /// For a character in UTF-7's base64: how many of its bits lie in the byte before its unit, and how many bits
+    /// of its unit's last byte belong to the next character.
+    pub fn shared_bits(self, bytes: &[u8], unit: Unit) -> Option<(u8, u8)> {
+        const REACH: usize = 64 << 10;
+        let start = (self == Self::UTF_7).then(|| self.boundary_near(bytes, unit.span.start, REACH))??;
+        let mut units = self.units_from(bytes, start);
+        units.next();
+        let after = units.boundary().mode;
+        let goes_on = units.next().is_some() && units.boundary().mode != Mode::INITIAL;
+        (after != Mode::INITIAL).then_some((start.mode.carry.0, if goes_on { after.carry.0 } else { 0 }))
     }
 
     /// The start of the unit that holds `offset`, by decoding forward from a known boundary.

@@ -1,9 +1,8 @@
 //! Bytes to units, and the bulk paths that skip or copy what is sound.
 
 use super::{
-    Boundary, Encoding, Unit, UnitKind,
-    family::{ByteFamily, CodePage, Scheme, WideForm},
-    iso2022,
+    Boundary, Encoding, Mode, Unit, UnitKind,
+    family::{ByteFamily, CodePage, Scheme, Shifting, WideForm},
     single_byte::PageTable,
     utf8,
 };
@@ -16,7 +15,7 @@ enum Decoder {
     Wide(WideForm),
     SingleByte(&'static PageTable),
     DoubleByte(Scheme),
-    Iso2022Jp,
+    Shifted(Shifting),
 }
 
 /// The units from a boundary to the end of the input.
@@ -63,7 +62,8 @@ impl<'a> Units<'a> {
             Decoder::Wide(form) => form.sound_prefix(rest),
             Decoder::SingleByte(table) => table.sound_prefix(rest),
             Decoder::DoubleByte(scheme) => scheme.sound_prefix(rest),
-            Decoder::Iso2022Jp => 0,
+            Decoder::Shifted(shifting) if self.next.mode == Mode::INITIAL => shifting.ascii_len(rest),
+            Decoder::Shifted(_) => 0,
         };
     }
 }
@@ -80,11 +80,12 @@ impl Iterator for Units<'_> {
             Decoder::Wide(form) => form.step(rest),
             Decoder::SingleByte(table) => table.step(first),
             Decoder::DoubleByte(scheme) => scheme.step(rest),
-            Decoder::Iso2022Jp => iso2022::step(rest, self.next.mode),
+            Decoder::Shifted(shifting) => {
+                let step;
+                (step, self.next.mode) = shifting.step(rest, self.next.mode);
+                step
+            }
         };
-        if let UnitKind::Shift(mode) = kind {
-            self.next.mode = mode;
-        }
         let span = Span::at(self.next.offset, len);
         self.next.offset = span.end;
         Some(Unit { span, kind })
@@ -123,7 +124,7 @@ impl Encoding {
             ByteFamily::Wide(form) => Decoder::Wide(form),
             ByteFamily::SingleByte(page) => Decoder::SingleByte(PageTable::of(self, page)),
             ByteFamily::DoubleByte(scheme) => Decoder::DoubleByte(scheme),
-            ByteFamily::Iso2022Jp => Decoder::Iso2022Jp,
+            ByteFamily::Shifted(shifting) => Decoder::Shifted(shifting),
         };
         Units { decoder, bytes, next }
     }
@@ -150,7 +151,7 @@ impl Encoding {
             (Self::UTF_16LE, _) => Some(encoding_rs::UTF_16LE),
             (Self::UTF_16BE, _) => Some(encoding_rs::UTF_16BE),
             (_, ByteFamily::Utf8) => Some(encoding_rs::UTF_8),
-            (_, ByteFamily::DoubleByte(scheme)) => Some(scheme.backend()),
+            (_, ByteFamily::DoubleByte(scheme)) => scheme.backend(),
             (_, ByteFamily::SingleByte(CodePage::Web(decoder))) => Some(decoder),
             _ => None,
         }

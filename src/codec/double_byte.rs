@@ -1,15 +1,18 @@
 //! The CJK encodings that mix ASCII with characters of two or more bytes.
 //!
-//! This file knows the shape of a character; encoding_rs knows which character a code is. Faults are as long
-//! as the WHATWG decoders make them: one never swallows an ASCII byte that could start the next unit.
+//! This file knows the shape of a character; encoding_rs or a chart knows which character a code is. Faults are as
+//! long as the WHATWG decoders make them: one never swallows an ASCII byte that could start the next unit.
 
 use std::sync::{
     OnceLock,
     atomic::{AtomicU32, Ordering::Relaxed},
 };
 
+use itertools::Either;
+
 use super::{
     CharBytes, Encoding, Fault, UnitKind,
+    chart::{self, CodeChart},
     family::Scheme,
     unit::{KindAndLen, cut_short, fault, with_encoding_rs},
     zone::{is_in_cp950, is_in_gb2312},
@@ -21,12 +24,12 @@ const SCHEMES: usize = Scheme::EucKr as usize + 1;
 type Memo = [AtomicU32; 0x8000];
 static MEMOS: [Memo; SCHEMES] = [const { [const { AtomicU32::new(0) }; 0x8000] }; SCHEMES];
 
-/// EUC-JP's prefixes for half-width katakana and for JIS X 0212.
-const KATAKANA_LEAD: u8 = 0x8E;
-const SUPPLEMENT_LEAD: u8 = 0x8F;
+/// EUC's prefixes for its second set, such as half-width katakana, and for its third, such as JIS X 0212.
+const SECOND_SET: u8 = 0x8E;
+const THIRD_SET: u8 = 0x8F;
 
 /// The codes that give a letter and its accent together.
-pub const BIG5_PAIRS: [([u8; 2], char, char); 4] = [
+const BIG5_PAIRS: [([u8; 2], char, char); 4] = [
     ([0x88, 0x62], 'Ê', '\u{304}'),
     ([0x88, 0x64], 'Ê', '\u{30C}'),
     ([0x88, 0xA3], 'ê', '\u{304}'),
@@ -34,26 +37,53 @@ pub const BIG5_PAIRS: [([u8; 2], char, char); 4] = [
 ];
 
 impl Scheme {
-    pub fn backend(self) -> &'static encoding_rs::Encoding {
-        match self {
+    /// The decoder that knows its codes, unless a chart does.
+    pub fn backend(self) -> Option<&'static encoding_rs::Encoding> {
+        Some(match self {
             Self::Gb2312 | Self::Gbk => encoding_rs::GBK,
             Self::Gb18030 => encoding_rs::GB18030,
             Self::Cp950 | Self::Big5 => encoding_rs::BIG5,
             Self::ShiftJis => encoding_rs::SHIFT_JIS,
             Self::EucJp => encoding_rs::EUC_JP,
             Self::EucKr => encoding_rs::EUC_KR,
-        }
+            _ => return None,
+        })
+    }
+
+    fn chart(self) -> Option<&'static CodeChart> {
+        Some(match self {
+            Self::ShiftJis2004 => &chart::SHIFT_JIS_2004,
+            Self::EucJis2004 => &chart::EUC_JIS_2004,
+            Self::EucTw => &chart::EUC_TW,
+            Self::Johab => &chart::JOHAB,
+            _ => return None,
+        })
     }
 
     pub fn is_gb(self) -> bool {
         matches!(self, Self::Gb2312 | Self::Gbk | Self::Gb18030)
     }
 
+    pub fn is_shift_jis(self) -> bool {
+        matches!(self, Self::ShiftJis | Self::ShiftJis2004)
+    }
+
+    /// Whether it keeps to EUC's rule that no byte of a longer code is ASCII.
+    pub fn is_euc(self) -> bool {
+        matches!(self, Self::EucJp | Self::EucJis2004 | Self::EucTw)
+    }
+
+    /// The byte with which EUC's codes of more than two bytes start, and their length.
+    fn long_form(self) -> Option<(u8, usize)> {
+        self.is_euc().then_some(if self == Self::EucTw { (SECOND_SET, 4) } else { (THIRD_SET, 3) })
+    }
+
     #[inline]
     fn is_lead(self, byte: u8) -> bool {
         match self {
-            Self::ShiftJis => matches!(byte, 0x81..=0x9F | 0xE0..=0xFC),
-            Self::EucJp => matches!(byte, KATAKANA_LEAD | SUPPLEMENT_LEAD | 0xA1..=0xFE),
+            Self::ShiftJis | Self::ShiftJis2004 => matches!(byte, 0x81..=0x9F | 0xE0..=0xFC),
+            Self::EucJp | Self::EucJis2004 => matches!(byte, SECOND_SET | THIRD_SET | 0xA1..=0xFE),
+            Self::EucTw => matches!(byte, SECOND_SET | 0xA1..=0xFE),
             _ => matches!(byte, 0x81..=0xFE),
         }
     }
@@ -62,8 +92,9 @@ impl Scheme {
         match self {
             Self::Gb2312 | Self::Gbk | Self::Gb18030 => matches!(byte, 0x40..=0x7E | 0x80..=0xFE),
             Self::Cp950 | Self::Big5 => matches!(byte, 0x40..=0x7E | 0xA1..=0xFE),
-            Self::ShiftJis => matches!(byte, 0x40..=0x7E | 0x80..=0xFC),
-            Self::EucJp => matches!(byte, 0xA1..=0xFE),
+            Self::ShiftJis | Self::ShiftJis2004 => matches!(byte, 0x40..=0x7E | 0x80..=0xFC),
+            Self::EucJp | Self::EucJis2004 | Self::EucTw => matches!(byte, 0xA1..=0xFE),
+            Self::Johab => matches!(byte, 0x31..=0x7E | 0x81..=0xFE),
             Self::EucKr => matches!(byte, 0x41..=0x5A | 0x61..=0x7A | 0x81..=0xFE),
         }
     }
@@ -128,10 +159,16 @@ impl Scheme {
     fn read(self, bytes: &[u8]) -> KindAndLen {
         let len = match *bytes {
             [byte, ..] if !self.is_lead(byte) => 1,
-            [SUPPLEMENT_LEAD, 0xA1..=0xFE] | [SUPPLEMENT_LEAD] if self == Self::EucJp => {
-                return cut_short(bytes.len(), 3);
+            [first, ref rest @ ..]
+                if let Some((lead, len)) = self.long_form()
+                    && first == lead
+                    && rest.iter().take(len - 2).all(|&byte| self.is_trail(byte)) =>
+            {
+                if bytes.len() < len {
+                    return cut_short(bytes.len(), len);
+                }
+                len
             }
-            [SUPPLEMENT_LEAD, 0xA1..=0xFE, ..] if self == Self::EucJp => 3,
             [_, b'0'..=b'9', 0x81..=0xFE, b'0'..=b'9', ..] if self.is_gb() => 4,
             [_, b'0'..=b'9', 0x81..=0xFE] | [_, b'0'..=b'9'] if self.is_gb() => {
                 return cut_short(bytes.len(), 4);
@@ -146,11 +183,12 @@ impl Scheme {
             }
             _ => 2,
         };
-        let last = bytes[len - 1];
-        match with_encoding_rs(self.backend(), &bytes[..len]) {
-            Some(c) => (UnitKind::Char(c), len),
+        let (code, last) = (&bytes[..len], bytes[len - 1]);
+        let by_backend = || Some(UnitKind::Char(with_encoding_rs(self.backend()?, code)?));
+        match self.chart().map_or_else(by_backend, |chart| chart.read(code)) {
+            Some(kind) => (kind, len),
             None if len == 1 => fault(Fault::BadLead, 1),
-            None if len == 4 => fault(Fault::Unmapped, 4),
+            None if len == 4 && self.is_gb() => fault(Fault::Unmapped, 4),
             None => {
                 let reason = if self.is_trail(last) { Fault::Unmapped } else { Fault::BadTrail(last) };
                 fault(reason, len - usize::from(last.is_ascii()))
@@ -163,7 +201,8 @@ impl Scheme {
     /// A byte that is no lead always ends a unit, and the lead bytes after it pair off. Only the longer forms
     /// break that parity; then the answer is the start of their whole run.
     pub fn restart_point(self, bytes: &[u8], offset: usize, floor: usize) -> Option<usize> {
-        let pairs_off = |byte: u8| self.is_lead(byte) && !(self == Self::EucJp && byte == SUPPLEMENT_LEAD);
+        let pairs_off =
+            |byte: u8| self.is_lead(byte) && self.long_form().is_none_or(|(lead, _)| byte != lead);
         let run = bytes[floor..offset].iter().rev().take_while(|&&byte| pairs_off(byte)).count();
         let follows_unit = |at: usize| at == 0 || !self.may_continue(bytes, at - 1);
         if follows_unit(offset - run) {
@@ -186,16 +225,30 @@ impl Scheme {
 
     /// The bytes that read back as exactly `c`.
     pub fn encode(self, c: char) -> Option<CharBytes> {
+        if let Some(chart) = self.chart().filter(|_| !c.is_ascii()) {
+            return chart.encode(c, None);
+        }
         let usual = self.web_code(c);
         // 鄧 is both in a vendor's row and in JIS X 0212, and iconv and Python know only the second.
         let is_vendors = self == Self::EucJp && matches!(usual.as_deref(), Some([0xAD | 0xF9..=0xFE, _]));
         if usual.is_none() || is_vendors { self.decode_only_code(c).or(usual) } else { usual }
     }
 
+    /// The one code for a letter and its accent, if there is one.
+    pub fn encode_pair(self, letter: char, accent: char) -> Option<CharBytes> {
+        match BIG5_PAIRS.iter().find(|pair| self == Self::Big5 && (pair.1, pair.2) == (letter, accent)) {
+            Some(pair) => Some(pair.0.into_iter().collect()),
+            None => self.chart()?.encode(letter, Some(accent)),
+        }
+    }
+
     /// The bytes that a browser writes, if they read back as exactly `c`.
     pub fn web_code(self, c: char) -> Option<CharBytes> {
+        if c.is_ascii() {
+            return Some([c as u8].into_iter().collect());
+        }
         let mut code = [0; 8];
-        let mut encoder = self.backend().new_encoder();
+        let mut encoder = self.backend()?.new_encoder();
         let (_, _, len) =
             encoder.encode_from_utf8_without_replacement(c.encode_utf8(&mut [0; 4]), &mut code, true);
         // The web's encoders swap some characters for look-alikes and still report success.
@@ -203,14 +256,19 @@ impl Scheme {
             .then(|| code[..len].iter().copied().collect())
     }
 
-    /// Every character outside ASCII of up to three bytes, with each code that it has.
+    /// Every character outside ASCII with each code that it has, but for gb18030's of four bytes.
     pub fn codes(self) -> impl Iterator<Item = (char, CharBytes)> {
-        let prefixes = [None].into_iter().chain((self == Self::EucJp).then_some(Some(SUPPLEMENT_LEAD)));
-        itertools::iproduct!(prefixes, 0x80..=0xFE, 0x40..=0xFE).filter_map(move |(prefix, lead, trail)| {
+        if let Some(chart) = self.chart() {
+            let alone = chart.entries().filter(|((_, accent), _)| accent.is_none());
+            return Either::Left(alone.map(|((c, _), code)| (c, chart::code_bytes(code))));
+        }
+        let prefixes = [None].into_iter().chain((self == Self::EucJp).then_some(Some(THIRD_SET)));
+        let codes = itertools::iproduct!(prefixes, 0x80..=0xFE, 0x40..=0xFE);
+        Either::Right(codes.filter_map(move |(prefix, lead, trail)| {
             let code: CharBytes = prefix.into_iter().chain([lead, trail]).collect();
             let (UnitKind::Char(c), len) = self.step(&code) else { return None };
             Some((c, code[..len].iter().copied().collect()))
-        })
+        }))
     }
 
     /// Looks in the zones that the web reads and never writes: HKSCS, JIS X 0212 and the user-defined rows.
@@ -220,9 +278,10 @@ impl Scheme {
         let (prefix, leads): (&[u8], _) = match self {
             Self::Big5 => (&[], 0x87..=0xA0),
             Self::ShiftJis => (&[], 0xF0..=0xF9),
-            Self::EucJp => (&[SUPPLEMENT_LEAD], 0xA2..=0xED),
+            Self::EucJp => (&[THIRD_SET], 0xA2..=0xED),
             _ => return None,
         };
+        let backend = self.backend()?;
         let (codes, text) = ZONES[self as usize].get_or_init(|| {
             let mut codes = Vec::new();
             for (lead, trail) in
@@ -230,7 +289,7 @@ impl Scheme {
             {
                 codes.extend(prefix.iter().chain(&[lead, trail, b'\n']));
             }
-            let text = self.backend().decode_without_bom_handling(&codes).0.into_owned();
+            let text = backend.decode_without_bom_handling(&codes).0.into_owned();
             (codes, text)
         });
         let (text, len) = (text.as_bytes(), prefix.len() + 2);

@@ -1,6 +1,8 @@
 //! Text to bytes. A character is written only if its bytes read back as that character.
 
-use super::{CharBytes, Encoding, Mode, family::ByteFamily, iso2022, single_byte::PageTable};
+use super::{
+    CharBytes, Encoding, Mode, family::ByteFamily, seven_bit::KOREAN_HEADER, single_byte::PageTable, utf7,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("U+{:04X} has no {encoding} form", u32::from(*.character))]
@@ -19,7 +21,7 @@ pub struct Encoder {
 impl Encoder {
     /// The bytes for the next character, after any shift that it needs.
     ///
-    /// Line ends are ASCII, so ISO-2022-JP returns to ASCII before each.
+    /// Line ends are ASCII, so an encoding with shifts returns to ASCII before each.
     pub fn encode(&mut self, c: char) -> Result<CharBytes, Unmappable> {
         let encoding = self.encoding;
         match encoding.family() {
@@ -29,8 +31,9 @@ impl Encoder {
                 PageTable::of(encoding, page).encode(c).map(|byte| [byte].into_iter().collect())
             }
             ByteFamily::DoubleByte(scheme) => scheme.encode(c),
-            ByteFamily::Iso2022Jp => iso2022::encode(c)
-                .map(|(mode, code)| self.shift_to(mode).iter().copied().chain(code).collect()),
+            ByteFamily::Shifted(shifting) => shifting
+                .encode(c, self.mode)
+                .map(|(mode, code)| self.shift_to(mode).into_iter().chain(code).collect()),
         }
         .ok_or(Unmappable { character: c, encoding })
     }
@@ -41,12 +44,14 @@ impl Encoder {
     }
 
     /// The bytes that end the text: a return to ASCII, if one is due.
-    pub fn finish(&mut self) -> &'static [u8] {
+    pub fn finish(&mut self) -> CharBytes {
         self.shift_to(Mode::INITIAL)
     }
 
-    fn shift_to(&mut self, mode: Mode) -> &'static [u8] {
-        if std::mem::replace(&mut self.mode, mode) == mode { &[] } else { mode.shift() }
+    fn shift_to(&mut self, mode: Mode) -> CharBytes {
+        let old = std::mem::replace(&mut self.mode, mode);
+        let owed_bits = utf7::flush(old).filter(|_| mode == Mode::INITIAL);
+        owed_bits.into_iter().chain(old.shift_to(mode).iter().copied()).collect()
     }
 }
 
@@ -55,10 +60,15 @@ impl Encoding {
         Encoder { encoding: self, mode: Mode::INITIAL }
     }
 
-    /// The shift with which [`Encoder::finish`] ended `encoded`, or nothing.
+    /// What must come once before any text, and is no character: ISO-2022-KR's `ESC $ ) C`.
+    pub fn header(self) -> &'static [u8] {
+        if self == Self::ISO_2022_KR { KOREAN_HEADER } else { &[] }
+    }
+
+    /// The shift with which [`Encoder::finish`] ended `encoded`, if any other shift can take its place.
     pub fn closing_shift(self, encoded: &[u8]) -> &'static [u8] {
-        Some(Mode::INITIAL.shift())
-            .filter(|shift| self.has_shifts() && encoded.ends_with(shift))
+        Some(Mode::JAPANESE.shift_to(Mode::INITIAL))
+            .filter(|shift| self == Self::ISO_2022_JP && encoded.ends_with(shift))
             .unwrap_or_default()
     }
 
@@ -73,17 +83,18 @@ impl Encoding {
         }
     }
 
-    /// The bytes of a text that is only this character.
+    /// The bytes of this character, between any shifts that it needs.
     pub fn encode_char(self, c: char) -> Option<CharBytes> {
         let mut encoder = self.encoder();
         let mut code = encoder.encode(c).ok()?;
-        code.extend(encoder.finish().iter().copied());
+        code.extend(encoder.finish());
         Some(code)
     }
 
     pub fn encode(self, text: &str) -> Result<Vec<u8>, Unmappable> {
         let mut encoder = self.encoder();
         let mut bytes = Vec::with_capacity(text.len());
+        bytes.extend(if text.is_empty() { &[] } else { self.header() });
         for c in text.chars() {
             bytes.extend(encoder.encode(c)?);
         }

@@ -19,6 +19,7 @@ impl Encoding {
     pub const UTF_32BE: Self = Self::named("UTF-32BE");
     pub const UCS_2LE: Self = Self::named("UCS-2LE");
     pub const UCS_2BE: Self = Self::named("UCS-2BE");
+    pub const UTF_7: Self = Self::named("UTF-7");
     pub const US_ASCII: Self = Self::named("US-ASCII");
     pub const GB2312: Self = Self::named("GB2312");
     pub const GBK: Self = Self::named("GBK");
@@ -29,6 +30,8 @@ impl Encoding {
     pub const EUC_JP: Self = Self::named("EUC-JP");
     pub const ISO_2022_JP: Self = Self::named("ISO-2022-JP");
     pub const EUC_KR: Self = Self::named("EUC-KR");
+    pub const ISO_2022_KR: Self = Self::named("ISO-2022-KR");
+    pub const HZ: Self = Self::named("HZ-GB-2312");
     pub const ISO_8859_1: Self = Self::named("ISO-8859-1");
     pub const WINDOWS_1251: Self = Self::named("windows-1251");
     pub const WINDOWS_1252: Self = Self::named("windows-1252");
@@ -88,6 +91,7 @@ impl Encoding {
             Self::UTF_16BE | Self::UCS_2BE => Some(b"\xFE\xFF"),
             Self::UTF_32LE => Some(b"\xFF\xFE\0\0"),
             Self::UTF_32BE => Some(b"\0\0\xFE\xFF"),
+            Self::UTF_7 => Some(b"+/v8-"),
             Self::GB18030 => Some(b"\x84\x31\x95\x33"),
             _ => None,
         }
@@ -101,23 +105,37 @@ impl Encoding {
     /// The encoding whose BOM `bytes` start with.
     pub fn for_bom(bytes: &[u8]) -> Option<Self> {
         // UTF-32LE goes first because its BOM starts with UTF-16LE's.
-        [Self::UTF_8, Self::UTF_32LE, Self::UTF_32BE, Self::UTF_16LE, Self::UTF_16BE, Self::GB18030]
-            .into_iter()
-            .find(|encoding| encoding.bom_len(bytes) > 0)
+        [
+            Self::UTF_8,
+            Self::UTF_32LE,
+            Self::UTF_32BE,
+            Self::UTF_16LE,
+            Self::UTF_16BE,
+            Self::GB18030,
+            Self::UTF_7,
+        ]
+        .into_iter()
+        .find(|encoding| encoding.bom_len(bytes) > 0)
     }
 
-    /// Whether every byte below 80 that starts a unit is that ASCII character.
+    /// Whether every byte below 80 that starts a unit is that ASCII character, bar [a few
+    /// controls](Self::has_letters_for_controls).
     pub fn is_ascii_compatible(self) -> bool {
         match self.family() {
             ByteFamily::Utf8 | ByteFamily::DoubleByte(_) => true,
             ByteFamily::SingleByte(page) => !matches!(page, CodePage::Ebcdic(_)),
-            ByteFamily::Wide(_) | ByteFamily::Iso2022Jp => false,
+            ByteFamily::Wide(_) | ByteFamily::Shifted(_) => false,
         }
+    }
+
+    /// Whether rare capitals take the place of some controls that text has no use for, as in the Vietnamese pages.
+    pub fn has_letters_for_controls(self) -> bool {
+        matches!(self.family(), ByteFamily::SingleByte(CodePage::Crowded(_)))
     }
 
     /// Whether a shift sets the meaning of the bytes after it. Such text has seven bits, so it is valid UTF-8.
     pub fn has_shifts(self) -> bool {
-        matches!(self.family(), ByteFamily::Iso2022Jp)
+        matches!(self.family(), ByteFamily::Shifted(_))
     }
 
     pub fn is_ebcdic(self) -> bool {
@@ -135,12 +153,21 @@ impl Encoding {
 
     /// Whether the second byte of a character may look like an ASCII letter or sign.
     pub fn has_ascii_trail_bytes(self) -> bool {
-        matches!(self.family(), ByteFamily::DoubleByte(scheme) if scheme != Scheme::EucJp)
+        matches!(self.family(), ByteFamily::DoubleByte(scheme) if !scheme.is_euc())
     }
 
     /// Every unit starts at a multiple of this: 2 in UTF-16, 4 in UTF-32, else 1.
     pub fn code_unit_len(self) -> usize {
         if let ByteFamily::Wide(form) = self.family() { form.code_unit_len() } else { 1 }
+    }
+
+    /// The encoding whose characters this one keeps, though it has new ones in place of the vendors' extensions.
+    pub fn older_edition(self) -> Option<Self> {
+        match self.family() {
+            ByteFamily::DoubleByte(Scheme::ShiftJis2004) => Some(Self::SHIFT_JIS),
+            ByteFamily::DoubleByte(Scheme::EucJis2004) => Some(Self::EUC_JP),
+            _ => None,
+        }
     }
 
     /// The next larger encoding that reads this one's text alike and is often meant by its name.

@@ -6,7 +6,15 @@ pub enum ByteFamily {
     Wide(WideForm),
     SingleByte(CodePage),
     DoubleByte(Scheme),
+    Shifted(Shifting),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shifting {
     Iso2022Jp,
+    Iso2022Kr,
+    Hz,
+    Utf7,
 }
 
 #[derive(Clone, Copy)]
@@ -27,7 +35,8 @@ pub enum ByteOrder {
 pub enum CodePage {
     /// ASCII, then these from byte 80 on. A byte that has U+FFFD, or lies past the end, is unmapped.
     Plain(&'static str),
-    /// EBCDIC's controls, then these from byte 40 on.
+    /// ASCII, but with letters in place of some controls. This and the next list every byte.
+    Crowded(&'static str),
     Ebcdic(&'static str),
     Web(&'static encoding_rs::Encoding),
     /// The ISO page that this Windows page grew from: the same, but with controls at 80-9F.
@@ -43,6 +52,10 @@ pub enum Scheme {
     Cp950,
     Big5,
     ShiftJis,
+    ShiftJis2004,
     EucJp,
+    EucJis2004,
+    EucTw,
+    Johab,
     EucKr,
 }

@@ -81,6 +81,11 @@ impl Encoding {
         LineEndBytes::of(self).ends(bytes, within)
     }
 
+    /// Whether a line end after these bytes is part of a shift and no text, as after HZ's `~`.
+    pub fn continues_line(self, before: &[u8]) -> bool {
+        self == Self::HZ && before.iter().rev().take_while(|&&byte| byte == b'~').count() % 2 == 1
+    }
+
     /// The kind of one of [`Self::line_ends`], given its bytes.
     pub fn line_end_kind(self, end: &[u8]) -> LineEnd {
         let mut units = self.units(end);

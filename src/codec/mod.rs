@@ -22,22 +22,27 @@
 //! ```
 
 mod boundary;
+mod chart;
 mod decode;
 mod dialect;
 mod double_byte;
 mod encode;
 mod encoding;
 mod family;
-mod iso2022;
+mod iso2022_jp;
 mod line_end;
 mod mode;
 mod names;
+#[path = "tables/pages.rs"]
 mod pages;
 mod respell;
+mod seven_bit;
 mod shape;
+mod shifted;
 mod single_byte;
 mod table;
 mod unit;
+mod utf7;
 mod utf8;
 mod wide;
 mod zone;

@@ -2,44 +2,66 @@
 
 use std::fmt;
 
-/// The character set that a shift has put in force. An encoding without shifts stays in the default.
+/// What a shift has put in force. An encoding without shifts stays in the default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Mode(u8);
+pub struct Mode {
+    set: u8,
+    /// In UTF-7: how many bits of the last byte belong to the next character, and their value.
+    pub(super) carry: (u8, u8),
+}
 
-/// Each mode's name, the shift to it, and the length of its characters.
-const MODES: [(&str, &[u8], usize); 4] = [
-    ("ASCII", b"\x1B(B", 1),
-    ("JIS-Roman", b"\x1B(J", 1),
-    ("half-width katakana", b"\x1B(I", 1),
-    ("JIS X 0208", b"\x1B$B", 2),
+/// A mode's name, the length of its characters, the shift to it, the shift back, and how people write that.
+type ModeRow = (&'static str, usize, &'static [u8], &'static [u8], &'static str);
+
+const MODES: [ModeRow; 7] = [
+    ("ASCII", 1, b"", b"", ""),
+    ("JIS-Roman", 1, b"\x1B(J", b"\x1B(B", ""),
+    ("half-width katakana", 1, b"\x1B(I", b"\x1B(B", "ESC ( B"),
+    ("JIS X 0208", 2, b"\x1B$B", b"\x1B(B", "ESC ( B"),
+    ("KS X 1001", 2, b"\x0E", b"\x0F", "SI (0F)"),
+    ("GB2312", 2, b"~{", b"~}", "~}"),
+    ("base64", 1, b"+", b"-", ""),
 ];
 
 impl Mode {
     /// The mode in which every text starts and should end.
-    pub const INITIAL: Self = Self(0);
-    pub(super) const ROMAN: Self = Self(1);
-    pub(super) const KATAKANA: Self = Self(2);
-    pub(super) const TWO_BYTE: Self = Self(3);
+    pub const INITIAL: Self = Self::of(0);
+    pub(super) const ROMAN: Self = Self::of(1);
+    pub(super) const KATAKANA: Self = Self::of(2);
+    pub(super) const JAPANESE: Self = Self::of(3);
+    pub(super) const KOREAN: Self = Self::of(4);
+    pub(super) const CHINESE: Self = Self::of(5);
+    pub(super) const BASE64: Self = Self::of(6);
 
     pub const COUNT: usize = MODES.len();
 
-    /// For tables with an entry for each mode.
+    const fn of(set: u8) -> Self {
+        Self { set, carry: (0, 0) }
+    }
+
+    /// For tables with an entry for each mode. Carried bits make no difference.
     pub const fn index(self) -> usize {
-        self.0 as usize
+        self.set as usize
     }
 
-    pub(super) fn shift(self) -> &'static [u8] {
-        MODES[self.index()].1
+    /// The shift from this mode to another of its encoding.
+    pub(super) fn shift_to(self, next: Self) -> &'static [u8] {
+        match next {
+            _ if next.set == self.set => &[],
+            Self::INITIAL => MODES[self.index()].3,
+            _ => MODES[next.index()].2,
+        }
     }
 
-    /// How many bytes a character has in this mode of an encoding with shifts.
+    /// How many bytes a character has in this mode of an encoding with shifts, at least.
     pub fn char_len(self) -> usize {
-        MODES[self.index()].2
+        MODES[self.index()].1
     }
 
     /// The shift that must come before a line ends in this mode, if any, and how people write it.
     pub fn owed_shift(self) -> Option<(&'static [u8], &'static str)> {
-        matches!(self, Self::KATAKANA | Self::TWO_BYTE).then(|| (Self::INITIAL.shift(), "ESC ( B"))
+        let (.., shift, written) = MODES[self.index()];
+        (!written.is_empty()).then_some((shift, written))
     }
 }
 

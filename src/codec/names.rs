@@ -4,16 +4,28 @@ use std::{fmt, str::FromStr};
 
 use super::Encoding;
 
+/// Python's and iconv's names, folded. Each line has those of one encoding, which we may lack.
+const SYNONYMS: &str = include_str!("tables/synonyms.txt");
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct UnknownEncoding {
     pub name: String,
     pub suggestion: Option<Encoding>,
+    /// Python or iconv has an encoding of this name.
+    pub is_unsupported: bool,
 }
 
 impl std::error::Error for UnknownEncoding {}
 
 impl fmt::Display for UnknownEncoding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_unsupported {
+            let name = self.name.escape_debug();
+            return write!(
+                f,
+                "the encoding \"{name}\" is not supported; convert it with iconv or Python first"
+            );
+        }
         write!(f, "no encoding is called \"{}\"; ", self.name.escape_debug())?;
         if let Some((_, suffix)) = self.name.to_ascii_uppercase().split_once("//") {
             return f.write_str(if suffix.contains("TRANSLIT") {
@@ -42,6 +54,14 @@ fn code_page_number(folded: &str) -> Option<u16> {
 impl Encoding {
     fn names(self) -> impl Iterator<Item = &'static str> {
         std::iter::once(self.name()).chain(self.aliases())
+    }
+
+    /// The encoding that has this folded name or number in our own table.
+    fn called(wanted: &str) -> Option<Self> {
+        let number = code_page_number(wanted);
+        Self::all()
+            .find(|encoding| encoding.names().any(|known| folded(known).eq(wanted.chars())))
+            .or_else(|| Self::all().find(|encoding| number.is_some() && encoding.code_page() == number))
     }
 
     /// What a browser takes a label for: `latin1` is windows-1252 there, and `gb2312` is GBK.
@@ -87,13 +107,19 @@ impl FromStr for Encoding {
         // `iconv -l` prints each name with two slashes after it.
         let name = name.strip_suffix("//").unwrap_or(name);
         let wanted: String = folded(name).collect();
-        let number = code_page_number(&wanted);
-        Self::all()
-            .find(|encoding| encoding.names().any(|known| folded(known).eq(wanted.chars())))
-            .or_else(|| Self::all().find(|encoding| number.is_some() && encoding.code_page() == number))
+        let synonyms = || {
+            let groups = SYNONYMS.lines().map(|line| line.split(' '));
+            groups.filter(|names| names.clone().any(|name| name == wanted)).flatten()
+        };
+        Self::called(&wanted)
+            .or_else(|| synonyms().find_map(Self::called))
             .or_else(|| Self::for_web_label(name.replace('_', "-").as_bytes()))
             .or_else(|| Self::for_web_label(name.as_bytes()))
-            .ok_or_else(|| UnknownEncoding { name: name.to_owned(), suggestion: Self::nearest(&wanted) })
+            .ok_or_else(|| {
+                let is_unsupported = synonyms().next().is_some();
+                let suggestion = Self::nearest(&wanted).filter(|_| !is_unsupported);
+                UnknownEncoding { name: name.to_owned(), suggestion, is_unsupported }
+            })
     }
 }
 
@@ -129,7 +155,7 @@ impl FromStr for Requested {
     type Err = UnknownEncoding;
 
     fn from_str(name: &str) -> Result<Self, UnknownEncoding> {
-        let with_bom = ["utf16", "unicode", "utf32", "ucs2", "utf8sig"];
+        let with_bom = ["utf16", "u16", "unicode", "utf32", "u32", "ucs2", "utf8sig"];
         let implies_bom = with_bom.iter().any(|known| known.chars().eq(folded(name.trim_end_matches('/'))));
         Ok(Self { encoding: name.parse()?, implies_bom })
     }

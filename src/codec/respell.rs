@@ -2,7 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{CharBytes, Encoding, double_byte::BIG5_PAIRS};
+use super::{CharBytes, Encoding, family::ByteFamily};
+use crate::span::Offset;
 
 const TONES: [char; 5] = ['\u{300}', '\u{301}', '\u{303}', '\u{309}', '\u{323}'];
 
@@ -21,10 +22,12 @@ impl Encoding {
     }
 
     /// The code to put in place of the last of `written`, where a letter and `accent` have one only together.
-    pub fn merge_accent(self, written: &[u8], accent: char) -> Option<[u8; 2]> {
-        let follows = |letter| self.encode_char(letter).is_some_and(|code| written.ends_with(&code));
-        let pair =
-            BIG5_PAIRS.iter().find(|pair| self == Self::BIG5 && pair.2 == accent && follows(pair.1))?;
-        Some(pair.0)
+    pub fn merge_accent(self, written: &[u8], accent: char) -> Option<CharBytes> {
+        const REACH: usize = 4096;
+        let ByteFamily::DoubleByte(scheme) = self.family() else { return None };
+        let start = Offset(written.len().checked_sub(2)?);
+        let code = scheme.encode_pair(self.units(start.rest(written)).next()?.char()?, accent)?;
+        // The two bytes may only look like the letter, if the first ends another character.
+        (self.boundary_near(written, start, REACH)?.offset == start).then_some(code)
     }
 }

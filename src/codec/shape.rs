@@ -1,10 +1,6 @@
 //! What can be told of bytes without decoding them.
 
-use super::{
-    Encoding, Mode,
-    family::{ByteFamily, Scheme},
-    iso2022,
-};
+use super::{Encoding, Mode, family::ByteFamily, iso2022_jp};
 
 /// How to find where characters start, without knowing what they are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,12 +20,17 @@ pub enum CodeShape {
 }
 
 impl Encoding {
+    /// Whether its shifts are single bytes that other text has too, so that [`shifts_out`] does not seek them.
+    pub fn has_plain_shifts(self) -> bool {
+        self.has_shifts() && self != Self::ISO_2022_JP
+    }
+
     /// The shape of all but the rare longer characters, such as gb18030's and UTF-16's of four bytes.
     pub fn shape(self, mode: Mode) -> CodeShape {
         let big_endian = !self.is_little_endian();
         match self.family() {
             ByteFamily::Utf8 => CodeShape::Utf8,
-            ByteFamily::DoubleByte(scheme) => CodeShape::LeadAndTrail { kana: scheme == Scheme::ShiftJis },
+            ByteFamily::DoubleByte(scheme) => CodeShape::LeadAndTrail { kana: scheme.is_shift_jis() },
             _ => match self.code_unit_len() * mode.char_len() {
                 1 => CodeShape::OneByte,
                 2 => CodeShape::TwoBytes { big_endian },
@@ -41,7 +42,10 @@ impl Encoding {
     /// How many bytes at the start read in this encoding as they do in ASCII.
     pub fn ascii_len(self, bytes: &[u8]) -> usize {
         match self.family() {
-            ByteFamily::Iso2022Jp => encoding_rs::Encoding::iso_2022_jp_ascii_valid_up_to(bytes),
+            ByteFamily::Shifted(shifting) => shifting.ascii_len(bytes),
+            _ if self.has_letters_for_controls() => {
+                self.units(bytes).take_while(|unit| unit.char().is_some_and(|c| c.is_ascii())).count()
+            }
             _ if self.is_ascii_compatible() => ascii_len(bytes),
             _ => 0,
         }
@@ -53,7 +57,7 @@ pub fn ascii_len(bytes: &[u8]) -> usize {
     encoding_rs::Encoding::ascii_valid_up_to(bytes)
 }
 
-/// Whether a byte is a character of its own in every encoding that extends ASCII.
+/// Whether a byte is a character of its own in every encoding that extends ASCII, bar Johab's signs and hanja.
 pub fn is_gap(byte: u8) -> bool {
     matches!(byte, 0..b'0' | b':'..=b'?')
 }
@@ -67,21 +71,26 @@ pub fn is_idle_control(byte: u8) -> bool {
 ///
 /// A shift back to ASCII proves nothing: terminals use `ESC ( B` too.
 pub fn shifts_out(bytes: &[u8]) -> impl Iterator<Item = (usize, Encoding)> {
-    memchr::memchr_iter(iso2022::ESCAPE, bytes).filter_map(|at| Some((at, shift_out(&bytes[at..])?)))
+    memchr::memchr_iter(iso2022_jp::ESCAPE, bytes).filter_map(|at| Some((at, shift_out(&bytes[at..])?)))
 }
 
 /// The encoding whose shift out of ASCII `bytes` start with.
 pub fn shift_out(bytes: &[u8]) -> Option<Encoding> {
-    iso2022::shift(bytes)?.owed_shift().map(|_| Encoding::ISO_2022_JP)
+    iso2022_jp::shift(bytes)?.owed_shift().map(|_| Encoding::ISO_2022_JP)
 }
 
 /// The first NUL or shift out of ASCII: where bytes that are valid UTF-8 may yet be another encoding.
 pub fn first_nul_or_shift(bytes: &[u8]) -> Option<usize> {
-    memchr::memchr2_iter(0, iso2022::ESCAPE, bytes)
+    memchr::memchr2_iter(0, iso2022_jp::ESCAPE, bytes)
         .find(|&at| bytes[at] == 0 || shift_out(&bytes[at..]).is_some())
 }
 
 /// The encoding that the first lines announce and we cannot read, and the announcement as people write it.
 pub fn unreadable_announced(bytes: &[u8]) -> Option<(&'static str, &'static str)> {
-    memchr::memmem::find(&bytes[..bytes.len().min(4096)], b"\x1B$)C").map(|_| ("ISO-2022-KR", "ESC $ ) C"))
+    let opening = &bytes[..bytes.len().min(4096)];
+    memchr::memchr_iter(iso2022_jp::ESCAPE, opening).find_map(|at| match opening[at + 1..] {
+        [b'$', b')', b'A', ..] => Some(("ISO-2022-CN", "ESC $ ) A")),
+        [b'$', b')', b'G', ..] => Some(("ISO-2022-CN", "ESC $ ) G")),
+        _ => None,
+    })
 }

@@ -5,27 +5,26 @@ use std::sync::OnceLock;
 use super::{
     Encoding, Fault, UnitKind,
     family::CodePage,
-    pages::EBCDIC_CONTROLS,
     unit::{KindAndLen, fault, with_encoding_rs},
 };
 
 impl CodePage {
-    fn read(self, byte: u8) -> Option<char> {
-        let listed =
-            |chars: &str, first: u8| chars.chars().nth((byte - first).into()).filter(|&c| c != '\u{FFFD}');
-        match self {
-            Self::Ebcdic(_) if let Some(&control) = EBCDIC_CONTROLS.get(usize::from(byte)) => {
-                Some(control.into())
-            }
-            Self::Ebcdic(chars) => listed(chars, 0x40),
+    fn chars(self) -> [Option<char>; 256] {
+        let mut listed = match self {
+            Self::Plain(chars) | Self::Crowded(chars) | Self::Ebcdic(chars) => chars.chars(),
+            _ => "".chars(),
+        };
+        let mut next_listed = || listed.next().filter(|&c| c != char::REPLACEMENT_CHARACTER);
+        std::array::from_fn(|index| index as u8).map(|byte| match self {
+            Self::Crowded(_) | Self::Ebcdic(_) => next_listed(),
             _ if byte.is_ascii() => Some(byte.into()),
-            Self::Plain(chars) => listed(chars, 0x80),
+            Self::Plain(_) => next_listed(),
             Self::Iso(_) if byte < 0xA0 => Some(byte.into()),
             Self::Web(encoding) | Self::Iso(encoding) => with_encoding_rs(encoding, &[byte]),
             Self::Dos(number) => {
                 oem_cp::code_table::DECODING_TABLE_CP_MAP.get(&number)?.decode_char_checked(byte)
             }
-        }
+        })
     }
 }
 
@@ -38,7 +37,7 @@ impl PageTable {
     pub fn of(encoding: Encoding, page: CodePage) -> &'static Self {
         static TABLES: [OnceLock<PageTable>; Encoding::COUNT] = [const { OnceLock::new() }; Encoding::COUNT];
         TABLES[encoding.index()].get_or_init(|| {
-            let chars = std::array::from_fn(|byte| page.read(byte as u8));
+            let chars = page.chars();
             Self { chars, has_holes: chars.contains(&None) }
         })
     }

@@ -4,10 +4,10 @@ use encoding_rs as rs;
 
 use super::{
     family::{
-        ByteFamily::{self, DoubleByte, Iso2022Jp, SingleByte, Utf8, Wide},
+        ByteFamily::{self, DoubleByte, Shifted, SingleByte, Utf8, Wide},
         ByteOrder::{Big, Little},
-        CodePage::{Dos, Ebcdic, Iso, Plain, Web},
-        Scheme,
+        CodePage::{Crowded, Dos, Ebcdic, Iso, Plain, Web},
+        Scheme, Shifting,
         WideForm::{Ucs2, Utf16, Utf32},
     },
     pages,
@@ -16,7 +16,7 @@ use super::{
 pub struct EncodingRow {
     /// The WHATWG name where there is one, else IANA's.
     pub name: &'static str,
-    /// Microsoft's number, or 0.
+    /// Microsoft's number, IBM's for EBCDIC, or 0.
     pub code_page: u16,
     pub family: ByteFamily,
     pub description: &'static str,
@@ -42,6 +42,14 @@ const fn dos(number: u16) -> ByteFamily {
     SingleByte(Dos(number))
 }
 
+const fn plain(chars: &'static str) -> ByteFamily {
+    SingleByte(Plain(chars))
+}
+
+const fn ebcdic(chars: &'static str) -> ByteFamily {
+    SingleByte(Ebcdic(chars))
+}
+
 #[rustfmt::skip]
 pub static ROWS: &[EncodingRow] = &[
     row("UTF-8", 65001, Utf8, "Unicode; the web, Unix and most new files", "utf-8-sig utf8mb4 u8"),
@@ -51,16 +59,23 @@ pub static ROWS: &[EncodingRow] = &[
     row("UTF-32BE", 12001, Wide(Utf32(Big)), "Unicode, four bytes each", "ucs-4 ucs-4be"),
     row("UCS-2LE", 0, Wide(Ucs2(Little)), "Unicode up to U+FFFF", "ucs-2"),
     row("UCS-2BE", 0, Wide(Ucs2(Big)), "Unicode up to U+FFFF", ""),
-    row("US-ASCII", 20127, SingleByte(Plain("")), "Seven bits only", "ascii us iso646-us ansi_x3.4-1968"),
+    row("UTF-7", 65000, Shifted(Shifting::Utf7), "Unicode in seven bits, mail", "unicode-1-1-utf-7"),
+    row("US-ASCII", 20127, plain(""), "Seven bits only", "ascii us iso646-us ansi_x3.4-1968"),
     row("GB2312", 20936, DoubleByte(Scheme::Gb2312), "Simplified Chinese, 6,763 hanzi", "euc-cn gb_2312-80 csgb2312 chinese iso-ir-58 csiso58gb231280"),
     row("GBK", 936, DoubleByte(Scheme::Gbk), "Simplified Chinese, Windows", "x-gbk"),
     row("gb18030", 54936, DoubleByte(Scheme::Gb18030), "Chinese, with all of Unicode", ""),
+    row("HZ-GB-2312", 52936, Shifted(Shifting::Hz), "Simplified Chinese, Usenet", "hz"),
     row("CP950", 950, DoubleByte(Scheme::Cp950), "Traditional Chinese, Windows", ""),
     row("Big5", 950, DoubleByte(Scheme::Big5), "Traditional Chinese, with HKSCS", "big5-hkscs big5-tw cn-big5"),
+    row("EUC-TW", 51950, DoubleByte(Scheme::EucTw), "Traditional Chinese, Unix", "x-euc-tw"),
     row("Shift_JIS", 932, DoubleByte(Scheme::ShiftJis), "Japanese, Windows", "sjis windows-31j ms_kanji x-sjis"),
+    row("Shift_JIS-2004", 0, DoubleByte(Scheme::ShiftJis2004), "Japanese, with JIS X 0213", "shift_jisx0213"),
     row("EUC-JP", 51932, DoubleByte(Scheme::EucJp), "Japanese, Unix", "ujis x-euc-jp cp20932"),
-    row("ISO-2022-JP", 50220, Iso2022Jp, "Japanese, mail", "jis csiso2022jp cp50221"),
+    row("EUC-JIS-2004", 0, DoubleByte(Scheme::EucJis2004), "Japanese, Unix, with JIS X 0213", "euc-jisx0213"),
+    row("ISO-2022-JP", 50220, Shifted(Shifting::Iso2022Jp), "Japanese, mail", "jis csiso2022jp cp50221 iso-2022-jp-ms"),
     row("EUC-KR", 949, DoubleByte(Scheme::EucKr), "Korean, with Windows' extension", "uhc ks_c_5601-1987 korean cp51949"),
+    row("Johab", 1361, DoubleByte(Scheme::Johab), "Korean, DOS", "x-johab"),
+    row("ISO-2022-KR", 50225, Shifted(Shifting::Iso2022Kr), "Korean, mail", ""),
     row("windows-1250", 1250, web(&rs::WINDOWS_1250_INIT), "Central European, Windows", ""),
     row("windows-1251", 1251, web(&rs::WINDOWS_1251_INIT), "Cyrillic, Windows", ""),
     row("windows-1252", 1252, web(&rs::WINDOWS_1252_INIT), "Western European, Windows", ""),
@@ -88,10 +103,22 @@ pub static ROWS: &[EncodingRow] = &[
     row("ISO-8859-15", 28605, web(&rs::ISO_8859_15_INIT), "Western European, with the euro", "latin9 l9"),
     row("ISO-8859-16", 0, web(&rs::ISO_8859_16_INIT), "South-Eastern European", "latin10 l10"),
     row("KOI8-R", 20866, web(&rs::KOI8_R_INIT), "Russian, Unix", "koi8"),
-    row("KOI8-U", 21866, SingleByte(Plain(pages::KOI8_U)), "Ukrainian, Unix", ""),
+    row("KOI8-U", 21866, plain(pages::KOI8_U), "Ukrainian, Unix", ""),
     row("KOI8-RU", 0, web(&rs::KOI8_U_INIT), "Ukrainian and Belarusian, Unix", ""),
+    row("KOI8-T", 0, plain(pages::KOI8_T), "Tajik, Unix", ""),
+    row("KZ-1048", 0, plain(pages::KZ1048), "Kazakh", "rk1048"),
+    row("PTCP154", 0, plain(pages::PTCP154), "Kazakh and Tajik, ParaType", "pt154"),
+    row("Georgian-Academy", 0, plain(pages::GEORGIAN_ACADEMY), "Georgian", ""),
+    row("Georgian-PS", 0, plain(pages::GEORGIAN_PS), "Georgian, Unix", ""),
+    row("VISCII", 0, SingleByte(Crowded(pages::VISCII)), "Vietnamese", ""),
+    row("TCVN-5712", 0, SingleByte(Crowded(pages::TCVN)), "Vietnamese, the .Vn fonts", "tcvn tcvn3 vscii"),
+    row("hp-roman8", 0, plain(pages::HP_ROMAN8), "Western European, HP", "roman8"),
     row("macintosh", 10000, web(&rs::MACINTOSH_INIT), "Western European, classic Mac OS", "mac mac-roman"),
     row("x-mac-cyrillic", 10007, web(&rs::X_MAC_CYRILLIC_INIT), "Cyrillic, classic Mac OS", "mac-cyrillic"),
+    row("x-mac-ce", 10029, plain(pages::MAC_LATIN2), "Central European, classic Mac OS", "mac-latin2 mac-centraleurope"),
+    row("x-mac-greek", 10006, plain(pages::MAC_GREEK), "Greek, classic Mac OS", "mac-greek"),
+    row("x-mac-turkish", 10081, plain(pages::MAC_TURKISH), "Turkish, classic Mac OS", "mac-turkish"),
+    row("x-mac-icelandic", 10079, plain(pages::MAC_ICELAND), "Icelandic, classic Mac OS", "mac-iceland mac-is"),
     row("IBM437", 437, dos(437), "United States, DOS", ""),
     row("IBM720", 720, dos(720), "Arabic, DOS", ""),
     row("IBM737", 737, dos(737), "Greek, DOS", ""),
@@ -109,6 +136,19 @@ pub static ROWS: &[EncodingRow] = &[
     row("IBM865", 865, dos(865), "Nordic, DOS", ""),
     row("IBM866", 866, web(&rs::IBM866_INIT), "Russian, DOS", ""),
     row("IBM869", 869, dos(869), "Modern Greek, DOS", ""),
-    row("IBM037", 37, SingleByte(Ebcdic(pages::IBM037)), "EBCDIC, United States", "ebcdic ebcdic-cp-us"),
-    row("IBM500", 500, SingleByte(Ebcdic(pages::IBM500)), "EBCDIC, international", "ebcdic-cp-be ebcdic-cp-ch"),
+    row("CP1125", 0, plain(pages::CP1125), "Ukrainian, DOS", "ruscii"),
+    row("IBM037", 37, ebcdic(pages::CP037), "EBCDIC, United States", "ebcdic ebcdic-cp-us"),
+    row("IBM273", 273, ebcdic(pages::IBM273), "EBCDIC, Germany and Austria", "cp20273"),
+    row("IBM277", 277, ebcdic(pages::IBM277), "EBCDIC, Denmark and Norway", "cp20277"),
+    row("IBM278", 278, ebcdic(pages::IBM278), "EBCDIC, Finland and Sweden", "cp20278"),
+    row("IBM280", 280, ebcdic(pages::IBM280), "EBCDIC, Italy", "cp20280"),
+    row("IBM284", 284, ebcdic(pages::IBM284), "EBCDIC, Spain and Latin America", "cp20284"),
+    row("IBM285", 285, ebcdic(pages::IBM285), "EBCDIC, United Kingdom", "cp20285"),
+    row("IBM297", 297, ebcdic(pages::IBM297), "EBCDIC, France", "cp20297"),
+    row("IBM424", 424, ebcdic(pages::CP424), "EBCDIC, Hebrew", "cp20424"),
+    row("IBM500", 500, ebcdic(pages::CP500), "EBCDIC, international", "ebcdic-cp-be ebcdic-cp-ch"),
+    row("IBM875", 875, ebcdic(pages::CP875), "EBCDIC, Greek", ""),
+    row("IBM1026", 1026, ebcdic(pages::CP1026), "EBCDIC, Turkish", ""),
+    row("IBM1047", 1047, ebcdic(pages::IBM1047), "EBCDIC, z/OS Unix", ""),
+    row("IBM01140", 1140, ebcdic(pages::CP1140), "EBCDIC, United States with the euro", ""),
 ];

@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use super::{Encoding, Mode};
 use crate::span::{Offset, Span};
 
-/// One character's bytes. The longest is ISO-2022-JP's: two bytes between two escapes.
+/// One character's bytes. The longest are ISO-2022-JP's and UTF-7's, with a shift at each end.
 pub type CharBytes = ArrayVec<u8, 8>;
 
 /// A character, a shift or a fault, and the bytes that it takes.
@@ -20,7 +20,7 @@ pub struct Unit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum UnitKind {
     Char(char),
-    /// A letter and its accent, which four Big5 codes give together.
+    /// A letter and its accent, which a few codes of Big5 and JIS X 0213 give together.
     Pair(char, char),
     Shift(Mode),
     Fault(Fault),
@@ -79,6 +79,8 @@ pub enum Fault {
     BadLead,
     Unmapped,
     UnknownEscape,
+    /// UTF-7's base64 ends in bits that are not zeros and make no character.
+    SpareBits,
     /// A character that only the wider relative of this encoding has.
     Outside {
         reading: char,
@@ -99,6 +101,7 @@ impl Fault {
             Self::BadLead => "bad lead byte",
             Self::Unmapped => "unmapped",
             Self::UnknownEscape => "unknown escape",
+            Self::SpareBits => "spare bits",
             Self::Outside { .. } => "outside the set",
         }
     }
@@ -116,7 +119,8 @@ impl fmt::Display for Fault {
             Self::BadTrail(byte) => write!(f, "{byte:02X} cannot follow this lead byte"),
             Self::BadLead => f.write_str("no character starts with this byte"),
             Self::Unmapped => f.write_str("no character has this code"),
-            Self::UnknownEscape => f.write_str("ESC is not followed by a known shift"),
+            Self::UnknownEscape => f.write_str("the bytes after it make no known shift"),
+            Self::SpareBits => f.write_str("the base64 ends inside a character"),
             Self::Outside { reading, needs } => write!(f, "U+{:04X} needs {needs}", u32::from(reading)),
         }
     }

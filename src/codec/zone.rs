@@ -32,15 +32,15 @@ impl Encoding {
     /// Whether our table holds zones that a vendor added, and the plain standard of this name lacks.
     pub fn has_vendor_zones(self) -> bool {
         match self.family() {
-            ByteFamily::DoubleByte(scheme) => !scheme.is_gb(),
-            family => matches!(family, ByteFamily::Iso2022Jp),
+            ByteFamily::DoubleByte(scheme) => !scheme.is_gb() && scheme.backend().is_some(),
+            _ => self == Self::ISO_2022_JP,
         }
     }
 
     /// The zone of one character, given its bytes. ASCII has none.
     pub fn zone(self, code: &[u8]) -> Option<Zone> {
         match (self.family(), code) {
-            (ByteFamily::Iso2022Jp, &[row, _]) => {
+            (_, &[row, _]) if self == Self::ISO_2022_JP => {
                 Some(jis_row(row.wrapping_sub(0x20), "CP50220", "plain ISO-2022-JP"))
             }
             (ByteFamily::DoubleByte(scheme), [0x80..=0xFF, ..]) => match scheme {
@@ -49,6 +49,13 @@ impl Encoding {
                 Scheme::ShiftJis => shift_jis(code),
                 Scheme::EucJp => euc_jp(code),
                 Scheme::EucKr => euc_kr(code),
+                Scheme::ShiftJis2004 | Scheme::EucJis2004 => Some(jis_x_0213(code, scheme)),
+                Scheme::EucTw => Some(euc_tw(code)),
+                Scheme::Johab => Some(standard(if code[0] < 0xD8 {
+                    "Johab hangul"
+                } else {
+                    "KS X 1001 symbols and hanja"
+                })),
             },
             _ => None,
         }
@@ -132,6 +139,22 @@ fn euc_jp(code: &[u8]) -> Option<Zone> {
         [lead @ 0xA1..=0xFE, _] => Some(jis_row(lead - 0xA0, "CP51932", "plain EUC-JP")),
         _ => None,
     }
+}
+
+fn jis_x_0213(code: &[u8], scheme: Scheme) -> Zone {
+    match (code, scheme.is_euc()) {
+        ([_], _) | ([0x8E, _], true) => HALF_WIDTH_KATAKANA,
+        ([_, _, _], _) | ([0xF0..=0xFF, _], false) => standard("JIS X 0213 plane 2"),
+        _ => standard("JIS X 0213 plane 1"),
+    }
+}
+
+fn euc_tw(code: &[u8]) -> Zone {
+    standard(match code {
+        [0x8E, 0xA2, ..] => "CNS 11643 plane 2",
+        [0x8E, 0xA3..=0xFF, ..] => "CNS 11643 planes 3 to 15",
+        _ => "CNS 11643 plane 1",
+    })
 }
 
 fn euc_kr(code: &[u8]) -> Option<Zone> {

@@ -10,6 +10,8 @@ pub const DOUBTFUL: f32 = 0.85;
 pub const ESTABLISHED: f32 = 0.99;
 /// More evidence is not sought for an answer this sure.
 pub const SETTLED: f32 = 0.999;
+/// No ranking gives 100%, which is kept for what a BOM or validity settles.
+pub const ALL_BUT_CERTAIN: f32 = 0.999_99;
 
 /// One way to read the bytes.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]

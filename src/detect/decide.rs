@@ -70,7 +70,7 @@ impl<'a> Question<'a> {
             Some(wide) if wide.code_unit_len() > 1 && Texture::of(body, wide).is_noise() => start = 0,
             Some(encoding) => return Verdict::certain(encoding, Basis::Bom),
             None => {
-                if let Some(candidates) = wide_or_ebcdic::ranking(self.bytes, &self.priors) {
+                if let Some(candidates) = wide_or_ebcdic::ranking(self.bytes, &self.priors, self.reach) {
                     return Verdict::new(candidates, Basis::WideOrEbcdic);
                 }
             }

@@ -74,6 +74,9 @@ impl Evidence<'_> {
                 "An escape sequence at {:#X} shifts out of ASCII. Sound {encoding} is always valid UTF-8 too.",
                 self.sample.first_shift.map_or(0, |(offset, _)| offset)
             ),
+            Basis::SevenBit => format!(
+                "Its bytes are those of ASCII, but they read as text with {encoding}'s shifts obeyed."
+            ),
             Basis::Valid => format!("{scope} is valid UTF-8."),
             Basis::ValidByChance => "It is valid UTF-8, but so few bytes can be that by chance.".into(),
             Basis::Damaged => format!("It is UTF-8 with damage{}.", self.first_utf8_fault()),
@@ -122,7 +125,7 @@ impl Evidence<'_> {
     }
 
     fn doubt(&self, basis: Basis) -> Option<String> {
-        if !self.detection.ambiguous {
+        if !self.detection.ambiguous || basis == Basis::Ascii {
             return None;
         }
         let unexplained = unexplained(&self.detection.candidates);

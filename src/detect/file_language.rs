@@ -26,7 +26,9 @@ pub fn of(sample: &Sample<'_>, encoding: Encoding, priors: &Priors) -> Option<La
     let languages = if is_any { Languages::ALL } else { Languages::of(encoding) | Language::ENGLISH.into() };
     let mut tally = Tally::new(languages);
     let is_ascii = sample.lines.is_empty() && encoding.is_ascii_compatible();
-    let start = sample.first_shift.filter(|_| encoding.has_shifts()).map_or(0, |(offset, _)| offset);
+    let first_shift =
+        || sample.first_shift.map_or_else(|| encoding.ascii_len(sample.bytes), |(offset, _)| offset);
+    let start = if encoding.has_shifts() { first_shift() } else { 0 };
     let opening = Fragment::whole(&sample.bytes[start..]).cut_to(OPENING);
     if is_ascii {
         let text = plain_words(opening.bytes).flat_map(|word| word.iter().chain(b" "));

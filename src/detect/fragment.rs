@@ -136,7 +136,9 @@ pub fn page(encoding: Encoding) -> Option<&'static [char; 256]> {
     let build = || {
         let every_byte: [u8; 256] = std::array::from_fn(|byte| byte as u8);
         let mut chars = encoding.units(&every_byte).filter_map(char_of);
-        std::array::from_fn(|_| chars.next().unwrap_or_default())
+        // EBCDIC's NL is a line end, and no stray control.
+        let as_scored = |c| if c == '\u{85}' && encoding.is_ebcdic() { '\n' } else { c };
+        std::array::from_fn(|_| chars.next().map_or('\0', as_scored))
     };
     encoding.is_single_byte().then(|| PAGES[encoding.index()].get_or_init(build))
 }

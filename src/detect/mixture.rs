@@ -54,7 +54,25 @@ pub fn untangle(
     mut ranking: Vec<Candidate>,
     priors: &Priors,
 ) -> (Vec<Candidate>, Vec<Encoding>) {
-    let main = ranking[0].encoding;
+    // Two pages in one file often make a close call, and either may show the other's lines.
+    let close =
+        ranking.iter().enumerate().take_while(|(place, one)| *place == 0 || one.confidence > 1.0 - SURE);
+    let mut splits = close.take(2).map(|(_, main)| split(lines, main.encoding, priors));
+    let Some((own, mut others)) = splits.find(|(_, others)| !others.is_empty()) else {
+        return (ranking, Vec::new());
+    };
+    // The words of the other stretches would cast doubt on the main encoding.
+    let of_own = rank_lines(&own, priors);
+    if of_own[0].confidence >= SURE && !own.is_empty() {
+        others.retain(|&other| other != of_own[0].encoding);
+        return (of_own, others);
+    }
+    ranking[0].confidence = ranking[0].confidence.min(DOUBTFUL);
+    (ranking, Vec::new())
+}
+
+/// The lines that may be in the `main` encoding, and the encodings of the rest.
+fn split<'a>(lines: &[Fragment<'a>], main: Encoding, priors: &Priors) -> (Vec<Fragment<'a>>, Vec<Encoding>) {
     let (mut own, mut others) = (Vec::new(), Vec::new());
     let mut seen = [false; 256];
     for (index, line) in spread(lines).enumerate().take_while(|_| lines.len() > 1) {
@@ -68,17 +86,7 @@ pub fn untangle(
             }
         }
     }
-    if others.is_empty() {
-        return (ranking, others);
-    }
-    // The words of the other stretches would cast doubt on the main encoding.
-    let of_own = rank_lines(&own, priors);
-    if of_own[0].confidence >= SURE && !own.is_empty() {
-        others.retain(|&other| other != of_own[0].encoding);
-        return (of_own, others);
-    }
-    ranking[0].confidence = ranking[0].confidence.min(DOUBTFUL);
-    (ranking, Vec::new())
+    (own, others)
 }
 
 /// An encoding that a line is beyond doubt in, rather than the main one.

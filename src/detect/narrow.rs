@@ -11,11 +11,13 @@ use super::{
     mixture::{LINES, untangle},
     priors::{self, is_legacy},
     rank::{rank, rank_lines},
+    relatives::allow_for_relatives,
     sample::{self, Reach, Sample},
+    seven_bit,
     verdict::{Basis, Question, Verdict},
 };
 use crate::{
-    codec::{Encoding, first_nul_or_shift},
+    codec::{Encoding, first_nul_or_shift, unreadable_announced},
     language::Tally,
 };
 
@@ -48,6 +50,13 @@ impl<'a> Question<'a> {
             {
                 return Verdict::certain(encoding, Basis::Shifts);
             }
+            // One stray byte is damage.
+            _ if valid.is_empty()
+                && invalid.len() <= 1
+                && let Some(candidates) = seven_bit::ranking(self.bytes, &self.priors) =>
+            {
+                return Verdict::new(candidates, Basis::SevenBit);
+            }
             _ if sample.lines.is_empty() => self.without_non_ascii(sample),
             _ if !self.priors.has(Encoding::UTF_8) => self.legacy(sample, self.rank(&sample.lines, None)),
             _ if invalid.is_empty() => self.valid(&valid),
@@ -62,6 +71,7 @@ impl<'a> Question<'a> {
         {
             (best.encoding, best.alike) = (Encoding::GB18030, Vec::new());
         }
+        settle_edition(&sample.lines, &mut verdict.candidates);
         verdict
     }
 
@@ -73,7 +83,11 @@ impl<'a> Question<'a> {
             other => 2 + u8::from(!other.is_ascii_compatible()),
         };
         let best = self.priors.encodings.iter().map(|&(encoding, _)| encoding).min_by_key(preference);
-        Verdict::certain(best.unwrap_or(Encoding::UTF_8), Basis::Ascii)
+        let mut verdict = Verdict::certain(best.unwrap_or(Encoding::UTF_8), Basis::Ascii);
+        if unreadable_announced(self.bytes).is_some() && !self.priors.is_chosen {
+            verdict.candidates[0].confidence = 1.0 - ESTABLISHED;
+        }
+        verdict
     }
 
     fn valid(&self, lines: &[Fragment<'_>]) -> Verdict {
@@ -84,17 +98,22 @@ impl<'a> Question<'a> {
         };
         let distinct = lines.iter().flat_map(|line| line.words()).unique().take_while(is_short).collect_vec();
         let is_declared = self.declarations.iter().any(|one| one.named == Some(Encoding::UTF_8));
-        if is_declared || len > BY_CHANCE || reads_well(&distinct) {
+        // `°` is usual beside a number or a word, but as all that a comment says it may well be EUC-JP's 属.
+        let is_alone = len == 2
+            && self.bytes.trim_ascii().len() > len
+            && lines.iter().all(|line| !line.bytes.iter().any(u8::is_ascii_alphanumeric));
+        if is_declared || len > BY_CHANCE || (!is_alone && reads_well(&distinct)) {
             return Verdict::new(self.utf8_first(lines), Basis::Valid);
         }
         // One odd character, or a few in a file of any size, are far more often UTF-8 than anything else.
         let weights = self.priors.weights;
         let for_size = (self.bytes.len() as f32 / 40.0).ln().clamp(0.0, 6.0);
+        let for_setting = if is_alone { 2.0 * for_size + weights.utf8_alone } else { for_size };
         let for_one = if len <= 3 { weights.utf8_character } else { 0.0 };
-        let mut priors = self.priors.narrow(Some(weights.utf8 + for_size + for_one));
+        let mut priors = self.priors.narrow(Some(weights.utf8 + for_setting + for_one));
         // Text that reads well no way is UTF-8 in a language with no model, or a drawing.
         priors.unknown = weights.unmodelled_utf8
-            + for_size
+            + for_setting
             + len as f32 * (weights.unmodelled_byte - weights.unknown_byte);
         let mut candidates = rank(&distinct, &priors, &AsciiWords::of(lines, weights));
         let share = unexplained(&candidates);
@@ -138,7 +157,10 @@ impl<'a> Question<'a> {
         let is_noisy = candidates[0].confidence < 0.5 && valid.len() * 8 < doubtful.len();
         let mut judge = LineJudge::new(&self.priors, legacy, &[], Learnt::default());
         let is_utf8 = |line: Fragment<'a>| {
-            judge.weigh(line)[0].0 == Encoding::UTF_8 && (!is_noisy || Census::of(line.bytes).common >= 4)
+            // A rule of one CJK sign may be valid from end to end, but is then a row of one rare character.
+            judge.weigh(line)[0].0 == Encoding::UTF_8
+                && (!is_noisy || Census::of(line.bytes).common >= 4)
+                && (Census::of(line.bytes).common > 0 || !is_repetitive(line))
         };
         let has_utf8_lines = damaged.len() * 8 > doubtful.len() || spread(valid).take(LINES).any(is_utf8);
         let words = spread(&doubtful).take(LINES).flat_map(Fragment::words).collect_vec();
@@ -185,6 +207,9 @@ impl<'a> Question<'a> {
             }
         }
         let (mut candidates, others) = untangle(&sample.lines, candidates, &self.priors.narrow(None));
+        if others.is_empty() {
+            allow_for_relatives(|| telling_words(&sample.lines), &mut candidates, &self.priors);
+        }
         self.fall_back_on_declaration(&sample.lines, &mut candidates);
         Verdict { candidates, basis: Basis::Language, others }
     }
@@ -224,10 +249,39 @@ impl<'a> Question<'a> {
     }
 }
 
+/// Shift_JIS-2004 is ranked as one with Shift_JIS, since the model cannot tell a rare kanji from a fault. It is named
+/// if it reads every code that the older edition lacks. One such code may as well be damage.
+fn settle_edition(lines: &[Fragment<'_>], candidates: &mut Vec<Candidate>) {
+    let best = &mut candidates[0];
+    let older = best.encoding;
+    let Some(place) = best.alike.iter().position(|one| one.older_edition() == Some(older)) else { return };
+    let newer = best.alike.remove(place);
+    let faults = |encoding| {
+        lines
+            .iter()
+            .filter(move |line| encoding == newer || older.first_fault(line.bytes).is_some())
+            .flat_map(move |line| {
+                line.units(encoding)
+                    .filter(|unit| unit.fault().is_some())
+                    .map(|unit| unit.span.of(line.bytes))
+            })
+    };
+    let lacking = faults(older).unique().take(2).count();
+    if lacking > 0 && faults(newer).next().is_none() {
+        let confidence = best.confidence * if lacking == 1 { DOUBTFUL } else { 1.0 };
+        best.confidence -= confidence;
+        candidates.insert(0, Candidate { encoding: newer, confidence, faults: 0, alike: Vec::new() });
+    }
+}
+
 /// UTF-8 with some lines in other encodings, for which this is the ranking.
 fn mixed(candidates: Vec<Candidate>) -> Verdict {
     let others = Vec::from_iter((candidates[0].confidence >= ESTABLISHED).then_some(candidates[0].encoding));
     Verdict { candidates: with_first(Encoding::UTF_8, candidates), basis: Basis::Mixed, others }
+}
+
+fn is_repetitive(line: Fragment<'_>) -> bool {
+    line.non_ascii().unique().count() * 2 <= line.non_ascii().count()
 }
 
 /// Whether valid words read so well as UTF-8 that no other reading could be far better.

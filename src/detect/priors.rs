@@ -31,7 +31,7 @@ impl Priors {
     /// Every encoding that may be named. Each later list is drawn from this one, so `--only` binds them all.
     pub fn of(hints: &Hints, declarations: &[Declaration], weights: &'static Weights) -> Self {
         let wide = [Encoding::UTF_16LE, Encoding::UTF_16BE, Encoding::UTF_32LE, Encoding::UTF_32BE];
-        let unicode = [Encoding::US_ASCII, Encoding::UTF_8].into_iter().chain(wide);
+        let unicode = [Encoding::US_ASCII, Encoding::UTF_8, Encoding::UTF_7].into_iter().chain(wide);
         let is_chosen = !hints.only.is_empty();
         let usual = unicode.chain(language::legacy_encodings()).filter(|_| !is_chosen);
         let declared: Vec<_> = declared(declarations).collect();
@@ -39,7 +39,9 @@ impl Priors {
             _ if encoding == Encoding::UTF_16LE => weights.utf16le,
             _ if encoding.code_unit_len() > 1 => weights.other_wide,
             // A declaration of a rare encoding is all the more likely to be meant.
-            usual if declared.contains(&encoding) && is_legacy(encoding) => DECLARED + usual / 8.0,
+            usual if declared.contains(&encoding) && (is_legacy(encoding) || encoding.has_shifts()) => {
+                DECLARED + usual / 8.0
+            }
             usual => usual,
         };
         let prior = |encoding| match hints.usual_encodings.iter().find(|usual| usual.0 == encoding) {

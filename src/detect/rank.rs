@@ -2,9 +2,10 @@
 
 use super::{
     ascii_words::AsciiWords,
-    candidate::Candidate,
+    candidate::{ALL_BUT_CERTAIN, Candidate, SETTLED, unexplained},
     fragment::{Fragment, non_ascii_len, telling_words},
     priors::{Priors, and_wider, is_legacy},
+    shortlist::without_hopeless,
     spelling::Oddity,
     weights::Weights,
 };
@@ -21,12 +22,12 @@ const ODD_WORD: f32 = 50.0;
 const FIRST_PRUNING: usize = 16;
 /// After this many, only the words on which the remaining readings differ are scored.
 const ENOUGH: usize = 80;
+/// Fewer words than this are too few to tell noise from the rest.
+const NOISY_FROM: usize = 8;
 /// Up to this many bytes, the texts of the multi-byte encodings are compared.
 const COMPARED: usize = 64;
 /// A character of its own in the multi-byte encodings too, and the same in GBK as in windows-1252.
 const EURO: u8 = 0x80;
-/// No ranking gives 100%, which is kept for what a BOM or validity settles.
-const ALL_BUT_CERTAIN: f32 = 0.999_99;
 
 /// The encodings that give one text.
 struct Contender {
@@ -43,26 +44,49 @@ struct Contender {
 
 /// The ranking of some lines together.
 pub fn rank_lines(lines: &[Fragment<'_>], priors: &Priors) -> Vec<Candidate> {
-    rank(&telling_words(lines), priors, &AsciiWords::of(lines, priors.weights))
+    let (words, ascii) = (telling_words(lines), AsciiWords::of(lines, priors.weights));
+    let priors = without_hopeless(&words, priors);
+    let ranking = rank(&words, &priors, &ascii);
+    if unexplained(&ranking) < 1.0 - SETTLED || words.len() < NOISY_FROM {
+        return ranking;
+    }
+    // Garbled lines are like no language in any encoding, and must not outvote the sound ones.
+    let noisy = Priors { unknown: priors.unknown - priors.weights.noisy_file, ..priors };
+    let with_noise = rank_with(&words, &noisy, &ascii, Some(noisy.weights.noisy_word));
+    if unexplained(&with_noise) < unexplained(&ranking) { with_noise } else { ranking }
 }
 
 /// The distinct readings of the words, the best first. The confidences fall short of 1 by the chance that
 /// none is right.
 pub fn rank(words: &[Fragment<'_>], priors: &Priors, ascii: &AsciiWords) -> Vec<Candidate> {
+    rank_with(words, priors, ascii, None)
+}
+
+/// The same, where each word may be `noise` with that log-probability.
+fn rank_with(
+    words: &[Fragment<'_>],
+    priors: &Priors,
+    ascii: &AsciiWords,
+    noise: Option<f32>,
+) -> Vec<Candidate> {
     let mut contenders = group(words, priors);
     let total: usize = words.iter().map(|word| word.bytes.len()).sum();
     let (mut scored, mut next_pruning) = (0, FIRST_PRUNING);
     let mut unknown = priors.unknown;
     for (index, &word) in words.iter().enumerate() {
-        if scored >= ENOUGH && is_undisputed(word, &contenders) {
+        if scored >= ENOUGH && noise.is_none() && is_undisputed(word, &contenders) {
             continue;
         }
-        let oddity = Oddity::of(word);
+        let (oddity, as_unknown) = (Oddity::of(word), as_unknown(word, priors.weights));
         for contender in contenders.iter_mut().filter(|one| !one.is_dropped) {
+            let before = noise.map(|noise| (contender.tally.clone(), noise + as_unknown));
             contender.add(word, oddity.as_ref(), priors.weights);
+            if let Some((before, floor)) = before {
+                contender.tally.limit_fall(&before, floor);
+            }
         }
         scored += word.bytes.len();
-        unknown += as_unknown(word, priors.weights);
+        unknown += as_unknown;
         if scored >= next_pruning && scored < total {
             next_pruning = scored + scored / 4;
             let beam = BEAM + ODD_WORD / (index + 1).pow(2) as f32;
@@ -188,16 +212,17 @@ fn group(words: &[Fragment<'_>], priors: &Priors) -> Vec<Contender> {
 
     let mut contenders: Vec<Contender> = Vec::with_capacity(priors.encodings.len());
     for &(encoding, prior) in &priors.encodings {
-        let mut decoder = encoding;
+        // `narrow::settle_edition` parts the two again.
+        let mut decoder = encoding.older_edition().filter(|&older| priors.has(older)).unwrap_or(encoding);
         let fingerprint = if priors.encodings.len() == 1 {
             0
         } else if (encoding.is_single_byte() || values == [EURO]) && is_legacy(encoding) {
             Fragment::whole(&values).chars(encoding).fold(0, fold)
         } else if is_short || !encoding.is_ascii_compatible() {
-            words.iter().flat_map(|word| word.chars(encoding)).fold(1, fold)
+            words.iter().flat_map(|word| word.chars(decoder)).fold(1, fold)
         } else {
             // Longer text reads alike only in a standard and its extensions.
-            decoder = and_wider(encoding).last().unwrap_or(encoding);
+            decoder = and_wider(decoder).last().unwrap_or(decoder);
             decoder.index() as u64
         };
         if let Some(same) = contenders.iter_mut().find(|contender| contender.fingerprint == fingerprint) {

@@ -35,6 +35,11 @@ pub enum Reach<'a> {
 }
 
 impl Reach<'_> {
+    /// The bytes that a search may read from end to end.
+    pub fn of(self, bytes: &[u8]) -> &[u8] {
+        if matches!(self, Self::Glance) { &bytes[..bytes.len().min(BLOCK)] } else { bytes }
+    }
+
     fn is_cancelled(self) -> bool {
         matches!(self, Self::Everywhere(progress) if progress.is_cancelled())
     }
@@ -190,7 +195,7 @@ impl<'a> Sample<'a> {
 
 /// Whether any four bytes are a character that gb18030 has and GBK lacks.
 pub fn has_four_byte_form(bytes: &[u8], reach: Reach<'_>) -> bool {
-    let bytes = if matches!(reach, Reach::Glance) { &bytes[..bytes.len().min(BLOCK)] } else { bytes };
+    let bytes = reach.of(bytes);
     let in_block = |at: usize| {
         let block = &bytes[at..bytes.len().min(at + SMALLEST_PART + 3)];
         let from = |skip: usize| block.get(skip..).unwrap_or_default();

@@ -7,8 +7,12 @@ use unicode_normalization::char::is_combining_mark;
 use super::{
     fragment::{Fragment, page},
     priors::Priors,
+    spelling::Oddity,
 };
-use crate::{codec::Encoding, language::char_cost};
+use crate::{
+    codec::{Encoding, ascii_len},
+    language::{Languages, char_cost},
+};
 
 /// How many bytes of a line's words are looked at.
 pub const GLIMPSED: usize = 16;
@@ -21,19 +25,63 @@ pub const LIKE_TEXT: f32 = 6.0;
 /// Each byte's cost in each single-byte page, in half nats: alone, and beside an ASCII letter.
 static PAGE_COSTS: LazyLock<Vec<[[u8; Encoding::COUNT]; 2]>> = LazyLock::new(|| {
     let mut costs = vec![[[0; Encoding::COUNT]; 2]; 0x80];
-    for (index, page) in Encoding::all().filter_map(|one| Some((one.index(), page(one)?))) {
+    let pages = Encoding::all().filter(|one| !one.is_ebcdic());
+    for (index, page) in pages.filter_map(|one| Some((one.index(), page(one)?))) {
         for ([alone, in_latin], &c) in costs.iter_mut().zip(&page[0x80..]) {
-            let is_other_script = matches!(c, 'Ά'..='๛');
             alone[index] = (2.0 * cost(c)) as u8;
-            in_latin[index] = alone[index] + if is_other_script { FAR_BEHIND as u8 } else { 0 };
+            in_latin[index] = alone[index] + if is_other_script(c) { FAR_BEHIND as u8 } else { 0 };
         }
     }
     costs
 });
 
+fn is_other_script(c: char) -> bool {
+    matches!(c, 'Ά'..='๛' | 'ა'..='ჶ')
+}
+
 /// A combining mark is dear when alone, but in Thai it is a letter like any other.
 fn cost(c: char) -> f32 {
     char_cost(if c < '\u{1000}' && is_combining_mark(c) { 'é' } else { c })
+}
+
+/// The candidates, less those that are seldom met and have far rarer characters than another in the first `words`.
+pub fn without_hopeless(words: &[Fragment<'_>], priors: &Priors) -> Priors {
+    const SELDOM: f32 = -4.5;
+    let mut len = 0;
+    // A row of one sign reads as common letters in some other page.
+    let varied = words.iter().filter(|word| !matches!(Oddity::of(**word), Some(Oddity::Row)));
+    let glimpse: Vec<_> = varied
+        .map(|word| word.cut_to(ascii_len(word.bytes) + GLIMPSED / 2))
+        .take_while(|word| {
+            len < 4 * GLIMPSED && {
+                len += word.non_ascii().count();
+                true
+            }
+        })
+        .collect();
+    let (costs, mut least) = (RoughCosts::of(&glimpse), f32::INFINITY);
+    let is_seldom = |encoding: Encoding, prior: f32| {
+        !priors.is_chosen
+            && encoding.older_edition().is_none()
+            && Languages::of(encoding)
+                .iter()
+                .all(|one| prior + one.prior_in(encoding) + priors.favour(one) < SELDOM)
+    };
+    for &(encoding, _) in priors.encodings.iter().filter(|&&(one, prior)| !is_seldom(one, prior)) {
+        least = least.min(costs.under(encoding, least));
+    }
+    // A Latin page's own letters may be rare ones, as Welsh ŵ is.
+    let is_latin = 2 * len <= glimpse.iter().map(|word| word.bytes.len()).sum();
+    let has_latin_letters = |one: Encoding| {
+        let mut chars = glimpse.iter().flat_map(|word| word.chars(one)).filter(|c| !c.is_ascii());
+        is_latin
+            && one.is_single_byte()
+            && chars.all(|c| !is_other_script(c) && (c.is_alphabetic() || cost(c) < FAR_BEHIND))
+    };
+    let limit = least + FAR_BEHIND + len as f32;
+    let has_hope =
+        |one, prior| !is_seldom(one, prior) || costs.under(one, limit) <= limit || has_latin_letters(one);
+    priors.select(|one, prior| has_hope(one, prior).then_some(prior))
 }
 
 /// What the non-ASCII characters of some words cost out of context.

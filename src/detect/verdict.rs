@@ -27,6 +27,8 @@ pub enum Basis {
     Binary(Sign),
     Ascii,
     Shifts,
+    /// It reads better with the shifts of UTF-7, HZ or ISO-2022-KR obeyed than as ASCII.
+    SevenBit,
     Valid,
     /// Valid UTF-8 that reads far better another way.
     ValidByChance,

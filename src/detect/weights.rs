@@ -36,10 +36,18 @@ pub struct Weights {
     pub unknown_nul: f32,
     pub unknown_ascii: f32,
     pub unknown_byte: f32,
+    /// A page that we lack and that is like the best one, and each letter in which it differs.
+    pub relative_page: f32,
+    pub other_letter: f32,
+    /// A file in which any word may be noise, such as mojibake of its own, and each word that is.
+    pub noisy_file: f32,
+    pub noisy_word: f32,
 
     /// UTF-8, if the bytes are valid or the file has other UTF-8, and more if they are one character.
     pub utf8: f32,
     pub utf8_character: f32,
+    /// That character being all that its line says.
+    pub utf8_alone: f32,
     /// Valid UTF-8 that is like no language, and each non-ASCII byte of it.
     pub unmodelled_utf8: f32,
     pub unmodelled_byte: f32,

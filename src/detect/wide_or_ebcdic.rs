@@ -1,13 +1,13 @@
 //! Files with no BOM in an encoding that does not extend ASCII: UTF-16, UTF-32 and EBCDIC.
 
-use itertools::Itertools;
-
 use super::{
     ascii_words::AsciiWords,
     candidate::{Candidate, ESTABLISHED, with_first},
-    fragment::{Fragment, page},
+    ebcdic,
+    fragment::Fragment,
     priors::{Priors, is_legacy},
     rank::rank,
+    sample::Reach,
     wide::{self, SCORED, Texture},
 };
 use crate::codec::{Encoding, is_idle_control};
@@ -16,7 +16,7 @@ use crate::codec::{Encoding, is_idle_control};
 const OPENING: usize = 1024;
 
 /// The ranking, if the file starts as text in one of these encodings.
-pub fn ranking(bytes: &[u8], candidates: &Priors) -> Option<Vec<Candidate>> {
+pub fn ranking(bytes: &[u8], candidates: &Priors, reach: Reach<'_>) -> Option<Vec<Candidate>> {
     let opening = &bytes[..bytes.len().min(OPENING)];
     let fitting = fitting(bytes, opening, candidates);
     if fitting.is_empty() {
@@ -32,9 +32,9 @@ pub fn ranking(bytes: &[u8], candidates: &Priors) -> Option<Vec<Candidate>> {
         return None;
     }
     if best.is_ebcdic() {
-        let share: f32 =
-            ranking.extract_if(.., |one| one.encoding.is_ebcdic()).map(|one| one.confidence).sum();
-        ranking.splice(0..0, rank_ebcdic(bytes, &priors, share));
+        let share = ranking[0].confidence;
+        let pages = ebcdic::rank_pages(reach.of(bytes), candidates).into_iter();
+        ranking.splice(..1, pages.map(|page| Candidate { confidence: page.confidence * share, ..page }));
         return (share > 0.5).then_some(ranking);
     }
     // In a script that has no model, controls in step with the units are proof enough.
@@ -52,13 +52,21 @@ fn fitting(bytes: &[u8], opening: &[u8], candidates: &Priors) -> Vec<Encoding> {
     let is_utf8 = Fragment { bytes: opening, is_cut: true }.is_utf8();
     // UTF-16 in most alphabets has no byte above 7F, but every other byte is a control.
     let has_controls = opening.iter().fold(false, |any, &byte| any | is_idle_control(byte));
-    if is_utf8 && !has_controls && !candidates.is_chosen {
+    let count = |byte| memchr::memchr_iter(byte, opening).count();
+    // ASCII's spaces and line ends are controls in EBCDIC, whose Hebrew letters and space are all below 80.
+    let may_be_ebcdic = if is_utf8 {
+        memchr::memchr2(b' ', b'\n', opening).is_none() && count(ebcdic::SPACE) > 1 + opening.len() / 16
+    } else {
+        count(ebcdic::SPACE) >= count(b' ')
+    };
+    if is_utf8 && !has_controls && !may_be_ebcdic && !candidates.is_chosen {
         return Vec::new();
     }
-    let count = |byte| memchr::memchr_iter(byte, opening).count();
+    let ebcdic_page = may_be_ebcdic
+        .then(|| ebcdic::likeliest_page(&opening[..opening.len().min(SCORED)], candidates))
+        .flatten();
     let fits = |encoding: Encoding| match encoding.code_unit_len() {
-        // EBCDIC's space is ASCII's @.
-        1 => encoding.is_ebcdic() && !is_utf8 && count(b'@') >= count(b' '),
+        1 => ebcdic_page == Some(encoding),
         // Only CJK text can go without controls, and only until its first space or line end.
         2 => {
             (has_controls || count(b'\n') + count(b' ') <= 1 + opening.len() / 32)
@@ -74,21 +82,4 @@ fn fitting(bytes: &[u8], opening: &[u8], candidates: &Priors) -> Vec<Encoding> {
     };
     let all = candidates.encodings.iter().map(|&(encoding, _)| encoding);
     all.filter(|&one| fits(one) && Texture::of(opening, one).may_be_text()).collect()
-}
-
-/// Divides a share of confidence between the EBCDIC pages, by the few signs in which they differ.
-fn rank_ebcdic(bytes: &[u8], candidates: &Priors, share: f32) -> Vec<Candidate> {
-    let priors =
-        Priors { unknown: f32::MIN, ..candidates.select(|one, prior| one.is_ebcdic().then_some(prior)) };
-    let pages: Vec<_> = priors.encodings.iter().filter_map(|&(encoding, _)| page(encoding)).collect();
-    let head = &bytes[..bytes.len().min(32 << 10)];
-    let disputed =
-        head.iter().positions(|&byte| !pages.iter().map(|page| page[usize::from(byte)]).all_equal());
-    let around = |at: usize| Fragment::whole(&head[at.saturating_sub(3)..head.len().min(at + 3)]);
-    let mut ranking =
-        rank(&disputed.take(64).chain([0]).map(around).collect_vec(), &priors, &AsciiWords::NONE);
-    for page in &mut ranking {
-        page.confidence *= share;
-    }
-    ranking
 }

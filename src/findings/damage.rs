@@ -93,9 +93,10 @@ pub fn unfinished_shifts(
     let (mut mode, mut last) = (start.mode, Span::at(start.offset, 0));
     let mut overrun = is_shifted(mode) && follows_line_end;
     faults.clear();
-    for unit in file.encoding.units_from(end.before(bytes), start) {
+    let mut units = file.encoding.units_from(end.before(bytes), start);
+    while let Some(unit) = units.next() {
         match unit.kind {
-            UnitKind::Shift(to) => (mode, overrun) = (to, false),
+            UnitKind::Shift(_) => overrun = false,
             _ if overrun => {}
             _ if is_shifted(mode) && matches!(unit.span.of(bytes), b"\r" | b"\n") => {
                 found.extend(unfinished(bytes, last, mode));
@@ -104,7 +105,8 @@ pub fn unfinished_shifts(
             UnitKind::Fault(_) => faults.push(unit),
             _ => {}
         }
-        last = unit.span;
+        (mode, last) = (units.boundary().mode, unit.span);
+        overrun &= is_shifted(mode);
     }
     if end == Offset::end_of(bytes) && !overrun {
         found.extend(unfinished(bytes, last, mode));

@@ -121,6 +121,15 @@ impl Tally {
         self.other_costs -= nats * table::PER_NAT;
     }
 
+    /// Lets the text that came after an `earlier` state have no less than this log-probability in any language.
+    pub fn limit_fall(&mut self, earlier: &Self, floor: f32) {
+        let fall = floor * table::PER_NAT + self.other_costs - earlier.other_costs;
+        for (total, before) in self.words.iter_mut().zip(earlier.words) {
+            *total = total.max(before + fall);
+        }
+        self.names = self.names.max(earlier.names + fall);
+    }
+
     /// Adds a piece of text. No word runs from one piece into the next.
     pub fn add(&mut self, text: impl IntoIterator<Item = char>) {
         let mut habits = std::mem::take(&mut self.habits);
@@ -228,7 +237,10 @@ mod tests {
             ("zh-Hant", "這個問題沒有答案"),
             ("ja", "会議は午後に始まります"),
             ("ko", "회의는 오후에 시작합니다"),
-            ("und", "დღეს კარგი ამინდია"),
+            ("ka", "დღეს კარგი ამინდია"),
+            ("kk", "Бүгін ауа райы өте жақсы"),
+            ("tg", "Имрӯз ҳаво хеле хуб аст"),
+            ("und", "Այսօր լավ եղանակ է"),
         ] {
             assert_eq!(score(text, Languages::ALL).language.tag(), tag, "{text}");
         }

@@ -91,7 +91,7 @@ impl Details {
         Self(match unit.kind {
             UnitKind::Char(c) | UnitKind::Pair(c, _) => {
                 let own =
-                    (encoding != Encoding::UTF_8).then(|| own_bytes(labelled_code, encoding, unit, code));
+                    (encoding != Encoding::UTF_8).then(|| own_bytes(labelled_code, encoding, unit, bytes));
                 let mut groups = vec![vec![headline(c)], own.into_iter().chain(readings_here).collect()];
                 groups.extend(forms(c));
                 groups.push(vec![home(c)]);
@@ -252,8 +252,14 @@ fn history(bytes: &[u8], offset: Offset, mend: &Mend) -> Option<Line> {
     Some(line.label(" → saved as ", Tone::Muted).label(hex(span.of(bytes)), Tone::Plain))
 }
 
-fn own_bytes(mut line: Line, encoding: Encoding, unit: Unit, code: &[u8]) -> Line {
-    if code.len() == 2 && encoding.code_unit_len() == 1 {
+fn own_bytes(mut line: Line, encoding: Encoding, unit: Unit, bytes: &[u8]) -> Line {
+    let code = unit.span.of(bytes);
+    if let Some((before, after)) = encoding.shared_bits(bytes, unit) {
+        let shares = [(before, "from the byte before"), (after, "of the last byte start the next")];
+        for (count, words) in shares.into_iter().filter(|share| share.0 > 0) {
+            line = line.item(format!("{count} bits {words}"), Tone::Note);
+        }
+    } else if code.len() == 2 && encoding.code_unit_len() == 1 && !unit.char().is_some_and(|c| c.is_ascii()) {
         line = line.text(": lead and trail", Tone::Plain);
     }
     if let UnitKind::Pair(_, accent) = unit.kind {

@@ -64,7 +64,9 @@ pub fn flow(line: &mut Line, cluster: &[Unit], symbols: Symbols, highlight: High
             }
             UnitKind::Fault(_) => unit.span.range().for_each(|_| put(Cell::sign('×', Tone::Invalid))),
             UnitKind::Char(_) => put(slots::cells(unit)[0]),
-            UnitKind::Pair(..) => slots::cells(unit).into_iter().take(2).for_each(&mut put),
+            UnitKind::Pair(..) => {
+                unit.chars().for_each(|c| put(slots::cells(Unit { kind: UnitKind::Char(c), ..unit })[0]));
+            }
         }
     }
 }

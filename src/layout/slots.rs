@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// The longest unit of any encoding.
-const LONGEST: usize = 4;
+const LONGEST: usize = 6;
 
 /// Fills the bytes of a character that its symbol does not need.
 pub(super) const FILLER: char = '·';
@@ -184,22 +184,19 @@ fn printable(c: char) -> Cell {
 pub(super) fn cells(unit: Unit) -> [Cell; LONGEST] {
     let filler = Cell::sign(FILLER, Tone::Continuation);
     let letter = |c, shape| Cell::new(c, shape, Tone::Lead);
-    let ascii = |cell| {
-        let filler = Cell::sign(FILLER, Tone::Muted);
-        [cell, filler, filler, filler]
-    };
+    let ascii = |cell| padded(&[cell], Cell::sign(FILLER, Tone::Muted));
     let c = match unit.kind {
         UnitKind::Char(c @ ' '..='~') => return ascii(printable(c)),
-        UnitKind::Char(c) => c,
-        UnitKind::Pair(base, accent) => {
-            return [letter(base, Shape::Narrow), letter(accent, Shape::Accent), filler, filler];
+        UnitKind::Pair(base, accent) if Look::of(base) != Look::Wide => {
+            return padded(&[letter(base, Shape::Narrow), letter(accent, Shape::Accent)], filler);
         }
+        UnitKind::Char(c) | UnitKind::Pair(c, _) => c,
         UnitKind::Shift(_) => return [Cell::sign('»', Tone::Control); LONGEST],
         UnitKind::Fault(_) => return [Cell::sign('×', Tone::Invalid); LONGEST],
     };
     let first = match Look::of(c) {
         Look::Wide if unit.span.len() > 1 => {
-            return [letter(c, Shape::Wide), Cell { shape: Shape::Covered, ..filler }, filler, filler];
+            return padded(&[letter(c, Shape::Wide), Cell { shape: Shape::Covered, ..filler }], filler);
         }
         Look::Narrow => letter(c, Shape::Narrow),
         Look::Combining => letter(c, Shape::Accent),
@@ -208,7 +205,11 @@ pub(super) fn cells(unit: Unit) -> [Cell; LONGEST] {
         Look::Control => return ascii(control(c)),
         Look::Hidden => return hidden(c, unit.span.len()).map(|symbol| Cell::sign(symbol, Tone::Hidden)),
     };
-    [first, filler, filler, filler]
+    padded(&[first], filler)
+}
+
+fn padded<T: Copy>(start: &[T], filler: T) -> [T; LONGEST] {
+    std::array::from_fn(|at| start.get(at).copied().unwrap_or(filler))
 }
 
 fn control(c: char) -> Cell {
@@ -224,7 +225,7 @@ fn control(c: char) -> Cell {
 /// A hidden character's initials, where its bytes leave room for them.
 fn hidden(c: char, len: usize) -> [char; LONGEST] {
     let initials = match c {
-        _ if len < 3 => return ['◊', FILLER, FILLER, FILLER],
+        _ if len < 3 => return padded(&['◊'], FILLER),
         '\u{FEFF}' => b"BOM",
         '\u{200B}' => b"ZWS",
         '\u{200D}' => b"ZWJ",
@@ -239,8 +240,7 @@ fn hidden(c: char, len: usize) -> [char; LONGEST] {
         '\u{2067}' => b"RLI",
         '\u{2068}' => b"FSI",
         '\u{2069}' => b"PDI",
-        _ => return ['◊', FILLER, FILLER, FILLER],
+        _ => return padded(&['◊'], FILLER),
     };
-    let [first, second, third] = initials.map(char::from);
-    [first, second, third, FILLER]
+    padded(&initials.map(char::from), FILLER)
 }

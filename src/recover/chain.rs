@@ -18,7 +18,7 @@ pub(super) struct Writer(u8);
 
 /// Each encoding with its rarity in nats. The Latin pages cost more, because a healthy word in a language
 /// without a model, such as Turkmen `ýa`, looks like one with a wrong accent.
-const WRITERS: [(Encoding, f32); 27] = [
+const WRITERS: [(Encoding, f32); 29] = [
     (Encoding::UTF_8, 0.0),
     (Encoding::GBK, 4.0),
     (Encoding::BIG5, 5.0),
@@ -46,6 +46,8 @@ const WRITERS: [(Encoding, f32); 27] = [
     (Encoding::named("IBM850"), 11.0),
     (Encoding::named("IBM437"), 12.0),
     (Encoding::named("IBM852"), 13.0),
+    (Encoding::named("TCVN-5712"), 11.0),
+    (Encoding::named("VISCII"), 13.0),
 ];
 
 /// Writer, reader and cost, for the pairs that are far commoner than their two rarities say.

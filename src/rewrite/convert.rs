@@ -121,6 +121,7 @@ impl<'a> Conversion<'a> {
             (self.file.source.bytes(), Lengths::new(self.file.bytes(), self.file.encoding));
         let mut joint = Joint::new(out, self.to, source);
         joint.write(self.to.bom().filter(|_| self.writes_bom).unwrap_or_default()).map_err(Stop::Io)?;
+        joint.write(if source.is_empty() { &[] } else { self.to.header() }).map_err(Stop::Io)?;
         let (mut losses, mut recounted, spare_buffers) = (Losses::default(), 0, Mutex::new(Vec::new()));
         let spare = || spare_buffers.lock().expect("pushing and popping do not panic");
         let work = |chunk: &Chunk| {

@@ -46,9 +46,10 @@ pub fn line_ends<'a>(
     chunk.stretches.iter().flat_map(move |stretch| {
         // Appended UTF-16 may lie at an odd offset, so its units count from its own start.
         let (own, encoding) = (stretch.span.of(file.bytes()), stretch.encoding);
+        let is_text = move |end: &Span| !encoding.continues_line(end.start.before(own));
         let odd = encoding
             .line_ends(own, Span::all(own))
-            .filter(move |end| encoding.line_end_kind(end.of(own)) != wanted);
+            .filter(move |end| encoding.line_end_kind(end.of(own)) != wanted && is_text(end));
         odd.map(move |end| Splice::text(Span::within(stretch.span.start, end.range()), text.into()))
     })
 }

@@ -45,7 +45,9 @@ impl CodeTable {
         let entries: Box<[_]> = (0..=u16::MAX).map(|_| AtomicU64::new(0)).collect();
         Self {
             shape: from.shape(mode),
-            copies_ascii: from.is_ascii_compatible() && to.is_ascii_compatible(),
+            copies_ascii: [from, to]
+                .iter()
+                .all(|one| one.is_ascii_compatible() && !one.has_letters_for_controls()),
             entries: entries.try_into().expect("there is an entry for each key"),
             long_codes: LongCodes::new(),
         }

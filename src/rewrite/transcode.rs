@@ -57,13 +57,16 @@ pub struct Transcoder {
     dialects: (Option<Dialect>, Dialect),
     form: Option<Form>,
     lossy: bool,
-    /// By source encoding, source mode and target mode. A table stops wherever a mode changes.
-    tables: Vec<[[OnceLock<CodeTable>; Mode::COUNT]; Mode::COUNT]>,
+    /// By source encoding.
+    tables: Vec<OnceLock<Box<ByModes>>>,
 }
+
+/// By source mode and target mode. A table stops wherever a mode changes.
+type ByModes = [[OnceLock<CodeTable>; Mode::COUNT]; Mode::COUNT];
 
 impl Transcoder {
     pub fn new(to: Encoding, form: Option<Form>, lossy: bool) -> Self {
-        let tables = Encoding::all().map(|_| Default::default()).collect();
+        let tables = Encoding::all().map(|_| OnceLock::new()).collect();
         Self { to, dialects: (None, to.into()), form, lossy, tables }
     }
 
@@ -115,7 +118,7 @@ impl Transcoder {
             at = pass.bulk(at);
             at = pass.step(at)?;
         }
-        pass.out.extend(pass.encoder.finish());
+        pass.out.extend(&pass.encoder.finish());
         Ok(pass.losses)
     }
 }
@@ -152,7 +155,8 @@ impl<'a> Pass<'a> {
     /// Normalizing takes characters back, which cannot be done across a shift.
     fn table(&self, reading: Mode) -> Option<&'a CodeTable> {
         let Transcoder { to, ref tables, .. } = *self.transcoder;
-        let slot = &tables[self.from.index()][reading.index()][self.encoder.mode().index()];
+        let slot = &tables[self.from.index()].get_or_init(Box::default)[reading.index()]
+            [self.encoder.mode().index()];
         (!to.has_shifts() || self.form.is_none())
             .then(|| slot.get_or_init(|| CodeTable::new(self.from, reading, to)))
     }
@@ -203,7 +207,11 @@ impl<'a> Pass<'a> {
             (UnitKind::Char(c), form)
                 if form.is_none_or(|form| form.keeps(c) && mark_after(units.clone(), form).is_none()) =>
             {
-                self.put_and_learn(c, unit.span, at.mode)?;
+                self.put_and_learn(
+                    c,
+                    unit.span,
+                    Some(at.mode).filter(|&mode| mode == units.boundary().mode),
+                )?;
             }
             (_, Some(form)) => return self.put_cluster(unit, units, form),
             (_, None) if self.is_copy() => self.out.extend(unit.span.of(self.bytes)),
@@ -235,7 +243,8 @@ impl<'a> Pass<'a> {
         self.from == self.transcoder.to && !self.from.has_shifts() && self.form.is_none()
     }
 
-    fn put_and_learn(&mut self, c: char, span: Span, mode: Mode) -> Result<(), Loss> {
+    /// `mode` is the one that `c` was read in, unless reading it changed the mode.
+    fn put_and_learn(&mut self, c: char, span: Span, mode: Option<Mode>) -> Result<(), Loss> {
         let writing = self.encoder.mode();
         let encoded = match self.transcoder.encode(&mut self.encoder, c) {
             Ok(encoded) => encoded,
@@ -250,7 +259,8 @@ impl<'a> Pass<'a> {
                 == Some(c)
         };
         let code = if self.is_copy() && still_reads() { old } else { &encoded };
-        if let Some(table) = self.table(mode).filter(|_| self.encoder.mode() == writing) {
+        if let Some(table) = mode.filter(|_| self.encoder.mode() == writing).and_then(|mode| self.table(mode))
+        {
             table.learn(span.start.rest(self.bytes), span.len(), code);
         }
         self.out.extend(code);
@@ -299,10 +309,10 @@ mod tests {
     const PIECES: [&str; 16] = [
         "plain ASCII that is long enough to fill a whole block of the table, and then a little more",
         "\r\n",
-        "\0",
+        "\0\x02+-~",
         "中文文本，没有空格也没有换行的很长很长很长很长很长很长很长很长很长很长的一段",
         "會議",
-        "ｶﾞｷﾞ日本語のが①",
+        "ｶﾞｷﾞ日本語のが①か\u{309A}",
         "한국어 글",
         "\u{1112}\u{1161}\u{11AB}",
         "Привет, мир",
@@ -350,6 +360,7 @@ mod tests {
                 written.extend(code.unwrap_or_else(|| encoder.encode('?').unwrap()));
             }
         }
+        written.extend(encoder.finish());
         to.decode_lossy(&written)
     }
 
@@ -362,9 +373,10 @@ mod tests {
             for to in [
                 Encoding::UTF_8,
                 Encoding::ISO_2022_JP,
+                Encoding::UTF_7,
                 Encoding::named("windows-1258"),
                 from,
-                all[rng.usize(..16)],
+                all[rng.usize(..24)],
                 *rng.choice(&all).unwrap(),
             ] {
                 let transcoder = Transcoder::new(to, form, true);

@@ -16,8 +16,7 @@ const MAX_LEN: usize = 48;
 const LINE_ENDS: [&str; 3] = ["-unix", "-dos", "-mac"];
 
 /// How the names begin of real encodings that we lack.
-const REAL_ELSEWHERE: &str = "iso2022 csiso2022 iso10646 hz euctw eucjis eucjpms shiftjisx0213 johab utf7 \
-    cesu8 viscii tcvn armscii georgian koi8t kz1048 pt154 ptcp154 hproman8 mac xmac ebcdic";
+const REAL_ELSEWHERE: &str = "iso2022 csiso2022 iso10646 eucjpms cesu8 armscii mac xmac ebcdic";
 
 /// How the names begin by which Ruby and Emacs say "plain bytes" or "guess".
 const NO_CLAIM: [&str; 6] = ["binary", "ascii8bit", "rawtext", "noconversion", "undecided", "preferutf8"];
@@ -130,6 +129,7 @@ pub fn is_real_elsewhere(kind: Kind, label: &str) -> bool {
         Kind::Coding | Kind::Emacs => [PYTHON, RUBY, EMACS].iter().any(|table| table.knows(&bare)),
         Kind::Jsp | Kind::Xml | Kind::Gettext => {
             ["cp", "ibm"].into_iter().any(is_numbered)
+                || label.parse::<Encoding>().is_err_and(|unknown| unknown.is_unsupported)
                 || REAL_ELSEWHERE.split(' ').any(|start| name.starts_with(start))
         }
         _ => true,
@@ -200,7 +200,8 @@ fn code_page(encoding: Encoding) -> Option<Label> {
     let mut relatives = std::iter::successors(Some(encoding), |narrow| narrow.wider());
     let is_system_page =
         |number: &u16| matches!(number, 437 | 720..=1258 | 65001) && !matches!(number, 1200 | 1201);
-    let number = relatives.find_map(|page| page.code_page().filter(is_system_page))?;
+    let number =
+        relatives.find_map(|page| page.code_page().filter(|it| is_system_page(it) && !page.is_ebcdic()))?;
     let dialect = ICONV.dialect(encoding, &format!("cp{number}")).unwrap_or_else(|| encoding.into());
     Some(Label { text: number.to_string(), dialect })
 }

@@ -5,7 +5,8 @@
 use super::{
     Boundary, CharBytes, Fault, Mode, UnitKind,
     family::Scheme,
-    unit::{KindAndLen, cut_short, fault},
+    seven_bit::{encode_pair, step_pair},
+    unit::{KindAndLen, fault},
 };
 use crate::span::Offset;
 
@@ -22,7 +23,7 @@ pub fn shift(bytes: &[u8]) -> Option<Mode> {
         [ESCAPE, b'(', b'B', ..] => Some(Mode::INITIAL),
         [ESCAPE, b'(', b'J', ..] => Some(Mode::ROMAN),
         [ESCAPE, b'(', b'I', ..] => Some(Mode::KATAKANA),
-        [ESCAPE, b'$', b'@' | b'B', ..] => Some(Mode::TWO_BYTE),
+        [ESCAPE, b'$', b'@' | b'B', ..] => Some(Mode::JAPANESE),
         _ => None,
     }
 }
@@ -41,10 +42,7 @@ pub fn step(bytes: &[u8], mode: Mode) -> KindAndLen {
         (Mode::KATAKANA, byte @ 0x21..=0x5F) => {
             super::unit::scalar(FIRST_KATAKANA + u32::from(byte - 0x21), 1)
         }
-        (Mode::TWO_BYTE, lead) if is_graphic(lead) => match bytes.get(1) {
-            Some(&trail) if is_graphic(trail) => Scheme::EucJp.step(&[lead | 0x80, trail | 0x80]),
-            _ => cut_short(1, 2),
-        },
+        (Mode::JAPANESE, _) => step_pair(bytes, Scheme::EucJp),
         _ => fault(Fault::BadLead, 1),
     }
 }
@@ -61,7 +59,7 @@ pub fn restart_point(bytes: &[u8], offset: usize, floor: usize) -> Option<Bounda
         return Some(Boundary { offset: Offset(escape), mode });
     }
     let run = match mode {
-        Mode::TWO_BYTE => bytes[after..offset].iter().rev().take_while(|&&byte| is_graphic(byte)).count(),
+        Mode::JAPANESE => bytes[after..offset].iter().rev().take_while(|&&byte| is_graphic(byte)).count(),
         _ => 0,
     };
     Some(Boundary { offset: Offset(offset - run % 2), mode })
@@ -75,10 +73,7 @@ pub fn encode(c: char) -> Option<(Mode, CharBytes)> {
         '¥' => (Mode::ROMAN, b'\\'),
         '‾' => (Mode::ROMAN, b'~'),
         '\u{FF61}'..='\u{FF9F}' => (Mode::KATAKANA, (u32::from(c) - FIRST_KATAKANA) as u8 + 0x21),
-        _ => {
-            let code = Scheme::EucJp.web_code(c).filter(|code| code.len() == 2)?;
-            return Some((Mode::TWO_BYTE, code.iter().map(|byte| byte & 0x7F).collect()));
-        }
+        _ => return Some((Mode::JAPANESE, encode_pair(c, Scheme::EucJp)?)),
     };
     Some((mode, [byte].into_iter().collect()))
 }
