@@ -43,6 +43,9 @@ mod findings;
 mod scan;
 
 #[cfg(feature = "cli")]
+mod diff;
+
+#[cfg(feature = "cli")]
 mod rewrite;
 
 #[cfg(feature = "cli")]

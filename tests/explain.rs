@@ -19,6 +19,7 @@ fn the_report_gives_the_reading_then_the_steps_then_the_characters() {
         ("explain_layers", "caf&Atilde;&copy; %E2%80%94 cr&Atilde;&uml;me"),
         ("explain_table", "鏁版嵁搴撹繛鎺?"),
         ("explain_code_point", "U+1F004"),
+        ("explain_oddities", "\u{202A}C:\\Users\\Rene\u{301}\\con\u{FB01}g –-all “pаth” ⼈"),
         ("explain_lost", "锟斤拷锟斤拷 and 烫烫烫, in a line that is too long for a table"),
     ] {
         assert_snapshot(name, Scratch::new().run(&["explain", input]).text());
@@ -41,6 +42,55 @@ fn json_has_each_step_with_its_bytes() {
 fn healthy_text_is_its_own_reading() {
     let found = record(&["déjà", "vu"]);
     assert_eq!((&found["text"], &found["steps"]), (&json!("déjà vu"), &json!([])));
+}
+
+#[test]
+fn oddities_are_named_and_the_plain_form_is_offered() {
+    for (input, kind, plain) in [
+        ("\u{202A}C:\\用户\\a.txt", "left-to-right embedding", "C:\\用户\\a.txt"),
+        ("Rene\u{301}", "decomposed letter", "René"),
+        ("\u{1112}\u{1161}\u{11AB}", "decomposed letter", "한"),
+        ("brew –-cache", "typographic dash", "brew --cache"),
+        ("the ﬁle", "ligature", "the file"),
+        ("⼈⼝和⻄方", "radical", "人口和西方"),
+        ("раураl.com", "Cyrillic look-alike", "paypal.com"),
+        ("Mосква", "Latin look-alike", "Москва"),
+        ("12\u{202F}000", "narrow no-break space", "12 000"),
+        ("\u{FEFF}id", "BOM", "id"),
+        ("ok\r", "control character", "ok"),
+        ("𝐁𝐨𝐥𝐝 ＡＢＣ", "mathematical letter", "Bold ABC"),
+        ("print（1）", "full-width sign", "print(1)"),
+        ("hi\u{E0068}\u{E0069}", "tag character", "hi"),
+        ("a%E2%80%8Bb", "zero width space", "ab"),
+    ] {
+        let found = record(&["--", input]);
+        assert_eq!(
+            (&found["oddities"][0]["kind"], &found["alternatives"][0]["text"]),
+            (&json!(kind), &json!(plain))
+        );
+    }
+    for text in [
+        "你好，世界！“是”",
+        "می\u{200C}روم",
+        "👩\u{200D}🚀 ❤\u{FE0F}",
+        "שלום\u{200F}!",
+        "«Да» — нет",
+        "x² × ½ μs",
+    ] {
+        assert_eq!(record(&[text])["oddities"], json!([]), "{text}");
+    }
+}
+
+#[test]
+fn what_check_says_of_a_file_is_said_too() {
+    assert_eq!(piped(b"#!/bin/sh\r\necho\r\n")["findings"][0]["code"], "crlf-shebang");
+    assert!(record(&[r"cut \ud83d"])["losses"][0].as_str().unwrap().contains("half of a surrogate pair"));
+}
+
+#[test]
+fn each_line_of_a_list_is_read_in_its_own_encoding() {
+    let list = ["résumé.txt\n".as_bytes(), b"\xBB\xE1\xD2\xE9\xBC\xC7\xC2\xBC.doc\nplain\n"].concat();
+    assert_eq!(piped(&list)["text"], "résumé.txt\n会议记录.doc\nplain\n");
 }
 
 #[test]

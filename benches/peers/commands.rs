@@ -97,6 +97,28 @@ pub fn explain(inputs: &Inputs) {
     race("one garbled line", ours, &[peer], Some(2.0));
 }
 
+pub fn diff(inputs: &Inputs) {
+    race_heading("diff");
+    let beside_diff =
+        |(content, len): (Content, usize), remark: &str, change: fn(usize, &[u8]) -> Vec<u8>, goal| {
+            let (original, copy) = (inputs.file(content, len), inputs.scratch("changed.txt"));
+            let bytes = fs::read(&original).unwrap();
+            let lines = bytes.split_inclusive(|&byte| byte == b'\n').zip(1..);
+            fs::write(&copy, lines.flat_map(|(line, number)| change(number, line)).collect::<Vec<_>>())
+                .unwrap();
+            let [ours, peer] = ["mojiscope diff", "diff"].map(|line| Job::new(line).on(&original).on(&copy));
+            race(&format!("{}, {}, {remark}", content.name, size(len)), ours, &[peer], goal);
+        };
+    let edit = |number, line: &[u8]| [if number % 10_000 == 7 { &b"new "[..] } else { b"" }, line].concat();
+    let crlf =
+        |_, line: &[u8]| line.strip_suffix(b"\n").map_or(line.to_vec(), |text| [text, b"\r\n"].concat());
+    for file in [(UTF_8, inputs.unrepeated(UTF_8)), (GBK, inputs.unrepeated(GBK)), (ASCII, LARGE)] {
+        beside_diff(file, "one line in 10,000 changed", edit, Some(2.0));
+    }
+    beside_diff((UTF_8, inputs.unrepeated(UTF_8)), "beside its CRLF form", crlf, Some(2.0));
+    beside_diff((UTF_8, KIB), "one line changed", edit, None);
+}
+
 pub fn convert(inputs: &Inputs) {
     race_heading("convert");
     let detected = [

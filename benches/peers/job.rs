@@ -64,8 +64,8 @@ impl Job {
     /// Runs once. A conversion that is refused has done nothing worth timing; a search may find what it likes.
     fn time(&self) -> Result<Duration, String> {
         let (time, status) = self.run(|_| ());
-        let is_search =
-            self.program == "rg" || self.args.first().is_some_and(|word| word == "check" || word == "fix");
+        let is_search = ["rg", "diff"].contains(&&*self.program)
+            || self.args.first().is_some_and(|word| word == "check" || word == "fix" || word == "diff");
         match status.code() {
             Some(0) => Ok(time),
             Some(1) if is_search => Ok(time),

@@ -15,13 +15,14 @@ use inputs::Inputs;
 
 type Part = (&'static str, fn(&Inputs));
 
-const PARTS: [Part; 10] = [
+const PARTS: [Part; 11] = [
     ("first-frame", inspector::first_frame),
     ("keys", inspector::keys),
     ("dump", commands::dump),
     ("detect", commands::detect),
     ("check", commands::check),
     ("explain", commands::explain),
+    ("diff", commands::diff),
     ("convert", commands::convert),
     ("fix", commands::fix),
     ("scaling", limits::scaling),

@@ -16,11 +16,16 @@ use super::{
     output::{self, rounded},
 };
 use crate::{
-    codec::Requested,
+    analysis::Analysis,
+    codec::{Encoding, Requested},
     detect::Hints,
+    findings::{Code, Examiner, Finding, Quoting},
     layout::explanation as report,
     layout::{hex, write_ansi},
+    progress::Progress,
     recover::{self, Explanation, MAX_LEN},
+    settings::Settings,
+    source::Source,
     typed::parse_hex,
     unicode::Facts,
 };
@@ -57,17 +62,28 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
     let (input, explanation) = explain(args)?;
-    let mut out = output::stdout();
+    let (findings, mut out) = (findings(&explanation), output::stdout());
     match args.format.format {
-        Format::Json => output::json_line(&mut out, &record(&input, &explanation))?,
+        Format::Json => output::json_line(&mut out, &record(&input, &explanation, &findings))?,
         Format::Text => {
-            report::lines(&input, &explanation, WIDTH)
+            report::lines(&input, &explanation, &findings, WIDTH)
                 .iter()
                 .try_for_each(|line| write_ansi(&mut out, line))?;
         }
     }
     out.flush()?;
     Ok(Status::Fine)
+}
+
+/// What else `check` says of the text as a file, whose first line may name its reader: a BOM before `#!`, or a CR after it.
+fn findings(explanation: &Explanation) -> Vec<Finding> {
+    let source = Source::from_bytes(explanation.text.clone().into_bytes());
+    let mut settings = Settings { encoding: Some(Encoding::UTF_8.into()), ..Settings::default() };
+    // The explanation has these already, and a declaration is about bytes that the text no longer has.
+    settings.codes.retain(|code| *code <= Code::ControlBreaksReader && *code != Code::BomInside);
+    Examiner::new(&Analysis::new(source.into(), None, settings.into(), &Progress::default()))
+        .whole_file()
+        .to_vec()
 }
 
 /// The input as it is echoed, and its explanation.
@@ -158,7 +174,7 @@ fn describe_surrogate(half: u16) -> String {
     )
 }
 
-fn record<'a>(input: &'a str, explanation: &'a Explanation) -> impl serde::Serialize {
+fn record<'a>(input: &'a str, explanation: &'a Explanation, findings: &[Finding]) -> impl serde::Serialize {
     #[derive(serde::Serialize)]
     struct Record<'a> {
         input: &'a str,
@@ -168,6 +184,8 @@ fn record<'a>(input: &'a str, explanation: &'a Explanation) -> impl serde::Seria
         confidence: f64,
         alternatives: Vec<serde_json::Value>,
         losses: &'a [String],
+        oddities: Vec<serde_json::Value>,
+        findings: Vec<serde_json::Value>,
         characters: Vec<serde_json::Value>,
     }
     let steps = explanation
@@ -177,7 +195,13 @@ fn record<'a>(input: &'a str, explanation: &'a Explanation) -> impl serde::Seria
     let alternatives = explanation.alternatives.iter().map(|other| {
         json!({"text": other.text, "description": other.description, "confidence": rounded(other.confidence)})
     });
-    let characters = report::listed(&explanation.text).into_iter().map(|c| {
+    let plain = explanation.plain().map(|text| json!({"text": text, "description": "the plain form", "confidence": rounded(explanation.confidence)}));
+    let oddities = explanation.oddities.iter().map(|oddity| {
+        json!({"offset": oddity.span.start, "kind": oddity.noun(), "text": oddity.found, "plain": oddity.plain, "description": oddity.to_string()})
+    });
+    let findings =
+        findings.iter().map(|it| json!({"code": it.code.name(), "message": it.message(Quoting::Allowed)}));
+    let characters = report::listed(explanation).into_iter().map(|c| {
         let facts = Facts::of(c);
         json!({
             "character": c,
@@ -198,8 +222,10 @@ fn record<'a>(input: &'a str, explanation: &'a Explanation) -> impl serde::Seria
         filled: &explanation.filled,
         steps: steps.collect(),
         confidence: rounded(explanation.confidence),
-        alternatives: alternatives.collect(),
+        alternatives: plain.into_iter().chain(alternatives).collect(),
         losses: &explanation.losses,
+        oddities: oddities.collect(),
+        findings: findings.collect(),
         characters: characters.collect(),
     }
 }

@@ -3,6 +3,7 @@
 mod check;
 mod convert;
 mod detect;
+mod diff;
 mod dump;
 mod encodings;
 mod explain;
@@ -30,7 +31,7 @@ Examples:
   mojiscope explain 'cafÃ©'
   mojiscope convert old.txt -o new.txt
 
-Exit status: 0 fine; 1 faults found or a conversion refused; 2 could not run.";
+Exit status: 0 fine; 1 faults or differences found, or a conversion refused; 2 could not run.";
 
 /// What a file's bytes are, how they read under any encoding, and what is wrong with them
 #[derive(Parser)]
@@ -59,6 +60,8 @@ enum Command {
     Check(check::Args),
     /// Recover garbled or escaped text, or describe a code point
     Explain(explain::Args),
+    /// Say why two texts differ that may look the same
+    Diff(diff::Args),
     /// Convert a file, or a whole folder, to another encoding without loss
     Convert(convert::Args),
     /// Preview or apply the fixes that `check` offers
@@ -89,6 +92,7 @@ pub fn run() -> ExitCode {
         Command::Detect(args) => detect::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Explain(args) => explain::run(&args),
+        Command::Diff(args) => diff::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Fix(args) => fix::run(&args),
         Command::Undo(args) => undo::run(&args),

@@ -4,27 +4,33 @@ use itertools::Itertools;
 
 use super::{Details, Line, Symbols, Tone, hex};
 use crate::{
+    analysis::lines::Locator,
+    codec::Encoding,
     detect::percent,
+    findings::{Finding, Quoting},
     recover::Explanation,
+    span::Offset,
     typed::counted,
-    unicode::{Facts, visible},
+    unicode::{Facts, OddText, visible},
 };
 
 /// How many bytes of a step are shown.
 const SHOWN_BYTES: usize = 30;
+const SHOWN_ODDITIES: usize = 12;
 /// Text of up to this many characters gets a table of them.
 const SHORT: usize = 32;
 /// Up to this many characters get the whole details pane each.
 const DETAILED: usize = 3;
 
 /// The reading and the table may be wider than `width`.
-pub fn lines(input: &str, explanation: &Explanation, width: usize) -> Vec<Line> {
+pub fn lines(input: &str, explanation: &Explanation, findings: &[Finding], width: usize) -> Vec<Line> {
     let mut lines = explanation.text.lines().map(|line| Line::new().text(line, Tone::Strong)).collect_vec();
     let sections = [
-        verdict(input, explanation, width),
+        verdict(input, explanation, findings, width),
         steps(input, explanation, width),
+        oddities(explanation, width),
         alternatives(explanation, width),
-        characters(&listed(&explanation.text), width),
+        characters(&listed(explanation), width),
     ];
     for section in sections.into_iter().filter(|section| !section.is_empty()) {
         lines.push(Line::new());
@@ -33,10 +39,13 @@ pub fn lines(input: &str, explanation: &Explanation, width: usize) -> Vec<Line> 
     lines
 }
 
-fn verdict(input: &str, explanation: &Explanation, width: usize) -> Vec<Line> {
+fn verdict(input: &str, explanation: &Explanation, findings: &[Finding], width: usize) -> Vec<Line> {
     let Explanation { text, filled, steps, confidence, losses, .. } = explanation;
     let headline = match (steps.len(), losses.is_empty()) {
-        (0, true) if input == text => {
+        (0, true) if !explanation.oddities.is_empty() => {
+            Some(Line::new().label("Not garbled, but some characters are not what they seem.", Tone::Warning))
+        }
+        (0, true) if input == text && findings.is_empty() => {
             Some(Line::new().label("Nothing here looks garbled or escaped.", Tone::Good))
         }
         (0, _) => None,
@@ -66,7 +75,13 @@ fn verdict(input: &str, explanation: &Explanation, width: usize) -> Vec<Line> {
             Symbols::Unicode,
         )
     });
-    headline.into_iter().chain(losses).chain(guess.into_iter().flatten()).collect()
+    let faults = findings.iter().flat_map(|finding| {
+        Line::new()
+            .label("Fault: ", Tone::Warning)
+            .text(finding.message(Quoting::Allowed), Tone::Plain)
+            .wrapped(width, 7, Symbols::Unicode)
+    });
+    headline.into_iter().chain(faults).chain(losses).chain(guess.into_iter().flatten()).collect()
 }
 
 fn field(label: &str, value: &str, width: usize) -> Line {
@@ -97,6 +112,35 @@ fn steps(input: &str, explanation: &Explanation, width: usize) -> Vec<Line> {
     lines
 }
 
+/// Each distinct oddity with the first place where it stands, and then the plain form.
+fn oddities(explanation: &Explanation, width: usize) -> Vec<Line> {
+    let Explanation { text, oddities, .. } = explanation;
+    let Some(plain) = explanation.plain() else { return Vec::new() };
+    let counts = oddities.iter().counts_by(|oddity| &oddity.found);
+    let rows = oddities.iter().unique_by(|oddity| &oddity.found).take(SHOWN_ODDITIES).flat_map(|oddity| {
+        let position = Locator::new(text.as_bytes(), Encoding::UTF_8).position(Offset(oddity.span.start));
+        let row = Line::new()
+            .label(format!("{:>8}  ", position.to_string()), Tone::Muted)
+            .text(oddity.to_string(), Tone::Plain);
+        let count = counts[&oddity.found];
+        let row = if count > 1 { row.item(counted(count, "time"), Tone::Muted) } else { row };
+        row.wrapped(width + 10, 10, Symbols::Unicode)
+    });
+    let more = counts
+        .len()
+        .checked_sub(SHOWN_ODDITIES + 1)
+        .map(|more| field("", &format!("and {} more", more + 1), width));
+    // It is there to be copied, so it is never clipped.
+    let plain = plain.lines().zip(["plain"].into_iter().chain(std::iter::repeat("")));
+    let plain = plain.map(|(line, label)| field(label, "", width).text(line, Tone::Good));
+    [Line::new().label("Odd characters", Tone::Strong)]
+        .into_iter()
+        .chain(rows)
+        .chain(more)
+        .chain(plain)
+        .collect()
+}
+
 fn alternatives(explanation: &Explanation, width: usize) -> Vec<Line> {
     let rows = explanation.alternatives.iter().map(|other| {
         let text = Line::new().text(&other.text, Tone::Plain).clipped(width / 2, Symbols::Unicode);
@@ -106,12 +150,18 @@ fn alternatives(explanation: &Explanation, width: usize) -> Vec<Line> {
     heading.into_iter().chain(rows).collect()
 }
 
-/// The characters worth a row, each once. Plain ASCII is listed only when there is little else to say.
-pub fn listed(text: &str) -> Vec<char> {
-    if text.chars().nth(SHORT).is_some() {
-        return Vec::new();
-    }
+/// The characters worth a row, each once: in long text only the odd ones. Plain ASCII is listed only when there is little else to say.
+pub fn listed(Explanation { text, oddities, .. }: &Explanation) -> Vec<char> {
     let is_plain = |c: &char| matches!(c, ' '..='~');
+    if text.chars().nth(SHORT).is_some() {
+        return oddities
+            .iter()
+            .map(OddText::character)
+            .filter(|c| !is_plain(c))
+            .unique()
+            .take(SHOWN_ODDITIES)
+            .collect();
+    }
     let wants_plain = text.len() <= SHORT / 2 && text.chars().all(|c| is_plain(&c));
     text.chars().filter(|c| wants_plain || !is_plain(c)).unique().collect()
 }

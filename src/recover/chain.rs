@@ -159,7 +159,7 @@ pub type Chain = arrayvec::ArrayVec<Misreading, MAX_LAYERS>;
 pub const MAX_LAYERS: usize = 6;
 
 /// The chain in plain words, in the order in which it happened.
-pub(super) fn in_words(chain: &[Misreading]) -> String {
+pub(crate) fn in_words(chain: &[Misreading]) -> String {
     let events = itertools::Itertools::dedup_with_count(chain.iter().rev());
     let events = events.map(|(count, misreading)| match count {
         1 => misreading.to_string(),

@@ -17,7 +17,10 @@ use super::{
 use crate::{
     codec::Encoding,
     detect::{self, Hints},
+    progress::Progress,
+    span::{Offset, Span},
     typed::counted,
+    unicode::{Disguise, OddText, oddities},
 };
 
 /// The most bytes that are explained.
@@ -45,6 +48,8 @@ pub struct Explanation {
     pub alternatives: Vec<Alternative>,
     /// What cannot come back, and why: one sentence for each cause.
     pub losses: Vec<String>,
+    /// The characters of `text` that are not what they seem.
+    pub oddities: Vec<OddText>,
 }
 
 /// One layer taken off.
@@ -92,6 +97,9 @@ pub fn explain_bytes(bytes: &[u8], hints: &Hints) -> Result<Explanation, TooMuch
     }
     let detection = detect::glance(bytes, hints);
     let encoding = hints.encoding.or(detection.encoding).unwrap_or(Encoding::UTF_8);
+    if let Some(by_line) = hints.encoding.is_none().then(|| read_by_line(bytes, encoding, hints)).flatten() {
+        return by_line.completed(hints);
+    }
     let text = encoding.decode_lossy(bytes);
     let describe = |encoding: Encoding| format!("the bytes are {encoding}");
     let mut explanation = Explanation::of_sound(text.clone());
@@ -120,7 +128,41 @@ pub fn explain_bytes(bytes: &[u8], hints: &Hints) -> Result<Explanation, TooMuch
     explanation.completed(&Hints { encoding: None, ..hints.clone() })
 }
 
+/// Each line in its own encoding, as a list of names needs. `None` if that changes nothing.
+fn read_by_line(bytes: &[u8], main: Encoding, hints: &Hints) -> Option<Explanation> {
+    (main.is_ascii_compatible() && bytes.trim_ascii().contains(&b'\n') && !bytes.contains(&0))
+        .then_some(())?;
+    let detection = detect::identify(bytes, hints, &Progress::default());
+    let (mut text, mut end, mut confidence, mut used) = (String::new(), Offset::START, 1.0f32, Vec::new());
+    for line in detect::lines(bytes, Span::all(bytes), &detection, hints)
+        .filter(|line| line.encoding != Encoding::US_ASCII)
+    {
+        text += &main.decode_lossy(Span::new(end, line.span.start).of(bytes));
+        text += &line.encoding.decode_lossy(line.span.of(bytes));
+        (end, confidence) = (line.span.end, confidence.min(line.confidence));
+        used.push(line.encoding);
+    }
+    text += &main.decode_lossy(end.rest(bytes));
+    let description = format!("the lines are {}", used.iter().unique().join(", "));
+    let steps = vec![Layer { description, bytes: bytes.to_vec(), text: text.clone() }];
+    (text != main.decode_lossy(bytes)).then(|| Explanation {
+        steps,
+        confidence,
+        ..Explanation::of_sound(text)
+    })
+}
+
 impl Explanation {
+    /// The text with each oddity as what it seems to be, if it has any.
+    pub fn plain(&self) -> Option<String> {
+        let (mut plain, mut end) = (String::new(), 0);
+        for oddity in &self.oddities {
+            plain.extend([&self.text[end..oddity.span.start], &oddity.plain]);
+            end = oddity.span.end;
+        }
+        (end > 0).then(|| plain + &self.text[end..])
+    }
+
     /// For text that has nothing wrong.
     pub fn of_sound(text: String) -> Self {
         Self { filled: text.clone(), text, confidence: 1.0, ..Self::default() }
@@ -135,6 +177,7 @@ impl Explanation {
             self.steps.push(Layer { description, bytes: Vec::new(), text: self.text.clone() });
         }
         self.filled.clone_from(&self.text);
+        let layers = self.steps.len();
         self.undo_misreadings(hints);
         let is_explained = !self.losses.is_empty();
         let causes = lost_text(&self.text)
@@ -142,6 +185,16 @@ impl Explanation {
             .map(|loss| loss.cause);
         let causes = causes.filter(|&cause| !(is_explained && cause == LossCause::Replaced));
         self.losses.extend(causes.map(|cause| cause.to_string()).unique());
+
+        if escapes::has_lone_surrogate(&self.text) {
+            self.losses.push(
+                "a \\u escape is half of a surrogate pair, as when a string is cut inside an emoji"
+                    .to_owned(),
+            );
+        }
+        // The ’ that `â€™` has turned out to be needs no more words.
+        let is_news = |oddity: &OddText| self.steps.len() == layers || oddity.disguise != Disguise::Sign;
+        self.oddities = oddities(&self.text).filter(is_news).collect();
 
         self.alternatives.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
         self.alternatives = std::mem::take(&mut self.alternatives)

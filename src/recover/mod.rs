@@ -30,6 +30,7 @@ mod gate;
 mod judge;
 mod learn;
 mod lesson;
+mod link;
 mod lost;
 mod misreader;
 mod propose;
@@ -39,13 +40,17 @@ mod sample;
 mod search;
 mod undo;
 
+pub(crate) use chain::in_words;
 pub use chain::{Chain, Misreading};
 pub use explain::{
     Alternative, Explanation, Layer, MAX_LEN, TooMuch, explain, explain_bytes, has_nul_after_each_letter,
 };
 pub use finder::{Finder, Garbling, Visit};
+pub(crate) use link::{chain_between, undone};
 pub use lost::{LossCause, LostText, question_marks};
 pub use run::{Flaw, Run};
+
+pub use crate::unicode::{Disguise, OddText};
 
 /// What the fitters in `eval/fit` share with the program.
 #[doc(hidden)]

@@ -79,6 +79,15 @@ impl OddText {
         }
         match Look::of(c) {
             Look::Control if matches!(c, '\t' | '\n') || rest.starts_with("\r\n") => None,
+            // A terminal's colour code, such as `ESC[31m`, is hidden whole.
+            Look::Control if let Some(code) = rest.strip_prefix("\x1B[") => {
+                let after = code.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+                new(
+                    Disguise::Control,
+                    rest.len() - after.strip_prefix(['m', 'K']).unwrap_or(code).len(),
+                    String::new(),
+                )
+            }
             Look::Control => new(Disguise::Control, run(&|next| next == c), String::new()),
             _ if c.is_ascii() && !c.is_ascii_alphabetic() => None,
             Look::Hidden if shapes_its_neighbour(before, rest) => None,
@@ -170,7 +179,7 @@ pub fn noun(found: &str, disguise: Disguise) -> String {
         (Disguise::Decomposed, _) if found.len() > c.len_utf8() => "decomposed letter",
         (Disguise::Decomposed, _) => "compatibility character",
         (Disguise::Payload, '\u{E0000}'..=CANCEL_TAG) => "tag character",
-        (_, '\u{FEFF}') => "inner BOM",
+        (_, '\u{FEFF}') => "BOM",
         _ if VariationSelector::for_char(c) => "variation selector",
         (Disguise::Control, _) => "control character",
         (Disguise::Space | Disguise::Hidden, _) => return name(c).to_lowercase(),

@@ -12,7 +12,7 @@ use super::{escape::Peeled, resolve::charsets_of};
 use crate::{codec::Encoding, detect::Hints};
 
 /// Mailers drop the padding often enough.
-const BASE64: GeneralPurpose = GeneralPurpose::new(
+pub(super) const BASE64: GeneralPurpose = GeneralPurpose::new(
     &alphabet::STANDARD,
     GeneralPurposeConfig::new()
         .with_decode_padding_mode(DecodePaddingMode::Indifferent)
@@ -21,7 +21,8 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 
 struct EncodedWord {
     span: Range<usize>,
-    charset: Encoding,
+    /// `None` for a label such as `unknown-8bit`, or a vendor's.
+    charset: Option<Encoding>,
     bytes: Vec<u8>,
     was_split: bool,
 }
@@ -32,7 +33,7 @@ pub(super) fn peel(text: &str, hints: &Hints) -> Option<Peeled> {
     let words = words(text).coalesce(|mut first, second| {
         if first.charset == second.charset
             && only_blanks(first.span.end, second.span.start)
-            && first.charset.decode(&first.bytes).is_none()
+            && first.charset.is_none_or(|charset| charset.decode(&first.bytes).is_none())
         {
             first.bytes.extend(second.bytes);
             Ok(EncodedWord { span: first.span.start..second.span.end, was_split: true, ..first })
@@ -44,18 +45,25 @@ pub(super) fn peel(text: &str, hints: &Hints) -> Option<Peeled> {
     let mut peeled = Peeled { layer: "RFC 2047 encoded words", confidence: 1.0, ..Peeled::default() };
     let mut end = 0;
     for word in words {
-        let decoded = if let Some(decoded) = word.charset.decode(&word.bytes) {
-            peeled.charset = Some(word.charset);
+        let decoded = if let Some(decoded) = word.charset.and_then(|charset| charset.decode(&word.bytes)) {
+            peeled.charset = word.charset;
             if word.was_split {
                 peeled.remark = Some("a character is split between two words");
             }
             decoded
         } else {
             let (charset, confidence) = charsets_of(&word.bytes, hints)[0];
-            let Some(decoded) = charset.decode(&word.bytes) else { continue };
+            let Some(decoded) = charset.decode(&word.bytes).filter(|text| !text.contains(char::is_control))
+            else {
+                continue;
+            };
             peeled.charset = Some(charset);
             peeled.confidence = peeled.confidence.min(confidence);
-            peeled.remark = Some("the charset that the word names does not fit its bytes");
+            peeled.remark = Some(if word.charset.is_some() {
+                "the charset that the word names does not fit its bytes"
+            } else {
+                "the word names an unknown charset"
+            });
             decoded
         };
         // Blanks between two words only fold the header.
@@ -68,6 +76,11 @@ pub(super) fn peel(text: &str, hints: &Hints) -> Option<Peeled> {
     }
     peeled.text += &text[end..];
     (end > 0).then_some(peeled)
+}
+
+/// What mail and browsers take a label for.
+pub(super) fn charset_named(label: &str) -> Option<Encoding> {
+    Encoding::for_web_label(label.as_bytes()).or_else(|| label.parse().ok())
 }
 
 fn words(text: &str) -> impl Iterator<Item = EncodedWord> {
@@ -85,8 +98,7 @@ fn read(text: &str, at: usize) -> Option<EncodedWord> {
         return None;
     }
     // RFC 2231 lets a language follow the charset.
-    let label = label.split('*').next()?;
-    let charset = Encoding::for_web_label(label.as_bytes()).or_else(|| label.parse().ok())?;
+    let charset = charset_named(label.split('*').next()?);
     let bytes = match form {
         "B" | "b" => BASE64.decode(payload).ok()?,
         "Q" | "q" => {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::codec::Encoding;
+use crate::codec::{Encoding, shift_out};
 
 /// Text with one layer of escapes taken off.
 #[derive(Default)]
@@ -44,6 +44,15 @@ impl Escape {
     }
 }
 
+/// Beside escapes that name characters, two digits name one too: `\xe7` and `%E7` are U+00E7.
+pub fn widen_bytes(escapes: &mut [Escape]) {
+    for escape in escapes {
+        if let Value::Byte(byte) = escape.value {
+            escape.value = Value::Code(byte.into());
+        }
+    }
+}
+
 /// The value of exactly `count` digits at `at`.
 pub fn digits(text: &str, at: usize, count: usize, radix: u32) -> Option<u32> {
     let digits = text.get(at..at + count).filter(|digits| !digits.is_empty())?;
@@ -72,6 +81,12 @@ pub fn scan(text: &str, mark: u8, read: impl Fn(usize) -> Option<(usize, Value)>
 pub fn has_byte_pair(escapes: &[Escape]) -> bool {
     let is_numbered = |escape: &Escape| escape.byte().is_some() && escape.span.len() > 2;
     escapes.array_windows().any(|[a, b]| a.span.end == b.span.start && is_numbered(a) && is_numbered(b))
+}
+
+/// Whether an escape is the ESC of a shift out of ASCII, whose other bytes need no escaping.
+pub fn opens_shift(text: &str, escape: &Escape) -> bool {
+    let shift = escape.byte().into_iter().chain(text[escape.span.end..].bytes().take(2));
+    escape.byte().is_some() && shift_out(&shift.collect::<Vec<_>>()).is_some()
 }
 
 /// The characters on either side of `span`.

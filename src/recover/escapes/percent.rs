@@ -1,7 +1,7 @@
 //! Percent-encoding: `%XX` bytes, JavaScript's `%uXXXX`, and `+` in a query.
 
 use super::{
-    escape::{Escape, Peeled, Value, digits, has_byte_pair, neighbours, scan},
+    escape::{Escape, Peeled, Value, digits, has_byte_pair, neighbours, opens_shift, scan, widen_bytes},
     resolve::resolve,
 };
 use crate::detect::Hints;
@@ -16,13 +16,8 @@ pub(super) fn peel(text: &str, hints: &Hints) -> Option<Peeled> {
         return None;
     }
     let from_escape_function = escapes.iter().any(|escape| matches!(escape.value, Value::Code(_)));
-    if from_escape_function && !has_byte_pair(&escapes) {
-        // JavaScript's escape() writes U+0080 to U+00FF as %XX.
-        for escape in &mut escapes {
-            if let Value::Byte(byte) = escape.value {
-                escape.value = Value::Code(byte.into());
-            }
-        }
+    if from_escape_function {
+        widen_bytes(&mut escapes);
     }
     escapes.extend(plus_signs(text, true));
     escapes.sort_by_key(|escape| escape.span.start);
@@ -67,7 +62,7 @@ fn is_telling(text: &str, escape: &Escape) -> bool {
         };
     // Encoders leave letters and digits alone, and `%02x` is a format.
     let is_needed = !byte.is_ascii_alphanumeric() && (byte >= b' ' || b"\t\n\r".contains(&byte));
-    is_needed && !is_variable && !is_format && !is_arithmetic
+    opens_shift(text, escape) || is_needed && !is_variable && !is_format && !is_arithmetic
 }
 
 /// Each `+` in a query: after a `?`, or in `key=value&key=value` when the text is known to be encoded.

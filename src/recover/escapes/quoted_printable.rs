@@ -1,19 +1,32 @@
 //! Quoted-printable mail bodies: `=XX` bytes and soft line breaks.
 
 use super::{
-    escape::{Escape, Peeled, Value, digits, has_byte_pair, neighbours, scan},
+    escape::{Escape, Peeled, Value, digits, has_byte_pair, neighbours, opens_shift, scan},
     resolve::resolve,
 };
 use crate::{detect::Hints, recover::judge::plausibility};
 
 const LAYER: &str = "quoted-printable";
 
+fn escapes(text: &str) -> (Vec<Escape>, usize) {
+    scan(text, b'=', |at| {
+        // Transport may pad a line with blanks.
+        let after = text[at + 1..].trim_start_matches([' ', '\t']);
+        match after.strip_prefix("\r\n").or_else(|| after.strip_prefix('\n')) {
+            Some(rest) => Some((text.len() - rest.len() - at, Value::Text(String::new()))),
+            None => Some((3, Value::Byte(digits(text, at + 1, 2, 16)? as u8))),
+        }
+    })
+}
+
+/// Seven-bit Japanese, which needs no escape but `=1B`, and is full of `%` and `&`.
+pub(super) fn peel_shifted(text: &str, hints: &Hints) -> Option<Peeled> {
+    let (escapes, _) = escapes(text);
+    escapes.iter().any(|escape| opens_shift(text, escape)).then(|| resolve_unbroken(text, escapes, hints))
+}
+
 pub(super) fn peel(text: &str, hints: &Hints) -> Option<Peeled> {
-    let (escapes, strays) = scan(text, b'=', |at| match text.as_bytes()[at + 1..] {
-        [b'\n', ..] => Some((2, Value::Text(String::new()))),
-        [b'\r', b'\n', ..] => Some((3, Value::Text(String::new()))),
-        _ => Some((3, Value::Byte(digits(text, at + 1, 2, 16)? as u8))),
-    });
+    let (escapes, strays) = escapes(text);
     let is_high = |escape: &Escape| escape.byte().is_some_and(|byte| !byte.is_ascii());
     let is_upper_case = |escape: &Escape| !text[escape.span.clone()].bytes().any(|b| b.is_ascii_lowercase());
     // An encoder escapes every equals sign, so a bare one tells against all but the plainest evidence.

@@ -6,6 +6,8 @@ use super::escape::{Escape, Peeled, Value};
 use crate::{
     codec::{Encoding, UnitKind, shifts_out},
     detect::{self, Hints},
+    language::char_cost,
+    recover::judge::plausibility,
 };
 
 /// Stands in the byte stream for text that is no byte. No encoding takes it as a trail byte.
@@ -115,6 +117,34 @@ pub(super) fn charsets_of(bytes: &[u8], hints: &Hints) -> Vec<(Encoding, f32)> {
         candidates.iter().map(|candidate| (candidate.encoding, candidate.confidence)).collect();
     ranked.retain(|(encoding, _)| encoding.is_ascii_compatible() || encoding.has_shifts());
     if ranked.is_empty() { vec![(Encoding::UTF_8, 1.0)] } else { ranked }
+}
+
+/// Whether a reading is clearly likelier than what was typed. Those that chance makes have rare characters.
+pub(super) fn is_likelier(reading: &str, typed: &str, hints: &Hints) -> bool {
+    /// In nats.
+    const RARE: f32 = 13.0;
+    const MARGIN: f32 = 5.0;
+    let rarity: f32 = reading.chars().map(|c| (char_cost(c) - RARE).max(0.0)).sum();
+    plausibility(reading, hints) - rarity > plausibility(typed, hints) + MARGIN
+}
+
+/// Bytes as text in any encoding, UTF-16 included. `None` if they are none.
+pub(super) fn of_bytes(layer: &'static str, bytes: Vec<u8>, hints: &Hints) -> Option<Peeled> {
+    let mut other_charsets = if bytes.contains(&0) || Encoding::for_bom(&bytes).is_some() {
+        let detection = detect::glance(&bytes, hints);
+        vec![(hints.encoding.or(detection.encoding)?, detection.confidence)]
+    } else {
+        charsets_of(&bytes, hints)
+    };
+    let (charset, confidence) = other_charsets.remove(0);
+    let text = charset.decode(&bytes)?;
+    let charset = (text.as_bytes() != bytes || !text.is_ascii()).then_some(charset);
+    Some(Peeled { layer, text, bytes, charset, confidence, other_charsets, ..Peeled::default() })
+}
+
+/// The bytes that a text with only bytes among its escapes stands for.
+pub(super) fn bytes_of(text: &str, escapes: &[Escape]) -> Vec<u8> {
+    ByteStream::new(text, escapes).bytes
 }
 
 /// Replaces `escapes`, which are in order and do not overlap.

@@ -132,7 +132,7 @@ pub fn overwrite(inspector: &Inspector, asked: &Overwrite) -> Sheet {
 /// The reading, which comes first, is wrapped so that all of it can be read.
 pub fn explanation(input: &str, explanation: &Explanation, screen: Screen) -> Sheet {
     let mut sheet = Sheet::new("Best reading");
-    let mut lines = layout::explanation::lines(input, explanation, screen.inner_width()).into_iter();
+    let mut lines = layout::explanation::lines(input, explanation, &[], screen.inner_width()).into_iter();
     lines.by_ref().take(explanation.text.lines().count()).for_each(|line| sheet.paragraph(line, 0));
     lines.for_each(|line| sheet.row(line));
     sheet
