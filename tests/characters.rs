@@ -75,6 +75,8 @@ fn false_quotes_are_mended_in_pairs_and_the_string_between_them_stays() {
         ("A.java", "String s = „Hallo“;\n", "String s = \"Hallo\";\n"),
         ("a.sql", "select * from t where a = ‘b’；\n", "select * from t where a = 'b';\n"),
         ("a.sh", "git commit -m “a – b”\necho -n “hi”\n", "git commit -m \"a – b\"\necho -n \"hi\"\n"),
+        ("a.sh", "curl -d ‘{“a”:”b”}’\n", "curl -d '{\"a\":\"b\"}'\n"),
+        ("a.yml", "name: “My App”\ncron: ‘0 0 * * *’\n", "name: \"My App\"\ncron: '0 0 * * *'\n"),
         ("a.rb", "puts “hello”\n", "puts \"hello\"\n"),
         ("a.r", "x <- read.csv(“a/b.csv”)\n", "x <- read.csv(\"a/b.csv\")\n"),
         ("a.toml", "name = “a”\n", "name = \"a\"\n"),
@@ -95,6 +97,8 @@ fn dashes_and_full_width_signs_count_where_they_are_syntax() {
         ("a.sh", "tar –czf a\nbrew –-cache\nrm —force ‐‐x\n", "tar -czf a\nbrew --cache\nrm --force --x\n"),
         ("a.sh", "apt–get install –dry-run a｜cat\n", "apt-get install --dry-run a|cat\n"),
         ("Dockerfile", "RUN pip install –r a.txt\n", "RUN pip install -r a.txt\n"),
+        ("a.py", "#!/usr/bin/env\u{A0}python –u\n", "#!/usr/bin/env python -u\n"),
+        ("requirements.txt", "scikit‐learn # a – b\n", "scikit-learn # a – b\n"),
         ("Makefile", "a:\n\tcc –o a a.c\n", "a:\n\tcc -o a a.c\n"),
         ("a.c", "x = a − b × 2; i–;\n", "x = a - b * 2; i--;\n"),
         ("a.py", "if a ≤ １０：\n  b【0】。c()\n", "if a <= 10:\n  b[0].c()\n"),
@@ -205,6 +209,25 @@ fn the_size_of_a_file_changes_nothing() {
     let found = findings("a.py", text.as_bytes(), Settings::default());
     let culprits: Vec<_> = found.iter().map(|finding| &text[finding.span.range()]).collect();
     assert_eq!(culprits, ["\u{A0}", "“", "”"]);
+}
+
+#[test]
+fn a_fault_is_found_anywhere_among_sound_json() {
+    let mut random = fastrand::Rng::with_seed(17);
+    let pieces = ["a", "é", "，", "“b”", "\\\"", "\\\\", "/", "'", " ", "longer words to fill a block"];
+    let faults = [("1，2", "1,2"), ("“a”", "\"a\""), ("\"a”", "\"a\""), ("/* \" – */ 1", "/* \" – */ 1")];
+    for _ in 0..300 {
+        let mut rows = || {
+            let string = |random: &mut fastrand::Rng| {
+                (0..random.usize(..12)).map(|_| *random.choice(&pieces).unwrap()).collect::<String>()
+            };
+            (0..random.usize(..40))
+                .fold(String::new(), |rows, _| rows + "\"" + &string(&mut random) + "\",\n")
+        };
+        let (before, after, (fault, right)) = (rows(), rows(), *random.choice(&faults).unwrap());
+        let [text, right] = [fault, right].map(|row| format!("[{before}{row},\n{after}0]"));
+        assert_eq!(mended("a.json", &text, Encoding::UTF_8, None), right);
+    }
 }
 
 #[test]

@@ -170,6 +170,15 @@ fn the_changes_turn_a_into_b() {
 }
 
 #[test]
+fn boilerplate_does_not_hide_a_long_insertion() {
+    let records = |ids: std::ops::Range<usize>| {
+        ids.fold(String::new(), |text, id| format!("{text}id {id}\n{}", "a\nb\nc\nd\n".repeat(3)))
+    };
+    let found = record(records(0..900), records(0..5) + &records(5000..5200) + &records(5..900));
+    assert_eq!(found["summary"], "Different text: 2,600 lines added.");
+}
+
+#[test]
 fn any_two_jumbles_are_told_apart() {
     let mut random = fastrand::Rng::with_seed(5);
     let pieces = [

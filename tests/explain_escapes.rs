@@ -227,6 +227,8 @@ fn what_only_looks_like_an_escape_must_not_change() {
         "a*=2; b*=c",
         "deadbeef",
         "password",
+        "ICANON",
+        "0x200a",
         "[1, 2, 3]",
         "00:1A:2B:3C:4D:5E",
         "x = \n  1",

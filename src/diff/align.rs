@@ -2,12 +2,10 @@
 //!
 //! Equal bytes are skipped unread, and only a window of lines after a change is held, so the cost follows what differs.
 
-use std::ops::Range;
-
-use imara_diff::{Algorithm, Diff, InternedInput};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
+    blocks::{LineBlock, blocks},
     comparison::{Comparison, LineRun, Which},
     differences::{Differences, is_spelt_alike},
     side::{Side, SideLine},
@@ -23,8 +21,8 @@ pub const MOST_CHANGED_LINES: usize = 250_000;
 /// Of a line that is not the same bytes on both sides.
 pub const LONGEST_LINE: usize = 8 << 20;
 const FIRST_WINDOW: usize = 256;
-/// So many equal lines in a row show that the two are in step again.
-const IN_STEP: usize = 8;
+/// So many telling lines show that the two are in step again, in a window of any size.
+const MOST_PROOF: usize = 8192;
 
 /// Input past a limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -132,13 +130,16 @@ impl Lockstep<'_> {
                     Err(_) => xxh3_64(line.span.of(self.sides[side].bytes())),
                 }));
             }
-            let mut blocks = blocks(&keys);
+            let mut blocks = blocks([&keys[0], &keys[1]]);
             if window.iter().any(|lines| lines.len() == len) {
-                let in_step = blocks.iter().rposition(|(is_equal, [a, _])| *is_equal && a.len() >= IN_STEP);
-                blocks.truncate(in_step.map_or(0, |last| last + 1));
+                // Blank lines and boilerplate match by chance, and a false step would never be put right.
+                let is_in_step =
+                    blocks.iter().map(|block| block.proof).sum::<usize>() >= (len / 8).min(MOST_PROOF);
+                let last = blocks.iter().rposition(|block| is_in_step && block.proof > 0);
+                blocks.truncate(last.map_or(0, |last| last + 1));
             }
             if !blocks.is_empty() {
-                return blocks.into_iter().try_for_each(|(is_equal, [a, b])| {
+                return blocks.into_iter().try_for_each(|LineBlock { is_equal, ranges: [a, b], .. }| {
                     let lines = [&window[0][a], &window[1][b]];
                     if is_equal { self.pair_or_change(lines) } else { self.settle(lines) }
                 });
@@ -159,11 +160,11 @@ impl Lockstep<'_> {
             let [a, b] = [0, 1].map(|side| self.sides[side].text(ends[side]).0);
             self.differences.learn([&a, &b]);
         }
-        let keys = Which::BOTH
+        let keys: [Vec<_>; 2] = Which::BOTH
             .map(|side| lines[side as usize].iter().map(|&line| self.differences.key(side, line)).collect());
-        blocks(&keys)
-            .into_iter()
-            .try_for_each(|(_, [a, b])| self.pair_or_change([&lines[0][a], &lines[1][b]]))
+        blocks([&keys[0], &keys[1]]).into_iter().try_for_each(|LineBlock { ranges: [a, b], .. }| {
+            self.pair_or_change([&lines[0][a], &lines[1][b]])
+        })
     }
 
     fn pair_or_change(&mut self, [a, b]: [&[SideLine]; 2]) -> Result<(), TooDifferent> {
@@ -182,22 +183,4 @@ fn after(line: SideLine) -> LineRun {
 
 fn within_limit(line: SideLine) -> Result<SideLine, TooDifferent> {
     if line.span.len() > LONGEST_LINE { Err(TooDifferent::LongLine(line.number)) } else { Ok(line) }
-}
-
-/// The runs of equal and of differing keys, which tile both lists.
-fn blocks([a, b]: &[Vec<u64>; 2]) -> Vec<(bool, [Range<usize>; 2])> {
-    let mut input = InternedInput::default();
-    input.update_before(a.iter().copied());
-    input.update_after(b.iter().copied());
-    let mut diff = Diff::compute(Algorithm::Myers, &input);
-    diff.postprocess_no_heuristic(&input);
-    let (mut blocks, mut ends) = (Vec::new(), [0, 0]);
-    for hunk in diff.hunks() {
-        let ranges = [hunk.before, hunk.after].map(|range| range.start as usize..range.end as usize);
-        blocks
-            .extend([(true, [ends[0]..ranges[0].start, ends[1]..ranges[1].start]), (false, ranges.clone())]);
-        ends = ranges.map(|range| range.end);
-    }
-    blocks.push((true, [ends[0]..a.len(), ends[1]..b.len()]));
-    blocks
 }

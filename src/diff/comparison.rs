@@ -102,7 +102,8 @@ impl Comparison {
     pub fn summary(&self) -> (String, String) {
         let mut garbled = Which::BOTH.into_iter().filter_map(|side| {
             let stories = self.misreadings.iter().filter(|it| it.0 == side).map(|it| &it.1).join("; ");
-            (!stories.is_empty()).then(|| format!("{side} is mojibake of {}: {stories}.", side.other()))
+            let how = if self.changes.is_empty() { "is" } else { "is partly" };
+            (!stories.is_empty()).then(|| format!("{side} {how} mojibake of {}: {stories}.", side.other()))
         });
         let verdict = match self.likeness() {
             Likeness::SameBytes => "The same bytes.".into(),

@@ -1,6 +1,7 @@
 //! Why two texts differ: in their encodings, in characters that look the same, by mojibake, or in their words.
 
 mod align;
+mod blocks;
 mod comparison;
 mod differences;
 mod outline;

@@ -1,7 +1,7 @@
 //! A comparison for people: the verdict, each place with its code points, and then the lines that changed.
 
 use std::{
-    io::{self, Write},
+    io::{self, IsTerminal, Write},
     ops::Range,
 };
 
@@ -10,7 +10,7 @@ use itertools::Itertools;
 use crate::{
     diff::{Comparison, Extract, Hunk, Likeness, LineRun, Side, Spot, Which, differing},
     findings::Quoting,
-    layout::{Highlight, Line, Symbols, Tone, write_ansi},
+    layout::{Line, Symbols, Tone, write_ansi},
     typed::{counted, grouped},
     unicode::{name, named, visible_path},
 };
@@ -33,7 +33,16 @@ pub fn write(
         _ => Tone::Warning,
     };
     let gap = if details.is_empty() { "" } else { " " };
-    write_ansi(out, &Line::new().text(verdict, tone).text(format!("{gap}{details}"), Tone::Strong))?;
+    let summary = Line::new().text(verdict, tone).text(format!("{gap}{details}"), Tone::Strong);
+    // A script finds all of it on the first line.
+    let width = io::stdout()
+        .is_terminal()
+        .then(crossterm::terminal::size)
+        .and_then(Result::ok)
+        .filter(|size| size.0 > 0);
+    for line in summary.wrapped(width.map_or(usize::MAX, |size| size.0.into()), 0, SYMBOLS) {
+        write_ansi(out, &line)?;
+    }
 
     let unlisted = comparison.counts.iter().map(|it| it.2).sum::<usize>() - comparison.spots.len();
     let more = (unlisted > 0).then(|| {
@@ -94,11 +103,11 @@ fn place(spot: &Spot, quoting: Quoting) -> Vec<Line> {
         .label(format!("  {} in {}", spot.kind, spot.culprit), Tone::Plain);
     let rows = Which::BOTH.map(|side| {
         let Extract { before, text, after, .. } = &spot.sides[side as usize];
-        let highlight = if side == spot.culprit { Highlight::Warning } else { Highlight::Mended };
+        let tone = if side == spot.culprit { Tone::Warning } else { Tone::Good };
         let excerpt = Line::new()
             .text(before, Tone::Plain)
             .clipped_at_start(CONTEXT, SYMBOLS)
-            .text(text, Tone::Plain.under(highlight))
+            .text(text, tone)
             .append(Line::new().text(after, Tone::Plain).clipped(CONTEXT, SYMBOLS));
         let names = if spot.is_short() { code_points(text) } else { Line::new() };
         (if quoting == Quoting::Allowed { excerpt } else { Line::new() }, names)
@@ -133,14 +142,12 @@ fn write_change(
     }
     write_ansi(out, &heading)?;
     let texts = |side: usize| sides[side].texts(runs[side]);
-    for (side, sign, tone, highlight) in
-        [(0, "-", Tone::Error, Highlight::Error), (1, "+", Tone::Good, Highlight::Mended)]
-    {
+    for (side, sign, tone) in [(0, "-", Tone::Error), (1, "+", Tone::Good)] {
         let mut others = (runs[0].count == runs[1].count).then(|| texts(1 - side)).into_iter().flatten();
         for text in texts(side) {
             let marked = others.next().map(|other| differing([&text, &other])[0].clone());
-            let marked = marked.filter(|marked| marked.len() < text.len()).unwrap_or_default();
-            write_ansi(out, &Line::new().label(sign, tone).append(changed_line(&text, marked, highlight)))?;
+            let marked = marked.unwrap_or(0..text.len());
+            write_ansi(out, &Line::new().label(sign, tone).append(changed_line(&text, marked, tone)))?;
         }
     }
     // `l` for `I` looks the same in many fonts.
@@ -160,7 +167,7 @@ fn write_change(
     Ok(())
 }
 
-fn changed_line(text: &str, marked: Range<usize>, highlight: Highlight) -> Line {
+fn changed_line(text: &str, marked: Range<usize>, tone: Tone) -> Line {
     let start = if text.len() > LONGEST_WHOLE {
         text.floor_char_boundary(marked.start.saturating_sub(4 * CONTEXT))
     } else {
@@ -175,7 +182,7 @@ fn changed_line(text: &str, marked: Range<usize>, highlight: Highlight) -> Line 
     Line::new()
         .label(dots(start > 0), Tone::Muted)
         .text(&text[start..marked.start], Tone::Plain)
-        .text(&text[marked.start..marked.end.min(end)], Tone::Plain.under(highlight))
+        .text(&text[marked.start..marked.end.min(end)], tone)
         .text(&text[marked.end.min(end)..end], Tone::Plain)
         .label(dots(end < text.len()), Tone::Muted)
 }

@@ -5,7 +5,7 @@
 use memchr::{memchr_iter, memchr2, memmem};
 
 use super::{
-    line,
+    json, line,
     openers::{Open, Quotes, first_bytes, is_escaped_quote, opened, stops, until},
     place::Place,
 };
@@ -28,6 +28,8 @@ pub struct Lexer<'a> {
     solid_end: usize,
     /// The innermost is last.
     open: Vec<Open>,
+    /// Whether sound JSON is passed over as one token of prose.
+    skims: bool,
 }
 
 impl<'a> Lexer<'a> {
@@ -42,7 +44,12 @@ impl<'a> Lexer<'a> {
 
     /// For text that follows some whose lexer has [finished](Self::finish).
     pub(super) fn resume(text: &'a [u8], syntax: Syntax, open: Vec<Open>) -> Self {
-        Self { text, syntax, latest: (0, Place::Code), queued: Vec::new(), solid_end: 0, open }
+        Self { text, syntax, latest: (0, Place::Code), queued: Vec::new(), solid_end: 0, open, skims: false }
+    }
+
+    /// For a caller that asks only about what is not ASCII.
+    pub(super) fn skimming(self) -> Self {
+        Self { skims: self.syntax == Syntax::Json, ..self }
     }
 
     /// What is still open at the end of the text.
@@ -75,6 +82,11 @@ impl<'a> Lexer<'a> {
     fn token(&mut self, at: usize) -> PlacedToken {
         let rest = &self.text[at..];
         let (len, place) = match self.open.last() {
+            None if self.skims
+                && let len @ 1.. = json::sound_len(rest) =>
+            {
+                return (at + len, Place::Prose);
+            }
             None | Some(Open::Code(_) | Open::Tag) => return self.code(at),
             Some(&Open::String(quotes)) => return self.string(at, quotes),
             Some(Open::Children) => return self.children(at),
@@ -165,10 +177,14 @@ impl<'a> Lexer<'a> {
             _ => true,
         };
         let mate = line::mate(self.text, at + len, quote).filter(|_| opens)?;
-        self.queued.extend(match line::false_quote(&self.text[mate..]) {
-            Some((_, len)) => vec![(mate + len, Place::FalseQuote), (mate, Place::Quoted(quote))],
-            None => vec![(mate + 1, Place::Quoted(quote))],
-        });
+        let end = line::false_quote(&self.text[mate..]).map(|(_, len)| (mate + len, Place::FalseQuote));
+        self.queued.extend([end.unwrap_or((mate + 1, Place::Quoted(quote))), (mate, Place::Quoted(quote))]);
+        // The JSON in `curl -d ‘{“a”: 1}’` has suffered the same.
+        for inner in (at + len..mate).rev().filter(|_| quote == b'\'' && self.text[at + len] == b'{') {
+            if let Some((b'"', len)) = line::false_quote(&self.text[inner..]) {
+                self.queued.extend([(inner + len, Place::FalseQuote), (inner, Place::Quoted(quote))]);
+            }
+        }
         Some((at + len, Place::FalseQuote))
     }
 

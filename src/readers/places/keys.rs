@@ -180,10 +180,12 @@ fn kind_of(key: &str, value: &str, is_yaml: bool) -> ValueKind {
     let has_spaces = value.contains(char::is_whitespace);
     let is_variable =
         !key.is_empty() && !key.trim_start_matches("export").contains(|c: char| c.is_ascii_lowercase());
-    // A translation may be a quotation, or a placeholder in quotes such as “{0}”.
+    // A sentence may be a quotation, and a translation a placeholder in quotes such as “{0}”.
+    let is_sentence = value.split(' ').filter(|word| word.contains(char::is_alphabetic)).nth(3).is_some()
+        || value.contains(['{', '%', '!', '?']);
     let is_quoted = value.starts_with(['“', '”', '‘', '"', '\''])
         && value.ends_with(['“', '”', '’'])
-        && (is_variable || !(has_spaces || value.contains(['{', '%'])));
+        && (is_variable || !(is_sentence || value.ends_with(".”")));
     if is_quoted || (is_yaml && value.starts_with('[') && value.ends_with(']')) {
         ValueKind::Delimited
     } else if !has_spaces || (is_variable && value.starts_with(['-', '–', '—'])) {

@@ -4,9 +4,6 @@ use memchr::{memchr2, memrchr2};
 
 const REACH: usize = 256;
 
-const DOUBLE_QUOTES: [&str; 7] = ["“", "”", "„", "«", "»", "＂", "″"];
-const SINGLE_QUOTES: [&str; 6] = ["‘", "’", "‚", "´", "＇", "′"];
-
 /// The line up to `at`, or its last part.
 pub fn before(text: &[u8], at: usize) -> &[u8] {
     let near = &text[at.saturating_sub(REACH)..at];
@@ -25,10 +22,16 @@ pub fn is_indentation(text: &[u8], at: usize) -> bool {
 
 /// The ASCII quote that the typographic one at the start of `text` stands for, and its length.
 pub fn false_quote(text: &[u8]) -> Option<(u8, usize)> {
-    text.first().filter(|lead| matches!(lead, 0xC2 | 0xE2 | 0xEF))?;
-    let among =
-        |quotes: &[&str]| quotes.iter().find(|quote| text.starts_with(quote.as_bytes())).map(|it| it.len());
-    among(&DOUBLE_QUOTES).map(|len| (b'"', len)).or_else(|| Some((b'\'', among(&SINGLE_QUOTES)?)))
+    let c = match *text {
+        [0xC2, last @ 0x80..0xC0, ..] => char::from(last),
+        [0xE2 | 0xEF, _, _, ..] => str::from_utf8(&text[..3]).ok()?.chars().next()?,
+        _ => return None,
+    };
+    match c {
+        '“' | '”' | '„' | '«' | '»' | '＂' | '″' => Some((b'"', c.len_utf8())),
+        '‘' | '’' | '‚' | '´' | '＇' | '′' => Some((b'\'', c.len_utf8())),
+        _ => None,
+    }
 }
 
 /// Where the string that a false quote has opened ends, with either kind of quote. The ’ of `don’t` ends none.
@@ -64,22 +67,21 @@ pub fn ends_string(text: &[u8], body: usize, at: usize, quote: u8, len: usize) -
 
 /// What a command that only prints its words has been given before `at`, if that is the command there.
 pub fn message(text: &[u8], at: usize) -> Option<&[u8]> {
-    const PRINTERS: [&str; 9] = [
-        "echo ",
-        "printf ",
-        "$(info ",
-        "$(warning ",
-        "$(error ",
-        "write-host ",
-        "write-output ",
-        "title ",
-        "set /p ",
-    ];
-    let command = before(text, at).rsplit(|byte| b";|&>".contains(byte)).next()?;
-    let lower = command.to_ascii_lowercase();
-    PRINTERS.iter().find_map(|printer| {
-        Some(&command[memchr::memmem::find(&lower, printer.as_bytes())? + printer.len()..])
-    })
+    const PRINTERS: [&str; 8] =
+        ["echo", "printf", "$(info", "$(warning", "$(error", "write-host", "write-output", "title"];
+    let mut rest = before(text, at).rsplit(|byte| matches!(byte, b';' | b'|' | b'&' | b'>')).next()?;
+    // It may follow a few words, as in `RUN echo` and `if exist a echo`.
+    for _ in 0..5 {
+        let (word, after) = rest.trim_ascii_start().split_at(memchr::memchr(b' ', rest.trim_ascii_start())?);
+        let is = |printer: &&str| {
+            word[word.len().saturating_sub(printer.len())..].eq_ignore_ascii_case(printer.as_bytes())
+        };
+        if PRINTERS.iter().any(is) {
+            return Some(after);
+        }
+        rest = after;
+    }
+    None
 }
 
 /// The length of the brackets that `text` starts with and all between them, if they close on this line.

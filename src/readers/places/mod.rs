@@ -1,6 +1,7 @@
 //! Telling code from strings, comments and sentences.
 
 mod code;
+mod json;
 mod keys;
 mod line;
 mod openers;

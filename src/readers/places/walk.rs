@@ -19,6 +19,8 @@ pub struct Nesting {
 pub struct Places<'a> {
     text: &'a str,
     syntax: Syntax,
+    /// The `#!` line is a comment to the reader, and a command to the kernel.
+    shebang_len: usize,
     lexer: AnyLexer<'a>,
 }
 
@@ -29,12 +31,14 @@ enum AnyLexer<'a> {
 
 impl<'a> Places<'a> {
     pub fn new(text: &'a str, syntax: Syntax, nesting: Nesting) -> Self {
+        let has_shebang = nesting.code.is_none() && !syntax.is_settings() && text.starts_with("#!/");
+        let shebang_len = if has_shebang { line::after(text.as_bytes(), 0).len() } else { 0 };
         let lexer = match nesting.code {
             _ if syntax.is_settings() => AnyLexer::Keys(KeyLexer::resume(text, syntax, nesting.keys)),
-            Some(open) => AnyLexer::Code(Lexer::resume(text.as_bytes(), syntax, open)),
-            None => AnyLexer::Code(Lexer::new(text.as_bytes(), syntax)),
+            Some(open) => AnyLexer::Code(Lexer::resume(text.as_bytes(), syntax, open).skimming()),
+            None => AnyLexer::Code(Lexer::new(text.as_bytes(), syntax).skimming()),
         };
-        Self { text, syntax, lexer }
+        Self { text, syntax, shebang_len, lexer }
     }
 
     /// What the next part of the file starts in.
@@ -45,9 +49,12 @@ impl<'a> Places<'a> {
         }
     }
 
-    /// What the character at `at` is, and an offset up to which the rest is no more [read](Place::is_read) than it.
+    /// What the character at `at`, which is not ASCII, is, and an offset up to which the rest is no more [read](Place::is_read) than it.
     /// Offsets must come in rising order.
     pub fn at(&mut self, at: usize) -> (Place, usize) {
+        if at < self.shebang_len {
+            return (Place::Argument, self.shebang_len);
+        }
         let (end, place) = match &mut self.lexer {
             AnyLexer::Code(lexer) => lexer.token_at(at),
             AnyLexer::Keys(lexer) => lexer.token_at(at),

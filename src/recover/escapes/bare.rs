@@ -47,12 +47,14 @@ fn is_plainly_text(Peeled { text, bytes, charset, .. }: &Peeled, spelling: &str,
     let by_form: f32 = text.chars().filter(|_| is_utf8).map(rarity).sum();
     let as_text = plausibility(text, hints);
     let evidence = (as_text + RANDOM_BYTE * bytes.len() as f32).max(by_form);
-    let is_marked = spelling.starts_with("0x") || spelling.contains([' ', ',', '=', '\\', '\'']);
+    let is_marked = (spelling.starts_with("0x") && (bytes.len() > 2 || (is_utf8 && !text.is_ascii())))
+        || spelling.contains([' ', ',', '=', '\\', '\'']);
     if is_marked && (has_letters || !text.is_ascii()) {
         evidence >= MARGIN_IF_MARKED
     } else {
         // A few signs, such as the `" (1` of 22202831, are no text.
-        let is_words = bytes.len() >= 8 || !text.contains(|c: char| c.is_ascii_punctuation());
+        let is_words =
+            bytes.len() >= 8 || !text.contains(|c: char| c.is_ascii_punctuation() || c.is_control());
         is_words
             && evidence >= MARGIN + if is_utf8 { 0.0 } else { CHOICE_OF_ENCODING }
             && (as_text > plausibility(spelling, hints) || by_form >= 1.5 * MARGIN)
