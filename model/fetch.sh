@@ -5,7 +5,7 @@ set -euo pipefail
 mkdir -p "$(dirname "$0")/../target/model-sources"
 cd "$(dirname "$0")/../target/model-sources"
 
-office=(af be br cy eo et eu ga gd gl ja ka kk ko sr tg zh-cn zh-tw)
+office=(af be br cy eo et eu ga gd gl ja ka kk ko sr tg th zh-cn zh-tw)
 pip download --quiet --no-deps --dest packages wordfreq==3.1.1 pythainlp==5.0.4
 (cd packages && apt-get download unicode-cldr-core "${office[@]/#/libreoffice-l10n-}")
 

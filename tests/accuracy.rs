@@ -17,6 +17,7 @@ const ALLOWED: &[(&str, f64, usize)] = &[
     ("words-1", 96.5, 0),
     ("tiny-files", 92.0, 0),
     ("english-files", 90.0, 0),
+    ("single-byte-mixup", 96.0, 0),
     ("latin-mixup", 55.0, 0),
     ("lone-name", 95.0, 1),
     ("lone-name-zip", 95.0, 0),
@@ -37,7 +38,7 @@ const ALLOWED: &[(&str, f64, usize)] = &[
 fn reaches_its_scores(table: &str) {
     let corpus = Corpus::quick();
     let mut shortfalls = Vec::new();
-    for group in GROUPS.iter().filter(|group| group.task.table() == table) {
+    for group in GROUPS.iter().filter(|group| group.task.table() == table && !group.needs_programs()) {
         let samples = group.samples(&corpus, SCALE);
         assert!(!samples.is_empty(), "{} has no samples", group.name);
         let score =

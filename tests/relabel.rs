@@ -79,7 +79,7 @@ fn a_label_is_judged_by_the_reader_that_the_file_has() {
         ("a.py", "utf-8", "# coding: windows-874\n", "Did you mean cp874?"),
         ("a.py", "utf-8", "# coding: utf8mb4\n", "Did you mean utf-8?"),
         ("a.py", "utf-8", "# coding: iso8859_15\n", ""),
-        ("a.py", "utf-8", "# coding: cp1140\n", ""),
+        ("a.py", "utf-8", "# coding: cp856\n", ""),
         ("a.py", "big5", "# coding: cp950\n# 我的商店①歡迎光臨\n", "Declare big5-hkscs"),
         ("a.rb", "utf-8", "# encoding: utf8\n", "Did you mean utf-8?"),
         ("a.rb", "utf-8", "# encoding: macintosh\n", "Did you mean macroman?"),

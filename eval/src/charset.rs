@@ -34,7 +34,8 @@ impl Charset {
         if name == "ISO-8859-1" {
             return Some(Self::Latin1);
         }
-        let dos = || name.strip_prefix("IBM")?.parse().ok().map(Self::Dos);
+        let number = name.strip_prefix("IBM").and_then(|number| number.parse().ok());
+        let dos = || number.filter(|number| DECODING_TABLE_CP_MAP.contains_key(number)).map(Self::Dos);
         Encoding::for_label_no_replacement(name.as_bytes()).map(Self::Web).or_else(dos)
     }
 }

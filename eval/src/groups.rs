@@ -7,7 +7,7 @@ use crate::{
         Cutter,
         Pool::{Modelled, Places, Unmodelled},
         documents::{self, BETWEEN_FIELDS},
-        files,
+        exotic, files,
         misreadings::{Kind, OUTSIDE_LATIN_PAGES},
         names::{self, ASIAN_AND_RUSSIAN, LATIN},
         short, strings,
@@ -67,6 +67,11 @@ pub struct Group {
 }
 
 impl Group {
+    /// Whether its samples are written by iconv and Python.
+    pub fn needs_programs(&self) -> bool {
+        self.name.starts_with("exotic")
+    }
+
     /// The same distinct samples on every run: `scale` times the usual number, or as many as the corpus yields.
     pub fn samples(&self, corpus: &Corpus, scale: f64) -> Vec<Sample> {
         let count = (self.count as f64 * scale).ceil() as usize;
@@ -125,6 +130,11 @@ pub const GROUPS: &[Group] = &[
     row("short-utf8-unmodelled", "the same, in an unmodelled language", Detect, 1000, |c| short::utf8(c, Unmodelled)),
     row("files", "whole files in a usual legacy encoding", Detect, 600, |c| files::document(c, usual)),
     row("files-rare", "whole files in a rare one", Detect, 300, |c| files::document(c, rare)),
+    row("exotic-seven-bit", "whole files in UTF-7, HZ or ISO-2022-KR", Detect, 100, |c| exotic::document(c, exotic::SEVEN_BIT)),
+    row("exotic-multi-byte", "in EUC-TW, Johab or JIS X 0213", Detect, 100, |c| exotic::document(c, exotic::MULTI_BYTE)),
+    row("exotic-pages", "in the rarest single-byte pages", Detect, 300, |c| exotic::document(c, exotic::PAGES)),
+    row("exotic-ebcdic", "in an EBCDIC page", Detect, 300, |c| exotic::document(c, exotic::EBCDIC)),
+    row("exotic-unsupported", "in an encoding that mojiscope lacks, so that only doubt helps", Detect, 100, |c| exotic::document(c, exotic::UNSUPPORTED)),
     row("files-unicode", "whole files in UTF-8 or UTF-16, with no BOM", Detect, 200, |c| files::document(c, unicode)),
     row("files-mixed", "UTF-8 files with one to five legacy lines", Detect, 300, files::mixed),
 

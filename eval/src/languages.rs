@@ -71,6 +71,7 @@ pub const MODELLED: &[Language] = &[
     row("is", Latin, 1, [&["windows-1252"], &["IBM861", "ISO-8859-10"]]),
     row("it", Latin, 3, WESTERN),
     row("ja", Cjk, 4, [&["Shift_JIS", "EUC-JP"], &["ISO-2022-JP"]]),
+    row("ka", Alphabet, 1, UNICODE_ONLY),
     row("kk", Alphabet, 1, UNICODE_ONLY),
     row("ko", Cjk, 3, [&["EUC-KR"], &[]]),
     row("lt", Latin, 3, BALTIC),
@@ -90,6 +91,7 @@ pub const MODELLED: &[Language] = &[
     row("sr", Alphabet, 2, CYRILLIC),
     row("sv", Latin, 3, WESTERN),
     row("ta", Alphabet, 1, UNICODE_ONLY),
+    row("tg", Alphabet, 1, UNICODE_ONLY),
     row("th", Alphabet, 3, [&["windows-874"], &[]]),
     row("tr", Latin, 4, [&["windows-1254"], &["IBM857", "ISO-8859-3"]]),
     row("uk", Alphabet, 4, [&["windows-1251", "KOI8-U"], &["x-mac-cyrillic"]]),
@@ -99,11 +101,12 @@ pub const MODELLED: &[Language] = &[
     row("zh-Hant", Cjk, 4, [&["Big5"], &[]]),
 ];
 
-const LOCALES: [(&str, &str); 8] = [
+const LOCALES: [(&str, &str); 9] = [
     ("c", "en"),
     ("kk-cyrl", "kk"),
     ("pt-br", "pt"),
     ("sr-ec", "sr"),
+    ("tg-cyrl", "tg"),
     ("zh-cn", "zh-Hans"),
     ("zh-hans", "zh-Hans"),
     ("zh-hant", "zh-Hant"),

@@ -7,6 +7,7 @@ pub mod cut;
 pub mod docs;
 pub mod groups;
 pub mod languages;
+pub mod outside;
 pub mod sample;
 pub mod score;
 pub mod tables;

@@ -48,7 +48,7 @@ impl Corpus {
             "fo" | "mt" | "se" | "sq" => cldr(tag)?,
             "he-x-visual" => listed("he")?,
             "hr" => listed("sh")?,
-            "th" => blend(vec![(count(&sources.thai()?), 1.0), (cldr("th")?, 0.1)]),
+            "th" => blend(vec![(count(&sources.thai()?), 1.0), (office("th")?, 0.15), (cldr("th")?, 0.1)]),
             "ja" => blend(vec![(count(&whole_list("ja")?), 1.0), (office("ja")?, 0.08)]),
             "ko" => blend(vec![(count(&whole_list("ko")?), 1.0), (office("ko")?, 0.15), (cldr("ko")?, 0.1)]),
             "zh-Hans" => blend(vec![(count(&whole_list("zh")?), 1.0), (office("zh-cn")?, 0.05)]),
@@ -66,7 +66,7 @@ impl Corpus {
         let (order, run_ends, importance) = match tag {
             "ja" | "zh-Hans" | "zh-Hant" => (2, Some(0.12), 8.0),
             "ko" => (2, Some(0.35), 6.0),
-            "th" => (3, Some(0.06), 1.0),
+            "th" => (3, Some(0.06), 3.0),
             "und" => (3, None, 0.7),
             "ka" | "kk" | "tg" => (3, None, 0.3),
             "en" => (ORDER, None, 4.0),

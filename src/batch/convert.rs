@@ -81,7 +81,10 @@ fn prospect<'a>(entry: &Entry, file: &'a Analysis, request: &Request) -> io::Res
     let has_no_policy =
         request.bom == BomPolicy::AsNeeded && request.newline.is_none() && !request.to.implies_bom;
     // What an ASCII file declares does no harm, so it is no reason to touch the file.
-    let is_ascii = || file.detection.encoding == Some(Encoding::US_ASCII) && file.source.bytes().is_ascii();
+    let is_ascii = || {
+        file.detection.encoding == Some(Encoding::US_ASCII)
+            && request.to.encoding.ascii_len(file.source.bytes()) == file.source.bytes().len()
+    };
     match file.in_spite_of_name() {
         Some(Detection { encoding: Some(own), .. }) if !file.is_utf8_misnamed() => {
             let from = file.encoding;

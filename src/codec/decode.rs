@@ -3,7 +3,7 @@
 use super::{
     Boundary, Encoding, Mode, Unit, UnitKind,
     family::{ByteFamily, CodePage, Scheme, Shifting, WideForm},
-    single_byte::PageTable,
+    single_byte::{EBCDIC_LF, EBCDIC_NL, PageTable},
     utf8,
 };
 use crate::span::Span;
@@ -14,6 +14,8 @@ enum Decoder {
     Utf8,
     Wide(WideForm),
     SingleByte(&'static PageTable),
+    /// EBCDIC, with NL read as LF.
+    Lined(&'static PageTable),
     DoubleByte(Scheme),
     Shifted(Shifting),
 }
@@ -60,7 +62,7 @@ impl<'a> Units<'a> {
         self.next.offset += match self.decoder {
             Decoder::Utf8 => utf8::sound_prefix(rest),
             Decoder::Wide(form) => form.sound_prefix(rest),
-            Decoder::SingleByte(table) => table.sound_prefix(rest),
+            Decoder::SingleByte(table) | Decoder::Lined(table) => table.sound_prefix(rest),
             Decoder::DoubleByte(scheme) => scheme.sound_prefix(rest),
             Decoder::Shifted(shifting) if self.next.mode == Mode::INITIAL => shifting.ascii_len(rest),
             Decoder::Shifted(_) => 0,
@@ -79,6 +81,7 @@ impl Iterator for Units<'_> {
             Decoder::Utf8 => utf8::step(rest),
             Decoder::Wide(form) => form.step(rest),
             Decoder::SingleByte(table) => table.step(first),
+            Decoder::Lined(table) => table.step(if first == EBCDIC_NL { EBCDIC_LF } else { first }),
             Decoder::DoubleByte(scheme) => scheme.step(rest),
             Decoder::Shifted(shifting) => {
                 let step;
@@ -127,6 +130,16 @@ impl Encoding {
             ByteFamily::Shifted(shifting) => Decoder::Shifted(shifting),
         };
         Units { decoder, bytes, next }
+    }
+
+    /// The same with EBCDIC's NL read as LF, so that it is not taken for a stray control. For judging and showing.
+    pub fn lined_units_from(self, bytes: &[u8], next: Boundary) -> Units<'_> {
+        match self.units_from(bytes, next) {
+            Units { decoder: Decoder::SingleByte(table), .. } if self.is_ebcdic() => {
+                Units { decoder: Decoder::Lined(table), bytes, next }
+            }
+            units => units,
+        }
     }
 
     pub fn first_fault(self, bytes: &[u8]) -> Option<Unit> {

@@ -1,6 +1,9 @@
 //! Line ends in any encoding: LF, CRLF, a lone CR, and EBCDIC's NL.
 
-use super::{Encoding, Unit};
+use super::{
+    Encoding, Unit,
+    single_byte::{EBCDIC_LF, EBCDIC_NL},
+};
 use crate::span::{Offset, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +36,7 @@ impl LineEndBytes {
     fn of(encoding: Encoding) -> Self {
         let width = encoding.code_unit_len();
         Self {
-            feeds: if encoding.is_ebcdic() { [0x25, 0x15] } else { [b'\n'; 2] },
+            feeds: if encoding.is_ebcdic() { [EBCDIC_LF, EBCDIC_NL] } else { [b'\n'; 2] },
             width,
             low_byte: if encoding.is_little_endian() { 0 } else { width - 1 },
         }

@@ -8,6 +8,9 @@ use super::{
     unit::{KindAndLen, fault, with_encoding_rs},
 };
 
+pub const EBCDIC_LF: u8 = 0x25;
+pub const EBCDIC_NL: u8 = 0x15;
+
 impl CodePage {
     fn chars(self) -> [Option<char>; 256] {
         let mut listed = match self {

@@ -23,11 +23,13 @@ const TRIES: u8 = 64;
 const REACH: usize = 12;
 /// How much of the start tells the language by its plain words.
 const OPENING: usize = 4 << 10;
-/// The log-probability of a bracket with no partner, and how many such count.
+/// The log-odds on a page for each of its brackets, if they pair up and if not, and how many count.
+const MATCHED: f32 = 2.0;
 const UNMATCHED: f32 = -4.0;
+const MOST_MATCHED: usize = 12;
 const MOST_UNMATCHED: usize = 3;
 /// The model knows that `£` goes before a number and comes again, and not that `$` does. This evens them out.
-const NATIONAL_SIGN: f32 = -3.5;
+const NATIONAL_SIGN: f32 = -5.0;
 
 fn pages(candidates: &Priors) -> impl Iterator<Item = (Encoding, &'static [char; 256])> {
     candidates
@@ -48,6 +50,14 @@ pub fn likeliest_page(bytes: &[u8], candidates: &Priors) -> Option<Encoding> {
     };
     let costs = pages(candidates).map(|(one, page)| (one, cost(page)));
     costs.min_by(|a, b| a.1.total_cmp(&b.1)).map(|best| best.0)
+}
+
+/// Whether three quarters of some bytes, which are not too few or all alike, read as printable ASCII.
+pub fn is_mostly_plain(bytes: &[u8], encoding: Encoding) -> bool {
+    const VARIED: usize = 12;
+    let plain = || Fragment::whole(bytes).chars(encoding).filter(|c| matches!(c, ' '..='~'));
+    plain().count() * 4 >= bytes.len() * 3
+        && plain().filter(char::is_ascii_alphanumeric).unique().count() >= VARIED
 }
 
 /// Ranks the pages by the words, from anywhere in `bytes`, that they read differently.
@@ -75,9 +85,12 @@ pub fn rank_pages(bytes: &[u8], candidates: &Priors) -> Vec<Candidate> {
 
     let mut priors = candidates.select(|one, prior| {
         let page = page(one).filter(|_| one.is_ebcdic())?;
-        let is_national_sign = |c: &char| !c.is_ascii() && !c.is_alphabetic();
-        let signs = words.iter().flat_map(|word| word.chars(one)).filter(is_national_sign).count();
-        Some(prior + unmatched_brackets(page, &counts) + NATIONAL_SIGN * signs as f32)
+        // `{` alone is `é` in the French page, which is no better for being a letter.
+        let is_sign =
+            |c: char, word: &Fragment<'_>| !c.is_ascii() && (!c.is_alphabetic() || word.bytes.len() == 1);
+        let signs: usize =
+            words.iter().map(|word| word.chars(one).filter(|&c| is_sign(c, word)).count()).sum();
+        Some(prior + by_brackets(page, &counts) + NATIONAL_SIGN * signs as f32)
     });
     // That the text is EBCDIC at all is settled already.
     priors.unknown = f32::MIN;
@@ -92,12 +105,16 @@ fn word_around(bytes: &[u8], at: usize) -> Fragment<'_> {
     Fragment::whole(&bytes[start..at + bytes[at..].iter().take(REACH).take_while(is_inside).count()])
 }
 
-/// The log-probability that brackets come as often as they do in this page. One page has `]` where another has `|`.
-fn unmatched_brackets(page: &[char; 256], counts: &[usize; 256]) -> f32 {
+/// What the counts of its brackets say for a page. One page has `]` where others have `|` or `!`.
+fn by_brackets(page: &[char; 256], counts: &[usize; 256]) -> f32 {
     let count = |c| page.iter().position(|&own| own == c).map_or(0, |byte| counts[byte]);
     let of_pair = |(opening, closing)| {
         let (all, unmatched) = (count(opening) + count(closing), count(opening).abs_diff(count(closing)));
-        UNMATCHED * (unmatched * all.min(MOST_UNMATCHED)) as f32 / all.max(1) as f32
+        if unmatched * 8 <= all {
+            MATCHED * all.min(MOST_MATCHED) as f32
+        } else {
+            UNMATCHED * (unmatched * all.min(MOST_UNMATCHED)) as f32 / all as f32
+        }
     };
     [('[', ']'), ('{', '}')].map(of_pair).iter().sum()
 }

@@ -5,7 +5,7 @@ use std::{ops::Range, sync::OnceLock};
 use arrayvec::ArrayVec;
 use itertools::{Either, Itertools};
 
-use crate::codec::{Encoding, Fault, Unit, ascii_len, is_gap};
+use crate::codec::{Boundary, Encoding, Fault, Unit, ascii_len, is_gap};
 
 /// A longer word is cut, so that one word cannot use up the allowance.
 const LONGEST_WORD: usize = 48;
@@ -135,10 +135,8 @@ pub fn page(encoding: Encoding) -> Option<&'static [char; 256]> {
     static PAGES: [OnceLock<[char; 256]>; Encoding::COUNT] = [const { OnceLock::new() }; Encoding::COUNT];
     let build = || {
         let every_byte: [u8; 256] = std::array::from_fn(|byte| byte as u8);
-        let mut chars = encoding.units(&every_byte).filter_map(char_of);
-        // EBCDIC's NL is a line end, and no stray control.
-        let as_scored = |c| if c == '\u{85}' && encoding.is_ebcdic() { '\n' } else { c };
-        std::array::from_fn(|_| chars.next().map_or('\0', as_scored))
+        let mut chars = encoding.lined_units_from(&every_byte, Boundary::START).filter_map(char_of);
+        std::array::from_fn(|_| chars.next().unwrap_or_default())
     };
     encoding.is_single_byte().then(|| PAGES[encoding.index()].get_or_init(build))
 }

@@ -121,9 +121,11 @@ impl<'a> Question<'a> {
         let Some(place @ 1..) = candidates.iter().position(|one| one.encoding == Encoding::UTF_8) else {
             return Verdict::new(candidates, Basis::Valid);
         };
-        // Valid bytes always may be UTF-8, so it comes second and the answer is never sure.
+        // Valid bytes always may be UTF-8, so it comes second. The answer is sure only for one character that is
+        // nonsense in UTF-8, such as a lone accent, in the encoding of the files around it.
         candidates[1..=place].rotate_right(1);
-        let doubt = (candidates[0].confidence - DOUBTFUL).max(0.0);
+        let is_borne_out = is_alone && self.priors.is_usual(candidates[0].encoding) && !reads_well(&distinct);
+        let doubt = (candidates[0].confidence - if is_borne_out { ESTABLISHED } else { DOUBTFUL }).max(0.0);
         candidates[0].confidence -= doubt;
         candidates[1].confidence += doubt;
         let shares = candidates.iter().map(|one| one.confidence).sorted_by(|a, b| b.total_cmp(a));
@@ -157,10 +159,7 @@ impl<'a> Question<'a> {
         let is_noisy = candidates[0].confidence < 0.5 && valid.len() * 8 < doubtful.len();
         let mut judge = LineJudge::new(&self.priors, legacy, &[], Learnt::default());
         let is_utf8 = |line: Fragment<'a>| {
-            // A rule of one CJK sign may be valid from end to end, but is then a row of one rare character.
-            judge.weigh(line)[0].0 == Encoding::UTF_8
-                && (!is_noisy || Census::of(line.bytes).common >= 4)
-                && (Census::of(line.bytes).common > 0 || !is_repetitive(line))
+            judge.weigh(line)[0].0 == Encoding::UTF_8 && (!is_noisy || Census::of(line.bytes).common >= 4)
         };
         let has_utf8_lines = damaged.len() * 8 > doubtful.len() || spread(valid).take(LINES).any(is_utf8);
         let words = spread(&doubtful).take(LINES).flat_map(Fragment::words).collect_vec();
@@ -278,10 +277,6 @@ fn settle_edition(lines: &[Fragment<'_>], candidates: &mut Vec<Candidate>) {
 fn mixed(candidates: Vec<Candidate>) -> Verdict {
     let others = Vec::from_iter((candidates[0].confidence >= ESTABLISHED).then_some(candidates[0].encoding));
     Verdict { candidates: with_first(Encoding::UTF_8, candidates), basis: Basis::Mixed, others }
-}
-
-fn is_repetitive(line: Fragment<'_>) -> bool {
-    line.non_ascii().unique().count() * 2 <= line.non_ascii().count()
 }
 
 /// Whether valid words read so well as UTF-8 that no other reading could be far better.

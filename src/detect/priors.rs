@@ -45,7 +45,8 @@ impl Priors {
             usual => usual,
         };
         let prior = |encoding| match hints.usual_encodings.iter().find(|usual| usual.0 == encoding) {
-            Some((_, odds)) => (prior(encoding).exp() + odds).ln(),
+            // The temperature is for the model's odds, so these are made to come through it whole.
+            Some((_, odds)) => prior(encoding) + weights.temperature * (odds / prior(encoding).exp()).ln_1p(),
             None => prior(encoding),
         };
         Self {
@@ -62,6 +63,11 @@ impl Priors {
 
     pub fn has(&self, encoding: Encoding) -> bool {
         self.encodings.iter().any(|&(one, _)| one == encoding)
+    }
+
+    /// Whether the files around this one, or a declaration, speak for an encoding.
+    pub fn is_usual(&self, encoding: Encoding) -> bool {
+        self.encodings.iter().any(|&(one, prior)| one == encoding && prior > DECLARED / 2.0)
     }
 
     /// The candidates to which `prior` gives a new prior, given their old one.

@@ -41,12 +41,20 @@ pub fn allow_for_relatives<'a>(
         tally.best()
     };
     let language = read(words, Languages::ALL, None).language;
-    // Only in EBCDIC do the pages differ in what ASCII has.
-    let may_differ =
-        |byte: u8| (best.is_ebcdic() || !byte.is_ascii()) && !page[usize::from(byte)].is_ascii_alphanumeric();
+    // EBCDIC pages differ in some of ASCII's signs too.
+    let may_differ = |byte: u8| {
+        let c = page[usize::from(byte)];
+        !c.is_ascii() || (best.is_ebcdic() && "!\"#$@[\\]^`{|}~".contains(c))
+    };
     let values = words.iter().flat_map(|word| word.bytes).copied().unique().filter(|&byte| may_differ(byte));
+    // Code, such as `argv[0]`, is mended by almost any letter, and so is the start of `$self`.
+    let is_prose = |word: &Fragment<'_>| {
+        let inner = &word.bytes[..word.bytes.len() - 1];
+        inner.iter().all(|&byte| may_differ(byte) || page[usize::from(byte)].is_alphabetic())
+    };
     let suspects = values.filter_map(|byte| {
-        let has_it = |word: &&Fragment<'_>| word.bytes.len() > 3 && word.bytes.contains(&byte);
+        let has_it =
+            |word: &&Fragment<'_>| word.bytes.len() > 3 && word.bytes[1..].contains(&byte) && is_prose(word);
         let own = words.iter().filter(has_it).copied().take(WORDS).collect_vec();
         let cost = letter_cost(page[usize::from(byte)], language);
         (own.len() == WORDS && cost >= UNUSUAL).then_some((cost, byte, own))

@@ -2,7 +2,7 @@
 
 use super::{
     ascii_words::AsciiWords,
-    candidate::{Candidate, ESTABLISHED, with_first},
+    candidate::{Candidate, ESTABLISHED, credit, unexplained, with_first},
     ebcdic,
     fragment::Fragment,
     priors::{Priors, is_legacy},
@@ -32,6 +32,11 @@ pub fn ranking(bytes: &[u8], candidates: &Priors, reach: Reach<'_>) -> Option<Ve
         return None;
     }
     if best.is_ebcdic() {
+        // Source code is like no language, but no other bytes give so many letters, digits and spaces.
+        if ebcdic::is_mostly_plain(opening, best) {
+            let unexplained = unexplained(&ranking);
+            credit(&mut ranking, best, unexplained);
+        }
         let share = ranking[0].confidence;
         let pages = ebcdic::rank_pages(reach.of(bytes), candidates).into_iter();
         ranking.splice(..1, pages.map(|page| Candidate { confidence: page.confidence * share, ..page }));

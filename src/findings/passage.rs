@@ -73,8 +73,9 @@ impl<'a> Passage<'a> {
         if is_verbatim && let Ok(text) = simdutf8::basic::from_utf8(own) {
             return Self::verbatim(text, start.offset);
         }
-        let units = encoding.units_from(bytes, start);
-        let sound = (start.mode == Mode::INITIAL).then(|| encoding.decode(own)).flatten();
+        let units = encoding.lined_units_from(bytes, start);
+        let sound =
+            (start.mode == Mode::INITIAL && !encoding.is_ebcdic()).then(|| encoding.decode(own)).flatten();
         Self {
             text: sound.unwrap_or_else(|| units.clone().into_text()).into(),
             units: Some(units),

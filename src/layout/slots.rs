@@ -27,7 +27,7 @@ pub(super) fn read(bytes: &[u8], reading: &Reading, span: Span, symbols: Symbols
         let end = Offset(span.end.min(stretch.span.end) - base);
         let memo = WideMemo::of(encoding);
         let mut next = reading.start_in(bytes, stretch, span.start);
-        let (mut shades, mut units) = (Shades::default(), encoding.units_from(text, next));
+        let (mut shades, mut units) = (Shades::default(), encoding.lined_units_from(text, next));
         while next.offset < end {
             let slots = &mut slots[base + next.offset.0 + LONGEST - span.start..];
             let copied = memo.map_or(0, |memo| {
@@ -38,7 +38,7 @@ pub(super) fn read(bytes: &[u8], reading: &Reading, span: Span, symbols: Symbols
                 continue;
             }
             if units.boundary().offset != next.offset {
-                units = encoding.units_from(text, next);
+                units = encoding.lined_units_from(text, next);
             }
             let Some(unit) = units.next() else { break };
             next = units.boundary();

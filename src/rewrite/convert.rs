@@ -115,6 +115,16 @@ impl<'a> Conversion<'a> {
         })
     }
 
+    /// Whether the first line ends in EBCDIC's NL, and will do so outside EBCDIC too.
+    pub fn keeps_nl(&self) -> bool {
+        let (bytes, from) = (self.file.bytes(), self.file.encoding);
+        let first_end = || from.line_ends(bytes, Span::all(bytes)).next();
+        from.is_ebcdic()
+            && !self.to.is_ebcdic()
+            && self.newline.is_none()
+            && first_end().is_some_and(|end| from.line_end_kind(end.of(bytes)) == LineEnd::Nl)
+    }
+
     /// Writes the result. After a [`Stop`], what was written is only a part.
     pub fn write(&self, out: &mut dyn Write, progress: &Progress) -> Result<Converted, Stop> {
         let (source, lengths) =

@@ -43,10 +43,10 @@ impl Excerpt {
         let from = |encoding: Encoding, offset| {
             encoding.resume(bytes, if own == main { Boundary::START } else { Boundary::at(offset) }, offset)
         };
-        let before = main.units_from(span.start.before(bytes), from(main, start));
+        let before = main.lined_units_from(span.start.before(bytes), from(main, start));
         let is_line_end = |unit: &Unit| matches!(unit.char(), Some('\r' | '\n'));
 
-        let mut inside = own.units_from(span.end.before(bytes), from(own, span.start)).peekable();
+        let mut inside = own.lined_units_from(span.end.before(bytes), from(own, span.start)).peekable();
         // A line end is shown where it is the culprit, and ends the excerpt otherwise.
         let shows_line_ends = inside.peek().is_some_and(is_line_end);
         let shown: Vec<_> =
@@ -59,7 +59,7 @@ impl Excerpt {
             None if shows_line_ends => String::new(),
             None => {
                 let mut rest = main
-                    .units_from(bytes, from(main, span.end))
+                    .lined_units_from(bytes, from(main, span.end))
                     .take_while(|unit| !is_line_end(unit))
                     .peekable();
                 let text = spell(

@@ -26,6 +26,10 @@ MORE_LABELS = {
     "EUC-JP": ["eucJP-ms", "EUC-JP-MS"],
     "EUC-KR": ["MS949", "windows-949"],
     "IBM00858": ["IBM858"],
+    "x-mac-ce": ["macCentEuro", "x-MacCentralEurope"],
+    "x-mac-greek": ["x-MacGreek"],
+    "x-mac-turkish": ["x-MacTurkish"],
+    "x-mac-icelandic": ["x-MacIceland"],
 }
 # The encodings whose labels also serve for most of this one's text.
 RELATIVES = {
@@ -39,13 +43,17 @@ RELATIVES = {
 # A program's source is edited again, so it gets the label that holds most.
 ROOMY_LABELS = ["windows-31j", "cp932", "cp949", "cp950"]
 
+# What a reader must have seen before any shift.
+HEADERS = {"ISO-2022-KR": b"\x1b$)C"}
+
 Labels = dict[str, list[list[str]]]
 Readings = Callable[[list[tuple[str, list[bytes]]]], list[list[Texts]]]
 
 
 def convert(source: str, target: str, data: bytes) -> bytes:
     command = [MOJISCOPE, "convert", "--lossy", "-f", source, "-t", target]
-    return subprocess.run(command, input=data, capture_output=True, check=True).stdout
+    converted = subprocess.run(command, input=data, capture_output=True, check=True).stdout
+    return converted.removeprefix(HEADERS.get(target, b""))
 
 
 ENCODINGS = {
@@ -62,12 +70,16 @@ def codes_of(encoding: str) -> dict[bytes, str]:
     line_end = convert("UTF-8", encoding, b"\n")
     text = "\n".join(chr(c) for c in range(0x20, 0x10000) if not 0xD800 <= c < 0xE000)
     codes = set(convert("UTF-8", encoding, text.encode()).split(line_end))
-    if any(len(code) == 2 for code in codes):
+    if any(len(code) == 2 and not code.isascii() for code in codes):
         codes |= {bytes(pair) for pair in itertools.product(range(0x81, 0xFF), range(0x40, 0xFF))}
     ordered = sorted(codes, key=lambda code: int.from_bytes(code, "big"))
     read = convert(encoding, "UTF-8", b"".join(b"".join([line_end, code]) for code in ordered))
     pairs = zip(ordered, read.decode().split("\n")[1:], strict=True)
     return {code: c for code, c in pairs if len(c) == 1 and c not in "\ufffd\ufffe\uffff"}
+
+
+def announced(encoding: str, code: bytes) -> bytes:
+    return HEADERS.get(encoding, b"") + code if len(code) > 1 else code
 
 
 def differences(encoding: str, readings: Sequence[Texts]) -> str | None:
@@ -128,7 +140,8 @@ def rows(labels: Labels, read: Readings, first: Sequence[str]) -> Iterator[str]:
         for names in labels.get(owner, [])
     ]
     measured = [(encoding, names[0].lstrip("~")) for encoding, names in tried if codes_of(encoding)]
-    readings = dict(zip(measured, read([(label, list(codes_of(name))) for name, label in measured])))
+    asked = [(label, [announced(name, code) for code in codes_of(name)]) for name, label in measured]
+    readings = dict(zip(measured, read(asked)))
     found: dict[tuple[str, str], list[str]] = {}
     elsewhere = list(itertools.chain(*labels.get("-", [])))
     for encoding, names in tried:

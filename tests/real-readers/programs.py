@@ -4,7 +4,9 @@ import codecs
 import ctypes
 import encodings
 import encodings.aliases
+import functools
 import pkgutil
+import re
 import subprocess
 import tempfile
 from collections.abc import Callable, Sequence
@@ -53,11 +55,17 @@ def iconv(label: str, codes: Sequence[bytes]) -> Texts:
     return [None if handle == -1 else read(code) for code in codes]
 
 
+@functools.cache
+def is_ebcdic(label: str) -> bool:
+    return iconv(label, [b"\x4c"]) == ["<"] or bool(re.search(r"(?i)ebcdic|cp20(2\d\d|424)|1140$", label))
+
+
 def xml_document(label: str, code: bytes) -> bytes:
-    is_ebcdic = label.upper().endswith(("037", "500")) or "ebcdic" in label.lower()
-    markup = label if is_ebcdic else "ascii"
-    opening = f'<?xml version="1.0" encoding="{label}"?><a><![CDATA['
-    return opening.encode(markup) + code + "]]></a>".encode(markup)
+    """The markup has only the signs on which all EBCDIC pages agree."""
+    markup = "cp037" if is_ebcdic(label) else "ascii"
+    escaped = {"<".encode(markup): "&lt;".encode(markup), "&".encode(markup): "&amp;".encode(markup)}
+    opening = f"<?xml version='1.0' encoding='{label}'?><a>"
+    return opening.encode(markup) + escaped.get(code, code) + "</a>".encode(markup)
 
 
 def libxml2(documents: Sequence[bytes]) -> Texts:

@@ -35,8 +35,7 @@ def contents(path: Path) -> tuple[list[str], list[object]]:
         entries = archive.infolist()
         names = sorted(entry.filename for entry in entries if not entry.is_dir())
         return names, [
-            (it.CRC, it.date_time, it.external_attr, it.compress_size, archive.read(it))
-            for it in entries
+            (it.CRC, it.date_time, it.external_attr, it.compress_size, archive.read(it)) for it in entries
         ]
 
 

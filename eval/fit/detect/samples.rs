@@ -35,6 +35,8 @@ pub fn all(corpus: &Corpus) -> Vec<Labelled> {
     let groups = GROUPS.iter().filter(|group| group.task.is_detection());
     let scale = |name: &str| match name {
         "name-lists" => 2.0,
+        "exotic-unsupported" => 1.0,
+        _ if name.starts_with("exotic") => 0.3,
         _ if name.starts_with("files") || name.contains("rare") || name == "cjk-1" => 0.3,
         _ => 1.0,
     };
@@ -48,6 +50,7 @@ pub fn all(corpus: &Corpus) -> Vec<Labelled> {
         samples
             .iter()
             .map(|sample| Labelled::new(name, sample.input.clone(), sample.text.clone()))
+            .map(|one| Labelled { text: one.text.filter(|_| name != "exotic-unsupported"), ..one })
             .collect_vec()
     };
     let mut all = cut.iter().flat_map(labelled).collect_vec();
@@ -61,6 +64,8 @@ pub fn all(corpus: &Corpus) -> Vec<Labelled> {
     all.extend((0..1200).filter_map(|_| mixed(&short, &phrases, true, &mut rng)));
     all.extend((0..40).filter_map(|_| mixed(&phrases, &phrases, false, &mut rng)));
     all.extend((0..100).filter_map(|_| one_utf8_line(&short, &mut rng)));
+    all.extend((0..60).filter_map(|_| noisy(&phrases, &mut rng)));
+    all.extend((0..150).map(|_| noise(&mut rng)));
     // One character is where validity proves least.
     let chars =
         of(&["short-utf8", "short-utf8-unmodelled"]).into_iter().flat_map(|sample| sample.text.chars());
@@ -99,6 +104,28 @@ fn unknown_page(phrases: &[&Sample], rng: &mut Rng) -> Option<Labelled> {
     let bytes =
         bytes.map(|&byte| byte.checked_sub(0x80).map_or(byte, |high| page[usize::from(high)])).collect();
     Some(Labelled { group: "unknown", bytes, text: None, is_mixed: false })
+}
+
+/// Random bytes above 7F, in runs from a word's length to a paragraph's.
+fn noise(rng: &mut Rng) -> Labelled {
+    let (len, run) = (rng.usize(20..400), rng.usize(4..100));
+    let bytes = (0..len).map(|_| if rng.usize(..run) == 0 { b' ' } else { rng.u8(0xA1..0xFF) }).collect();
+    Labelled { group: "noise", bytes, text: None, is_mixed: false }
+}
+
+/// A legacy file in which about a third of the lines were garbled before it was saved.
+fn noisy(phrases: &[&Sample], rng: &mut Rng) -> Option<Labelled> {
+    let first = rng.choice(phrases)?;
+    let (encoding, reader) =
+        (first.encodings[0], rng.choice(["IBM866", "KOI8-R", "macintosh", "Shift_JIS"])?);
+    let mut lines = phrases.iter().filter(|one| is_like(one, first)).take(40).map(|line| {
+        let garbled = charset::misread(&line.text, &[encoding, reader]).filter(|_| rng.u8(..3) == 0);
+        let saved =
+            |c: char| Some(c).filter(|c| charset::encode(&c.to_string(), encoding).is_some()).unwrap_or('?');
+        garbled.map_or_else(|| line.text.clone(), |garbled| garbled.chars().map(saved).collect())
+    });
+    let text = lines.join("\n");
+    Some(Labelled::new("noisy", charset::encode(&text, encoding)?, text))
 }
 
 /// UTF-8 that was cut inside a character, or that lost a byte of one.

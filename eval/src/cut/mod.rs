@@ -2,6 +2,7 @@
 
 mod cutter;
 pub mod documents;
+pub mod exotic;
 pub mod files;
 pub mod misreadings;
 pub mod names;

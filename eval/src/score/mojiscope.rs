@@ -14,7 +14,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::answer::{Answer, output_of, records_of};
-use crate::{charset, groups::Task, sample::Sample};
+use crate::{charset, groups::Task, outside, sample::Sample};
 
 /// Keeps a command line within every system's limit.
 const FILES_AT_ONCE: usize = 2000;
@@ -102,10 +102,8 @@ fn detect(files: &Files, samples: &[Sample]) -> Result<Vec<Answer>> {
         let detection = by_path.get(name).with_context(|| format!("detect said nothing about {name}"))?;
         let stretches = || detection.segments.iter();
         let decode = |stretch: &Stretch| {
-            charset::decode(
-                sample.input.get(stretch.offset..stretch.offset + stretch.length)?,
-                &stretch.encoding,
-            )
+            let bytes = sample.input.get(stretch.offset..stretch.offset + stretch.length)?;
+            charset::decode(bytes, &stretch.encoding).or_else(|| outside::decode(bytes, &stretch.encoding))
         };
         Ok(Answer {
             text: detection.encoding.as_ref().and_then(|_| stretches().map(decode).collect()),

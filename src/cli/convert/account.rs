@@ -67,6 +67,11 @@ impl Account<'_> {
                 None => format!("{name}:{place}: the {kind} that {to} needs was added"),
             });
         }
+        if conversion.keeps_nl() {
+            lines.push(format!(
+                "{name}: its lines still end in NL (U+0085), which few programs take for a line end; --newline lf changes that"
+            ));
+        }
         for (span, old, new) in &conversion.names {
             lines.push(format!(
                 "{name}:{}: the dump said {old} and now says {new}",

@@ -13,7 +13,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 sys.path.append(str(HERE.parents[2] / "tests/real-readers"))
 
-import programs  # noqa: E402
+import programs
 
 # Python has the vendors' own tables, so iconv is asked only for the pages that Python lacks.
 PYTHON_PAGES = """mac_latin2 mac_greek mac_turkish mac_iceland koi8_u koi8_t kz1048 ptcp154 cp1125 hp_roman8
@@ -79,7 +79,9 @@ def iconv_names() -> Iterable[list[str]]:
 def main() -> None:
     pages = [page(name, programs.python) for name in PYTHON_PAGES.split()]
     pages += [page(name, programs.iconv) for name in ICONV_PAGES.split()]
-    head = "//! Written by `generate.py`. Each page from byte 80 on, or whole if its first half is not ASCII.\n"
+    head = (
+        "//! Written by `generate.py`. Each page from byte 80 on, or whole if its first half is not ASCII.\n"
+    )
     (HERE / "pages.rs").write_text("\n".join([head, *pages]))
 
     for name, prefixes, lasts in CHARTS:
