@@ -85,7 +85,7 @@ fn false_quotes_are_mended_in_pairs_and_the_string_between_them_stays() {
         ("a.xml", "<?xml version=”1.0″?>\n<a/>\n", "<?xml version=\"1.0\"?>\n<a/>\n"),
         ("a.jsx", "x = <a href=“b”>“c”</a>;\n", "x = <a href=\"b\">“c”</a>;\n"),
         (".env", "NAME=“Ann Lee”\n", "NAME=\"Ann Lee\"\n"),
-        ("a.yml", "version: ‘3.8’\non: [“a”，“b”]\n", "version: '3.8'\non: [\"a\",\"b\"]\n"),
+        ("a.yml", "version: ‘3.8’ # –x\non: [“a”，“b”]\n", "version: '3.8' # –x\non: [\"a\",\"b\"]\n"),
         ("a.conf", "  DocumentRoot “/var/www”\n", "  DocumentRoot \"/var/www\"\n"),
         ("a.bat", "cd “C:\\Program Files”\n", "cd \"C:\\Program Files\"\n"),
     ]);
@@ -135,6 +135,7 @@ fn strings_comments_and_prose_are_left_alone() {
         ("a.py", "'''It’s\n“a” – b'''\nx = f\"{d[\"–\"]:–^9}\"  # сount；\ny = [\"”,\", \"“\"]\n"),
         ("a.js", "a = `–${b ? `“${c}”` : '–'}\n–`; // –\n/[/’]/.test(a);\n"),
         ("a.jsx", "x = <p a=\"–\">\n  Don't – {b} “c” <b>(d’)</b><br/> it’s\n</p>;\ny = '–';\n"),
+        ("a.tsx", "x = <A<B> c=\"–\">–</A>; /* { – } */\n"),
         ("a.ts", "const a = <T>b; /* { – } */\n"),
         ("a.rs", "/* /* a */\n– */ let a = ('’', r#\"\"–\n–\"#);\n"),
         ("a.c", "#error don’t\n#if 0\na – b\n#endif\nauto s = R\"x()\" –\n)x\";\n"),

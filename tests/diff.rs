@@ -61,6 +61,7 @@ fn what_looks_the_same_is_counted_on_the_side_that_has_it() {
         ("a\nb\nc\n", "a\nb\r\nc\n", "The same text. B has 1 CRLF line end."),
         ("a\rb\r", "a\nb\n", "The same text. A has CR line ends."),
         ("ガ 5μm", "ｶﾞ 5µm", "The same text. B has 1 half-width form and 1 look-alike sign."),
+        ("ok", "\x1B[32mok\x1B[0m", "The same text. B has 2 control characters."),
         ("\u{FEFF}", "", "The same text. A has a BOM."),
     ]);
 }

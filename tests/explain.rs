@@ -60,6 +60,8 @@ fn oddities_are_named_and_the_plain_form_is_offered() {
         ("ok\r", "control character", "ok"),
         ("𝐁𝐨𝐥𝐝 ＡＢＣ", "mathematical letter", "Bold ABC"),
         ("print（1）", "full-width sign", "print(1)"),
+        ("print（“你好，世界”）", "full-width sign", "print(\"你好，世界\")"),
+        ("a【0】", "look-alike sign", "a[0]"),
         ("hi\u{E0068}\u{E0069}", "tag character", "hi"),
         ("a%E2%80%8Bb", "zero width space", "ab"),
     ] {
@@ -71,6 +73,7 @@ fn oddities_are_named_and_the_plain_form_is_offered() {
     }
     for text in [
         "你好，世界！“是”",
+        "Windows 无法访问（错误）。",
         "می\u{200C}روم",
         "👩\u{200D}🚀 ❤\u{FE0F}",
         "שלום\u{200F}!",

@@ -78,9 +78,18 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
 /// What else `check` says of the text as a file, whose first line may name its reader: a BOM before `#!`, or a CR after it.
 fn findings(explanation: &Explanation) -> Vec<Finding> {
     let source = Source::from_bytes(explanation.text.clone().into_bytes());
-    let mut settings = Settings { encoding: Some(Encoding::UTF_8.into()), ..Settings::default() };
-    // The explanation has these already, and a declaration is about bytes that the text no longer has.
-    settings.codes.retain(|code| *code <= Code::ControlBreaksReader && *code != Code::BomInside);
+    // The explanation has the other findings already, or they are about bytes that the text no longer has.
+    let codes = vec![
+        Code::BomBreaksShebang,
+        Code::BomBreaksPhp,
+        Code::CrlfShebang,
+        Code::CrlfBreaksReader,
+        Code::SpaceBeforePhp,
+        Code::SpaceAfterPhp,
+        Code::SpaceBeforeXml,
+        Code::ControlBreaksReader,
+    ];
+    let settings = Settings { encoding: Some(Encoding::UTF_8.into()), codes, ..Settings::default() };
     Examiner::new(&Analysis::new(source.into(), None, settings.into(), &Progress::default()))
         .whole_file()
         .to_vec()

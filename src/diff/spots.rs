@@ -59,7 +59,13 @@ fn alike_lens(rests: [&str; 2], pieces: [&str; 2], outlines: &mut Outlines) -> O
     for (own, other) in [(0, 1), (1, 0)] {
         let ordered =
             |own_len, other_len| Some(if own == 0 { [own_len, other_len] } else { [other_len, own_len] });
-        if lens[own] > 0 && (shapes[own].is_empty() || (lens[other] == 0 && shapes[own].trim().is_empty())) {
+        if pieces[own] == "\x1B"
+            && let Some(colour_code) = OddText::at(rests[own], 0)
+        {
+            return ordered(colour_code.span.len(), 0);
+        } else if lens[own] > 0
+            && (shapes[own].is_empty() || (lens[other] == 0 && shapes[own].trim().is_empty()))
+        {
             return ordered(lens[own], 0);
         } else if pieces[own] == "\t" && pieces[other] == " " {
             return ordered(leading(own, BLANKS), leading(other, BLANKS));

@@ -148,10 +148,25 @@ impl OddText {
         let after = || text[self.span.end..].chars().take(REACH);
         let nearest_letters = [before().find(|c| c.is_alphabetic()), after().find(|c| c.is_alphabetic())];
         let is_in_other_script = nearest_letters.into_iter().flatten().any(|c| !is_latin(c));
+        // In `print（“你好”）` only a sign between two letters is sure to be text.
+        let is_in_code = || {
+            let start = text.floor_char_boundary(self.span.start.saturating_sub(REACH));
+            let line = text[start..self.span.start].rsplit('\n').next().unwrap_or_default();
+            let mut after_name = text[self.span.start - line.len()..].trim_start().chars().take(REACH);
+            let is_between_letters =
+                before().take(1).chain(after().take(1)).filter(|c| c.is_alphabetic()).count() == 2;
+            after_name.next().is_some_and(|c| c.is_ascii_alphabetic())
+                && after_name
+                    .find(|&c| !c.is_ascii_alphanumeric() && !"_. ".contains(c))
+                    .is_some_and(|c| "(（=".contains(c))
+                && !is_between_letters
+        };
         match (self.disguise, self.character()) {
-            (Disguise::StandIn, _) => true,
+            (Disguise::StandIn, ..'\u{3000}') => true,
             (Disguise::Sign, _) if self.plain.starts_with('-') && after().next() == Some('-') => false,
-            (Disguise::Sign, _) | (Disguise::Space, '\u{3000}') => is_in_other_script,
+            (Disguise::Sign | Disguise::StandIn, _) | (Disguise::Space, '\u{3000}') => {
+                is_in_other_script && !is_in_code()
+            }
             (
                 Disguise::Hidden,
                 '\u{61C}' | '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202C}' | '\u{2066}'..='\u{2069}',

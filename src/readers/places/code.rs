@@ -139,6 +139,10 @@ impl<'a> Lexer<'a> {
             (Some(Open::Code(b'}') | Open::Tag), b'{') if self.syntax != Syntax::Markup => {
                 self.push(Open::Code(b'}'));
             }
+            // The types in `<List<Row> />`.
+            (Some(Open::Tag | Open::Code(b'>')), b'<') if self.syntax == Syntax::JavaScript => {
+                self.push(Open::Code(b'>'));
+            }
             (Some(Open::Tag), b'>') => {
                 self.open.pop();
                 if self.syntax != Syntax::Markup && !self.text[..at].ends_with(b"/") {

@@ -34,6 +34,8 @@ struct KeyLine {
     code_end: usize,
     /// Without the invisible characters at its ends.
     value: Range<usize>,
+    /// The length of a comment after the value.
+    comment_len: usize,
     kind: ValueKind,
 }
 
@@ -65,9 +67,10 @@ impl<'a> KeyLexer<'a> {
         while self.next <= offset {
             self.read_line();
         }
-        let KeyLine { code_end, ref value, kind } = self.line;
+        let KeyLine { code_end, ref value, comment_len, kind } = self.line;
         let (syntax, bare) = match kind {
             _ if offset < code_end => return (code_end, Place::Code),
+            _ if offset + comment_len + 1 >= self.next => return (self.next, Place::Prose),
             ValueKind::Sentence => return (self.next, Place::Prose),
             _ if !value.contains(&offset) => return (offset + 1, Place::Code),
             ValueKind::Token => return (value.end, Place::Token),
@@ -86,7 +89,9 @@ impl<'a> KeyLexer<'a> {
         self.continued = self.continued.filter(|parent| indent > parent.0 || indent == line.len());
         (self.next, self.inner) = (start + line.len() + 1, None);
         self.line = match self.continued {
-            Some(Continued(_, kind)) => KeyLine { code_end: 0, value: start..start + line.len(), kind },
+            Some(Continued(_, kind)) => {
+                KeyLine { code_end: 0, value: start..start + line.len(), comment_len: 0, kind }
+            }
             None => self.parse(line, start).unwrap_or_default(),
         };
     }
@@ -125,14 +130,16 @@ impl<'a> KeyLexer<'a> {
                 return (is_short && is_plain(body) && !body.contains(':')).then_some(KeyLine {
                     code_end: 0,
                     value,
+                    comment_len: 0,
                     kind: ValueKind::Command,
                 });
             }
         };
-        let value = padded.trim_matches(is_blank);
+        let comment_len = padded.find(" #").map_or(0, |at| padded.len() - at);
+        let value = padded[..padded.len() - comment_len].trim_matches(is_blank);
         let kind = kind_of(key, value, is_yaml);
         // An anchor or a tag may stand before a mapping.
-        let has_text = !value.is_empty() && !value.starts_with(['#', '&', '!']);
+        let has_text = !value.is_empty() && !value.starts_with(['&', '!']);
         if is_yaml && (kind == ValueKind::Command || has_text) {
             let kind = if kind == ValueKind::Command { kind } else { ValueKind::Sentence };
             self.continued = Some(Continued(parent, kind));
@@ -145,7 +152,7 @@ impl<'a> KeyLexer<'a> {
             }
             _ => value_start,
         };
-        Some(KeyLine { code_end, value: value_start..value_start + value.len(), kind })
+        Some(KeyLine { code_end, value: value_start..value_start + value.len(), comment_len, kind })
     }
 }
 
@@ -171,7 +178,7 @@ fn split(entry: &str, separator: char, is_yaml: bool) -> Option<(&str, &str)> {
 }
 
 fn kind_of(key: &str, value: &str, is_yaml: bool) -> ValueKind {
-    if is_yaml && COMMAND_KEYS.contains(&key) && is_plain(value) {
+    if is_yaml && COMMAND_KEYS.contains(&key) && value.split(' ').take(1).all(is_plain) {
         return ValueKind::Command;
     }
     if !is_plain(value) || !value.contains(|c: char| c.is_ascii_alphanumeric()) {
