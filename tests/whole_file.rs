@@ -150,3 +150,47 @@ fn each_kanji_with_two_codes_in_shift_jis_gets_its_own() {
     let garbled = Encoding::SHIFT_JIS.decode(&Encoding::GBK.encode(text).unwrap()).unwrap();
     assert_eq!(fixed(&garbled), text);
 }
+
+fn runs_of(text: &str) -> Vec<Run> {
+    examined_by(text, 1000).1.runs
+}
+
+#[test]
+fn an_example_of_mojibake_in_sound_quotation_marks_is_left() {
+    for line in [
+        "If you see “Ã©” or Ã¨”, it is UTF-8.\n",
+        "Des séquences du type «\u{A0}Ã©\u{A0}».\n",
+        "「Ã§」などの文字\n",
+    ] {
+        assert_eq!(runs_of(line), [], "{line}");
+    }
+    assert_eq!(runs_of("No user “MÃ¼ller” was found.\n")[0].mended(), Some("Müller"));
+}
+
+#[test]
+fn a_rare_character_is_no_surprise_in_a_keymap() {
+    let keymap: String = ('짜'..='쨩')
+        .rev()
+        .step_by(3)
+        .chain(['짬', '쨩'])
+        .map(|c| format!("key\t{c}\n"))
+        .collect::<Vec<_>>()
+        .concat();
+    assert_eq!(runs_of(&keymap), []);
+    assert_eq!(runs_of(&(keymap + "key\tFranÃ§ois\n"))[0].mended(), Some("François"));
+}
+
+#[test]
+fn raw_data_is_not_mojibake_but_a_table_with_a_control_for_a_separator_may_be() {
+    let garbled = misread("Привет всем\u{1}как дела\u{1}до свидания\n", "windows-1251");
+    assert_eq!(runs_of(&garbled)[0].mended(), Some("Привет всем\u{1}как дела\u{1}до свидания"));
+    assert_eq!(runs_of(&garbled.replacen(' ', "\u{2}\u{5}", 1)), []);
+}
+
+#[test]
+fn a_word_that_another_reader_gave_keeps_the_rest_of_its_cell_from_being_written() {
+    let runs = runs_of("Ús hasznßlt k÷nyveket ßrulnak, Ús\n");
+    assert!(
+        !runs.is_empty() && runs.iter().all(|run| run.mended().is_none_or(|text| text.starts_with("és")))
+    );
+}

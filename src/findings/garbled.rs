@@ -14,6 +14,7 @@ use super::{
 };
 use crate::{
     analysis::{Analysis, Chunk},
+    codec::Encoding,
     progress::Progress,
     readers::Escaping,
     recover::{self, Finder, Flaw, Garbling, LossCause, Run},
@@ -65,6 +66,10 @@ impl GarbledText {
         progress: &Progress,
         found: &mut Vec<Finding>,
     ) {
+        // Read in a guessed page, sound text may well look garbled, and that it is ambiguous is a finding already.
+        if file.detection.ambiguous && file.hints.encoding.is_none() && file.encoding != Encoding::UTF_8 {
+            return;
+        }
         let finder = self.finder.get_or_init(|| learn(file, chunk, progress));
         let (text, bom) = without_bom(passage);
         let Garbling { runs, mut losses, unchecked } = finder.examine(text, passage.start.0);

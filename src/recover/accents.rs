@@ -5,11 +5,11 @@
 use itertools::Itertools;
 
 use super::{
-    chain::Misreading,
+    chain::{Misreading, all_misreadings},
     coincidence::has_latin_word,
     fields::next_high,
     misreader::ReadFrom,
-    propose::{all_misreadings, is_distinct},
+    propose::is_distinct,
 };
 use crate::{
     detect::Hints,

@@ -1,6 +1,6 @@
 //! The misreadings that are tried, and how much evidence each needs.
 
-use std::fmt;
+use std::{fmt, sync::LazyLock};
 
 use super::misreader::Misreader;
 use crate::{codec::Encoding, detect::Hints, language::Languages};
@@ -60,6 +60,9 @@ const USUAL_PAIRS: [(Encoding, Encoding, f32); 3] = [
     (Encoding::GBK, Encoding::UTF_8, 2.0),
 ];
 
+const SHUFFLED: [Encoding; 3] =
+    [Encoding::WINDOWS_1251, Encoding::named("KOI8-R"), Encoding::named("IBM866")];
+
 /// The row of windows-1252, with which the Latin pages begin.
 const FIRST_LATIN: u8 = 18;
 
@@ -69,7 +72,7 @@ const FAR_FROM_HOME: f32 = 4.0;
 impl Writer {
     pub const UTF_8: Self = Self(0);
 
-    pub fn all() -> impl Iterator<Item = Self> + Clone {
+    fn all() -> impl Iterator<Item = Self> {
         (0..WRITERS.len() as u8).map(Self)
     }
 
@@ -88,7 +91,7 @@ impl Misreading {
         }
     }
 
-    pub(super) fn is_possible(self) -> bool {
+    fn is_possible(self) -> bool {
         let writer = self.writer.encoding();
         self.reader.only_writer().map_or(writer != self.reader.encoding(), |only| writer == only)
     }
@@ -124,12 +127,17 @@ impl Misreading {
 
     /// Whether it only shuffles Cyrillic letters, which Russian mail and pages often suffered more than once.
     pub(super) fn is_shuffle(self) -> bool {
-        let is_russian = |encoding: Encoding| matches!(encoding.name(), "windows-1251" | "KOI8-R" | "IBM866");
+        let is_russian = |encoding: Encoding| SHUFFLED.contains(&encoding);
         is_russian(self.writer.encoding()) && is_russian(self.reader.encoding())
     }
 
     /// How much likelier, in nats, the repaired text must be than the text as it stands.
     pub fn cost(self) -> f32 {
+        static COSTS: LazyLock<Vec<f32>> = LazyLock::new(|| pairs().map(Misreading::prior_cost).collect());
+        COSTS[self.reader.index() * WRITERS.len() + usize::from(self.writer.0)]
+    }
+
+    fn prior_cost(self) -> f32 {
         let (writer, rarity) = WRITERS[usize::from(self.writer.0)];
         let reader = self.reader.encoding();
         if let Some(&(.., cost)) = USUAL_PAIRS.iter().find(|pair| (pair.0, pair.1) == (writer, reader)) {
@@ -141,6 +149,17 @@ impl Misreading {
             || !(Languages::of(writer) & Languages::of(reader)).is_empty();
         rarity + self.reader.rarity() + if is_home { 0.0 } else { FAR_FROM_HOME }
     }
+}
+
+fn pairs() -> impl Iterator<Item = Misreading> {
+    Misreader::all().flat_map(|reader| Writer::all().map(move |writer| Misreading { reader, writer }))
+}
+
+/// Every misreading, grouped by reader.
+pub fn all_misreadings() -> impl Iterator<Item = Misreading> {
+    static ALL: LazyLock<Vec<Misreading>> =
+        LazyLock::new(|| pairs().filter(|one| one.is_possible()).collect());
+    ALL.iter().copied()
 }
 
 impl fmt::Display for Misreading {

@@ -163,19 +163,6 @@ pub(super) fn innocence(text: &str, span: &Range<usize>, misreading: Misreading)
     }
 }
 
-/// Whether a field of a file is test data or a terminal's output, which the misreading only seems to explain.
-pub(super) fn is_deliberate(field: &str, garbled: &str, repaired: &str) -> bool {
-    let is_of_controls = garbled.chars().all(|c| c <= '\u{9F}');
-    let has_words = || field.trim().contains(' ') && field.bytes().any(|byte| byte.is_ascii_lowercase());
-    let is_in_word = || repaired.chars().tuple_windows().any(|(a, c)| a.is_ascii_alphabetic() && c == '’');
-    let has_controls = || field.contains(|c: char| c.is_ascii_control() && c != '\t');
-    let is_quoted_alone =
-        || repaired.chars().filter(|c| !c.is_ascii()).nth(1).is_none() && field.contains('"');
-    // Nobody writes in the last two planes, which are for private use.
-    repaired.contains(|c| c >= '\u{F0000}')
-        || (is_of_controls && (has_controls() || !(is_in_word() || (has_words() && !is_quoted_alone()))))
-}
-
 /// Whether the text lists characters in their order, as the table of a code page does.
 pub(super) fn is_table(text: &str) -> bool {
     const IN_A_ROW: usize = 12;

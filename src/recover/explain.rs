@@ -4,12 +4,12 @@ use itertools::Itertools;
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 use super::{
-    chain::{Misreading, in_words},
+    chain::{Misreading, all_misreadings, in_words},
     escapes::{self, Peeled},
     fields::LONGEST,
     finder::Finder,
     lost::{LossCause, lost_text, question_marks},
-    propose::{Repair, all_misreadings, apply},
+    propose::{Repair, apply},
     run::{Flaw, Run, runs},
     search::{Found, Search, Searched},
     undo::{HOLE, Unread, shifted},

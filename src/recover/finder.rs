@@ -4,7 +4,7 @@ use std::{
     collections::HashMap,
     ops::Range,
     sync::{
-        Arc, Mutex,
+        Arc, Mutex, OnceLock,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
 };
@@ -14,16 +14,17 @@ use itertools::Itertools;
 use super::{
     accents,
     chain::{Chain, Misreading},
-    coincidence::is_deliberate,
+    deliberate::{is_deliberate, lists_characters},
     fields::{self, Fields, LONGEST},
-    gate::{is_odd, odd_part},
+    gate::is_odd,
+    gist::Gist,
     judge::{plausibility, scored},
     learn::{self, Suspicion},
     lesson::{Lesson, Replayed},
     lost::{LostText, lost_text},
-    propose::{all_misreadings, apply},
+    propose::apply,
     run::{Flaw, Run, runs},
-    sample::{FieldSample, Gist, Sampler, odd_fields},
+    sample::{FieldSample, Sampler, odd_fields},
     search::{Found, Search, logistic},
     undo::shifted,
 };
@@ -33,6 +34,8 @@ use crate::detect::Hints;
 const UNASKED: f32 = 3.0;
 /// Below this confidence a run has so many rivals that it is more likely noise.
 const LIKELY: f32 = 0.3;
+/// From this confidence on, a repair that fell short alone may stand with the help of its file.
+const NEARLY: f32 = LIKELY / 2.0;
 /// How many of the oddest fields are searched for chains to learn, and how many the chains are tried on.
 const ODDEST: (usize, usize) = (16, 64);
 /// What a cell gains, in nats, when another of its line is garbled in the same way.
@@ -60,6 +63,7 @@ pub struct Finder {
     /// Whether no repair may be written.
     is_withheld: bool,
     sample: FieldSample,
+    lists_characters: OnceLock<bool>,
     /// The misreadings that a search through all of them leaves in question, by the rank of the gist.
     in_question: Mutex<HashMap<u64, Arc<[Misreading]>>>,
 }
@@ -83,6 +87,7 @@ impl Finder {
             lessons: Vec::new(),
             is_withheld: false,
             sample,
+            lists_characters: OnceLock::new(),
             in_question,
         };
         finder.lessons = finder.study();
@@ -104,7 +109,13 @@ impl Finder {
 
     fn study(&self) -> Vec<Lesson> {
         let clipped = |text: &str| text.floor_char_boundary(LONGEST);
-        let oddest = self.sample.odd.values().take(ODDEST.1).map(|gist| &gist[..clipped(gist)]).collect_vec();
+        let oddest = self
+            .sample
+            .odd
+            .values()
+            .take(ODDEST.1)
+            .map(|gist| &gist.text[..clipped(&gist.text)])
+            .collect_vec();
         let fields =
             oddest.iter().copied().chain(self.sample.drawn.values().map(|(_, field)| field.as_str()));
         let cells = fields.flat_map(|field| fields::cells(field).map(|cell| &field[cell])).collect_vec();
@@ -140,7 +151,8 @@ impl Finder {
                         .run(field);
                 let found =
                     searched.found.into_iter().map(|found| (found.repair.chain, found.confidence >= LIKELY));
-                seen.extend(found.chain(searched.rejected.map(|(repair, _)| (repair.chain, false))).unique());
+                let near = searched.rejected.filter(|&(_, confidence)| confidence >= NEARLY);
+                seen.extend(found.chain(near.map(|(repair, _)| (repair.chain, false))).unique());
             }
         }
         let is_repeated = |chain: &Chain| seen.iter().filter(|(other, _)| other == chain).nth(1).is_some();
@@ -195,8 +207,10 @@ impl Finder {
     pub(super) fn find(&self, field: &str) -> (Vec<Found>, bool) {
         let (mut found, is_checked) = self.weigh(field);
         if self.caution > 0.0 {
-            found
-                .retain(|found| !is_deliberate(field, &field[found.repair.span.clone()], &found.repair.text));
+            let is_list = || lists_characters(self.sample.drawn.values().map(|(_, field)| field.as_str()));
+            found.retain(|found| {
+                !is_deliberate(field, &found.repair, *self.lists_characters.get_or_init(is_list))
+            });
         }
         (found, is_checked)
     }
@@ -294,18 +308,14 @@ impl Finder {
     fn in_question(&self, gist: &Gist) -> Arc<[Misreading]> {
         /// A reading with less confidence than this changes no verdict.
         const NEGLIGIBLE: f32 = 0.01;
-        const OUT_OF_REACH: f32 = 2.0;
+
         let known = || self.in_question.lock().expect("no holder panics");
         if let Some(known) = known().get(&gist.rank) {
             return known.clone();
         }
-        // The gate's sum is about the evidence that a search can find, so the dearer misreadings are out of reach.
-        let is_in_reach =
-            |misreading: &Misreading| misreading.cost() + self.caution <= gist.nats - OUT_OF_REACH;
-        let wanted =
-            all_misreadings().filter(|one| is_in_reach(one) && one.is_allowed(&self.hints)).collect_vec();
+        let wanted = gist.promising(&self.hints, self.caution);
         let search = Search { hints: &self.hints, wanted: &wanted, seen: &[], caution: 0.0 };
-        let text = &gist.text[odd_part(&gist.text)];
+        let text = gist.odd_part();
         let windows = fields::windows(text).map(|window| &text[window]);
         let readings =
             windows.filter(|window| window.len() == text.len() || is_odd(window)).flat_map(|window| {
@@ -314,7 +324,7 @@ impl Finder {
                     .found
                     .into_iter()
                     .flat_map(|found| found.rivals.into_iter().chain([(found.repair, 1.0)]));
-                let rejected = searched.rejected.filter(|&(_, confidence)| confidence >= LIKELY / 2.0);
+                let rejected = searched.rejected.filter(|&(_, confidence)| confidence >= NEARLY);
                 found.filter(|&(_, confidence)| confidence >= NEGLIGIBLE).chain(rejected)
             });
         let misreadings: Arc<[_]> = readings.flat_map(|(repair, _)| repair.chain).sorted().dedup().collect();

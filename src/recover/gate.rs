@@ -3,7 +3,7 @@
 //! A pair weighs the log of how much likelier it is in mojibake than in healthy text. The running sum never
 //! falls below zero, so a few odd characters together stand out from any amount of healthy text.
 //!
-//! `eval/fit/gate.rs` fits the weights. Their file is read in place, and holds:
+//! `eval/fit/gate` fits the weights. Their file is read in place, and holds:
 //!
 //! | Part | Content |
 //! |---|---|
@@ -148,8 +148,33 @@ fn entry(slot: u16) -> (usize, i32) {
     (entry as usize % CLASSES, i32::from(entry) >> CLASSES.ilog2())
 }
 
-/// The highest that the sum gets.
-pub(super) fn peak(text: &str) -> i32 {
+/// A part of a text over which the sum climbs from nothing to a peak.
+pub(super) struct Rise {
+    /// From the first character that adds to the sum up to the last.
+    pub span: Range<usize>,
+    pub peak: i32,
+}
+
+/// The rises that reach `least`. U+FFFD counts as `?` here, although the gate stops at each for the sake of lost text.
+pub(super) fn rises(text: &str, least: i32) -> Vec<Rise> {
+    let (mut oddness, mut start, mut rises) = (Oddness::new(), 0, Vec::<Rise>::new());
+    walk(text, |block| {
+        for (at, bytes) in block {
+            start = if oddness.sum == 0 { at } else { start };
+            oddness.add(Some(slot(bytes)).filter(|&slot| slot != 0xFFFD).unwrap_or(b'?'.into()));
+            let rise = Rise { span: start..at, peak: oddness.sum };
+            match rises.last_mut().filter(|last| last.span.start == start) {
+                Some(last) if rise.peak > last.peak => *last = rise,
+                None if rise.peak >= least => rises.push(rise),
+                _ => {}
+            }
+        }
+    });
+    rises
+}
+
+/// Whether it would be no surprise if the text were garbled, although it may not be worth a search on its own.
+pub(super) fn is_odd(text: &str) -> bool {
     let (mut oddness, mut peak) = (Oddness::new(), 0);
     walk(text, |block| {
         for (_, bytes) in block {
@@ -157,32 +182,7 @@ pub(super) fn peak(text: &str) -> i32 {
             peak = peak.max(oddness.sum);
         }
     });
-    peak
-}
-
-/// Whether it would be no surprise if the text were garbled, although it may not be worth a search on its own.
-pub(super) fn is_odd(text: &str) -> bool {
-    peak(text) >= ODD / 2
-}
-
-/// The part of the text that holds all that is odd in it, with a few words on either side.
-pub(super) fn odd_part(text: &str) -> Range<usize> {
-    const CONTEXT: usize = 20;
-    let (mut oddness, mut rise, mut odd) = (Oddness::new(), 0, None::<Range<usize>>);
-    walk(text, |block| {
-        for (at, bytes) in block {
-            rise = if oddness.sum == 0 { at } else { rise };
-            if oddness.add(slot(bytes)) > 0 && oddness.sum >= ODD / 2 {
-                odd.get_or_insert(rise..at).end = at;
-            }
-        }
-    });
-    let Range { start, end } = odd.unwrap_or(0..text.len());
-    // A cut between the letters of a page might part the two bytes of a character.
-    let is_gap = |c: char| c == ' ' || c >= '\u{2E80}';
-    let (start, end) =
-        (text.floor_char_boundary(start.saturating_sub(CONTEXT)), text.ceil_char_boundary(end + CONTEXT));
-    text[..start].rfind(is_gap).unwrap_or(0)..text[end..].find(is_gap).map_or(text.len(), |gap| end + gap)
+    peak >= ODD / 2
 }
 
 #[cfg(test)]

@@ -4,10 +4,9 @@ use itertools::Itertools;
 
 use super::{
     accents::is_foreign,
-    chain::{Chain, Misreading, Writer},
+    chain::{Chain, Misreading, Writer, all_misreadings},
     judge::{TEMPERATURE, scored},
     lesson::{Lesson, Replayed},
-    propose::all_misreadings,
     replay::replay,
 };
 use crate::{
@@ -167,7 +166,8 @@ impl Trial {
     }
 
     fn or_twin(self, cells: &[&str], hints: &Hints) -> Self {
-        let is_promising = self.evidence > 0.0 && self.mended.len() > 1;
+        let is_promising =
+            self.evidence > 0.0 && self.mended.len() > 1 && !self.lesson.chain[0].is_of_controls();
         let twins = is_promising.then(|| twins(&self, cells, hints)).into_iter().flatten().collect_vec();
         twins.iter().filter_map(|chain| Self::of(chain, cells, hints)).fold(self, Self::or_better)
     }

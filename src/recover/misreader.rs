@@ -104,6 +104,10 @@ impl Misreader {
         self.row().encoding
     }
 
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+
     pub fn rarity(self) -> f32 {
         self.row().rarity
     }

@@ -21,12 +21,14 @@
 mod accents;
 mod chain;
 mod coincidence;
+mod deliberate;
 mod escapes;
 mod explain;
 mod fields;
 mod fill;
 mod finder;
 mod gate;
+mod gist;
 mod judge;
 mod learn;
 mod lesson;
@@ -56,9 +58,9 @@ pub use crate::unicode::{Disguise, OddText};
 #[doc(hidden)]
 pub mod fitting {
     pub use super::{
+        chain::all_misreadings,
         fields::may_separate,
         gate::{CLASSES, ODD, PER_NAT, SLOTS, slot, walk},
         lost::MARKS as LOST_MARKS,
-        propose::all_misreadings,
     };
 }

@@ -5,13 +5,12 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::{
-    chain::{Chain, Misreading, Writer},
+    chain::{Chain, Misreading},
     coincidence::reads_as_words,
     fields::cells,
     gate::{Oddness, PER_NAT},
     misreader::Misreader,
-    undo::shifted,
-    undo::{Cluster, HOLE, Unread},
+    undo::{Cluster, HOLE, Undone, Unread, shifted},
 };
 use crate::{codec::Encoding, language};
 
@@ -81,15 +80,58 @@ const SPACES_ALONE: f32 = 12.0;
 /// How much of a word's ASCII is taken into a repair, so that reports show whole words.
 const WORD_REACH: usize = 24;
 
-/// Every repair within `range` of `text` by the misreadings that `wanted` lets through.
+/// How many misreadings get their repairs cut out.
+const MOST_PROMISING: usize = 24;
+
+/// The repairs within `range` of `text` by the most promising of the misreadings.
 pub(super) fn propose(text: &str, range: &Range<usize>, wanted: &[Misreading]) -> Vec<Repair> {
     let part = &text[range.clone()];
     let costs = running_costs(part);
     let mut repairs = Vec::new();
-    let mut tried: Vec<(Unread, &[Misreading])> = Vec::new();
+    let wanted = if wanted.len() > MOST_PROMISING { &promising(part, wanted, f32::MIN) } else { wanted };
+    undo_each(part, wanted, |misreading, undone| {
+        for run in undone.runs() {
+            let gains = run.iter().map(|cluster| gain(&costs, undone, cluster, misreading)).collect_vec();
+            let chosen = choose(part, run, &gains, misreading).into_iter();
+            for chosen in chosen.flat_map(|range| trimmed(part, run, range)) {
+                let estimate = gains[chosen.clone()].iter().sum::<f32>() - misreading.cost();
+                let mut repair = cut_out(part, &undone.text, &run[chosen], misreading);
+                (repair.span, repair.estimate) = (shifted(&repair.span, range.start), estimate);
+                if repair.text != text[repair.span.clone()] {
+                    repairs.push(repair);
+                }
+            }
+        }
+    });
+    repairs
+}
+
+/// The few misreadings whose best stretch of the text gains most by the cheap cost, and more than `least`.
+pub(super) fn promising(text: &str, wanted: &[Misreading], least: f32) -> Vec<Misreading> {
+    let (costs, mut ranked) = (running_costs(text), Vec::new());
+    undo_each(text, wanted, |misreading, undone| {
+        let sums = undone.runs().flat_map(|run| {
+            run.iter().scan(0.0f32, |sum, cluster| {
+                *sum = sum.max(0.0) + gain(&costs, undone, cluster, misreading);
+                Some(*sum)
+            })
+        });
+        let estimate = sums.fold(f32::MIN, f32::max) - misreading.cost();
+        ranked.extend((estimate > least).then_some((estimate, misreading)));
+    });
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    // One shuffle may hide another, and then gains nothing by itself.
+    let kept =
+        ranked.into_iter().enumerate().filter(|(rank, (_, one))| *rank < MOST_PROMISING || one.is_shuffle());
+    kept.map(|(_, (_, misreading))| misreading).sorted().collect()
+}
+
+/// Shows `visit` the text with each misreading undone.
+fn undo_each(text: &str, wanted: &[Misreading], mut visit: impl FnMut(Misreading, &Undone)) {
+    let (mut tried, mut undone) = (Vec::<(Unread, &[Misreading])>::new(), Undone::default());
     for group in wanted.chunk_by(|a, b| a.reader == b.reader) {
         let reader = group[0].reader;
-        let Some(unread) = is_distinct(reader, part).then(|| Unread::new(part, reader)).flatten() else {
+        let Some(unread) = is_distinct(reader, text).then(|| Unread::new(text, reader)).flatten() else {
             continue;
         };
         let twins: Vec<&[Misreading]> =
@@ -98,37 +140,13 @@ pub(super) fn propose(text: &str, range: &Range<usize>, wanted: &[Misreading]) -
             // Readers that give the same bytes give the same repair, so only the commonest is tried.
             let is_cheaper =
                 |other: &Misreading| other.writer == misreading.writer && other.cost() <= misreading.cost();
-            if twins.iter().any(|twin| twin.iter().any(is_cheaper)) {
-                continue;
-            }
-            let undone = unread.undo(part, misreading.writer);
-            let dearest = if misreading.is_utf8_as_page() { VOUCHED_FOR } else { f32::INFINITY };
-            for run in undone.clusters.chunk_by(|_, next| !next.after_obstacle) {
-                let gains: Vec<f32> =
-                    run.iter().map(|cluster| gain(&costs, &undone.text, cluster, dearest)).collect();
-                for chosen in choose(part, run, &gains, misreading)
-                    .into_iter()
-                    .flat_map(|range| trimmed(part, run, range))
-                {
-                    let estimate = gains[chosen.clone()].iter().sum::<f32>() - misreading.cost();
-                    let mut repair = cut_out(part, &undone.text, &run[chosen], misreading);
-                    (repair.span, repair.estimate) = (shifted(&repair.span, range.start), estimate);
-                    if repair.text != text[repair.span.clone()] {
-                        repairs.push(repair);
-                    }
-                }
+            if !twins.iter().any(|twin| twin.iter().any(is_cheaper)) {
+                unread.undo_into(text, misreading.writer, &mut undone);
+                visit(misreading, &undone);
             }
         }
         tried.push((unread, group));
     }
-    repairs
-}
-
-/// Every misreading, grouped by reader as [`propose`] wants them.
-pub fn all_misreadings() -> impl Iterator<Item = Misreading> {
-    let pairs =
-        Misreader::all().flat_map(|reader| Writer::all().map(move |writer| Misreading { reader, writer }));
-    pairs.filter(|misreading| misreading.is_possible())
 }
 
 /// Whether the reader is worth telling from the others on this text.
@@ -174,7 +192,13 @@ fn running_costs(text: &str) -> Vec<f32> {
 }
 
 /// How much cheaper the cluster gets, together with the ASCII character after it, if there is one.
-fn gain(costs: &[f32], undone: &str, cluster: &Cluster, dearest: f32) -> f32 {
+fn gain(
+    costs: &[f32],
+    Undone { text: undone, .. }: &Undone,
+    cluster: &Cluster,
+    misreading: Misreading,
+) -> f32 {
+    let dearest = if misreading.is_utf8_as_page() { VOUCHED_FOR } else { f32::INFINITY };
     let after = usize::from(undone.as_bytes().get(cluster.undone.end).is_some_and(u8::is_ascii));
     let garbled_end = (cluster.garbled.end + after).min(costs.len() - 1);
     let mut gain = costs[garbled_end] - costs[cluster.garbled.start] - cluster.doubt;

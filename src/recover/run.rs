@@ -131,6 +131,7 @@ fn has_remains(repair: &Repair, before: &str, after: &str) -> bool {
     let (first, last) = (repair.chain[0], repair.chain[repair.chain.len() - 1]);
     let is_misread = |c: char| !c.is_ascii() && first.reader.code(c) != ReadFrom::Foreign;
     let is_remnant = |c: char| is_misread(c) && !is_clean_edge(c);
+    let is_unexplained = |c: char| !c.is_ascii() && c.is_alphabetic() && !is_misread(c);
     let undone =
         |text: &str| Unread::new(text, last.reader).map(|unread| unread.undo(text, last.writer).text);
     let changes = |text: &str| undone(text).is_some_and(|undone| undone != text);
@@ -138,8 +139,9 @@ fn has_remains(repair: &Repair, before: &str, after: &str) -> bool {
         (side.contains(is_misread) && is_odd(side))
             // A double-byte reader turns whole characters into question marks.
             || (!first.reader.encoding().is_single_byte() && side.contains("??"))
-            // Polish `¿ó³æ` may be recovered and `proszê` be left, as it looks sound.
-            || (last.is_of_latin_page() && has_latin_word(side) && changes(side))
+            // Polish `¿ó³æ` may be recovered and `proszê` be left, as it looks sound. A letter that the reader lacks
+ // shows that another reader gave the cell.
+            || (last.is_of_latin_page() && has_latin_word(side) && (changes(side) || side.contains(is_unexplained)))
     };
     let inside = scored(["", &repair.text, ""]);
     before.ends_with(is_remnant)

@@ -13,59 +13,20 @@ use std::{
 };
 
 use super::{
-    coincidence::is_table,
-    fields::{Fields, LONGEST, next_high},
-    gate::{ODD, Oddness, PER_NAT, peak, slot, walk},
-    undo::HOLE,
+    fields::{Fields, LONGEST},
+    gate::{ODD, Oddness, slot, walk},
+    gist::{Gist, MIX},
 };
 
 /// How many places are drawn.
 const DRAWN: usize = 256;
-/// The most [`work`] that is spent on searching, which takes a second or two.
-const SEARCHED: usize = 1 << 20;
-/// What a search takes besides its text, in the same measure.
-const EACH_SEARCH: usize = 16;
-const MIX: u64 = 0x9E37_79B9_7F4A_7C15;
-
-/// An odd field without what hardly bears on its search, so that the lines of a log that differ only in their
-/// times are searched once.
-pub(super) struct Gist {
-    /// The lower, the odder. It also tells one gist from another.
-    pub rank: u64,
-    pub text: String,
-    /// The highest that the gate's sum gets.
-    pub nats: f32,
-}
-
-impl Gist {
-    /// `None` if the field is not worth a search.
-    pub fn of(field: &str) -> Option<Self> {
-        const CONTEXT: usize = 24;
-        let (first, last) = (next_high(field, 0)?, field.bytes().rposition(|byte| !byte.is_ascii())?);
-        let text = &field[first.saturating_sub(CONTEXT)..field.len().min(last + 1 + CONTEXT)];
-        // The gate stops at every U+FFFD, for the sake of lost text.
-        let peak = if text.contains(HOLE) {
-            let holes = text.matches(HOLE).count();
-            let is_mostly_lost = 2 * holes > text.chars().filter(|c| !c.is_ascii()).count();
-            if is_mostly_lost { 0 } else { peak(&text.replace(HOLE, "?")) }
-        } else {
-            peak(text)
-        };
-        let level = u64::try_from(peak / ODD).ok().filter(|&level| level > 0 && !is_table(text))?;
-        let bytes = text.bytes().map(|byte| if byte.is_ascii_digit() { b'0' } else { byte });
-        let text = String::from_utf8(bytes.collect()).ok()?;
-        let (words, rest) = text.as_bytes().as_chunks();
-        let words =
-            words.iter().map(|&word| u64::from_le_bytes(word)).chain(rest.iter().map(|&byte| byte.into()));
-        let hash = words.fold(0u64, |hash, word| (hash.rotate_left(29) ^ word).wrapping_mul(MIX));
-        Some(Self { rank: 7u64.saturating_sub(level) << 61 | hash >> 3, text, nats: peak as f32 / PER_NAT })
-    }
-}
+/// The most work that is spent on searching, in the measure of [`Gist::work`]. It takes a second or two.
+const SEARCHED: usize = 4 << 20;
 
 #[derive(Default)]
 pub(super) struct FieldSample {
     /// The gists by rank, as many as may be searched.
-    pub odd: BTreeMap<u64, String>,
+    pub odd: BTreeMap<u64, Gist>,
     odd_work: usize,
     /// The rank of the first gist for which there was no room.
     pub cut_off: Option<u64>,
@@ -126,11 +87,6 @@ impl Sampler {
     }
 }
 
-/// About what the search of a gist takes. The odder it is, the more misreadings are tried and the more of them fit.
-fn work(rank: u64, text: &str) -> usize {
-    (text.len() + EACH_SEARCH) * (7 - (rank >> 61) as usize)
-}
-
 /// Adds a draw, and gives the new bound.
 #[cold]
 fn draw(draws: &mut Vec<(u64, usize)>, draw: (u64, usize), bound: u64) -> u64 {
@@ -149,15 +105,17 @@ fn keep_lowest(draws: &mut Vec<(u64, usize)>) {
 }
 
 impl FieldSample {
-    fn add_odd(&mut self, Gist { rank, text, .. }: Gist) {
-        let len = work(rank, &text);
-        if self.cut_off.is_none_or(|cut_off| rank < cut_off) && self.odd.insert(rank, text).is_none() {
-            self.odd_work += len;
+    fn add_odd(&mut self, gist: Gist) {
+        let work = gist.work();
+        if self.cut_off.is_none_or(|cut_off| gist.rank < cut_off)
+            && self.odd.insert(gist.rank, gist).is_none()
+        {
+            self.odd_work += work;
         }
         while self.odd_work > SEARCHED
-            && let Some((rank, text)) = self.odd.pop_last()
+            && let Some((rank, gist)) = self.odd.pop_last()
         {
-            self.odd_work -= work(rank, &text);
+            self.odd_work -= gist.work();
             self.cut_off = Some(rank);
         }
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::{
-    chain::{MAX_LAYERS, Misreading, Writer},
+    chain::{MAX_LAYERS, Misreading, Writer, all_misreadings},
     gate::is_odd,
     judge::{Judge, Judged, TEMPERATURE, cost_of_place},
     propose::{Repair, propose},
@@ -14,6 +14,8 @@ use crate::{codec::Encoding, detect::Hints};
 
 /// How many repairs of a run the language model sees.
 const SHORTLIST: usize = 12;
+/// It sees none whose estimate is below this share of the best one, less this many nats.
+const FAR_BEHIND: (f32, f32) = (0.7, 10.0);
 
 /// The repair that won a run.
 pub(super) struct Found {
@@ -34,7 +36,7 @@ pub(super) struct Searched {
 
 pub(super) struct Search<'a> {
     pub hints: &'a Hints,
-    /// The misreadings to try, grouped by reader.
+    /// The misreadings to try as the outermost layer, grouped by reader.
     pub wanted: &'a [Misreading],
     /// Those that were found nearby.
     pub seen: &'a [Misreading],
@@ -75,16 +77,18 @@ impl Search<'_> {
         seen: &[Misreading],
     ) -> Vec<Judged> {
         let proposed = propose(text, range, self.wanted);
-        let shuffles = proposed.iter().filter(|repair| repair.chain[0].is_shuffle());
-        let mut deeper: Vec<Repair> =
-            shuffles.flat_map(|outer| self.beneath(outer, Misreading::is_shuffle)).collect();
-        let mut repairs = shortlist(proposed, SHORTLIST);
+        // A shuffle takes every letter, so only its longest run can hide another.
+        let shuffles =
+            proposed.iter().filter(|repair| repair.chain[0].is_shuffle()).chunk_by(|repair| repair.chain[0]);
+        let longest = shuffles.into_iter().filter_map(|(_, runs)| runs.max_by_key(|run| run.span.len()));
+        let mut deeper = longest.flat_map(|outer| self.beneath(outer, Misreading::is_shuffle)).collect_vec();
+        let mut repairs = shortlist(proposed);
         let first_utf8 = repairs.iter().position(|repair| repair.chain[0].writer == Writer::UTF_8);
         for (rank, repair) in repairs.iter_mut().enumerate() {
             judge.settle_spaces(repair);
             deeper.extend(self.deepen(repair, Some(rank) == first_utf8));
         }
-        repairs.extend(shortlist(deeper, SHORTLIST));
+        repairs.extend(shortlist(deeper));
 
         let weighed = repairs.into_iter().map(|repair| judge.weigh(repair, seen));
         let mut judged = weighed.update(|judged| judged.evidence -= self.caution).collect_vec();
@@ -110,10 +114,12 @@ impl Search<'_> {
 
     /// The repairs that undo one more layer, best first.
     fn beneath(&self, outer: &Repair, is_wanted: impl Fn(Misreading) -> bool) -> Vec<Repair> {
-        let wanted: Vec<Misreading> = self.wanted.iter().copied().filter(|&inner| is_wanted(inner)).collect();
+        let wanted =
+            all_misreadings().filter(|&inner| is_wanted(inner) && inner.is_allowed(self.hints)).collect_vec();
         let mut inner = propose(&outer.text, &(0..outer.text.len()), &wanted);
         inner.retain(|inner| {
-            inner.estimate > 0.0 && (inner.recovers_something() || outer.chain.contains(&inner.chain[0]))
+            inner.estimate > (-outer.estimate).max(0.0)
+                && (inner.recovers_something() || outer.chain.contains(&inner.chain[0]))
         });
         let mut judge = Judge::new(&outer.text, self.hints);
         let stack = |mut inner: Repair| {
@@ -134,16 +140,17 @@ impl Search<'_> {
             both.is_doubtful |= inner.is_doubtful;
             Some(both)
         };
-        shortlist(inner, SHORTLIST).into_iter().filter_map(stack).collect()
+        shortlist(inner).into_iter().filter_map(stack).collect()
     }
 }
 
-/// The `len` best by their estimates, each text once.
-fn shortlist(mut repairs: Vec<Repair>, len: usize) -> Vec<Repair> {
+/// The best by their estimates, each text once.
+fn shortlist(mut repairs: Vec<Repair>) -> Vec<Repair> {
     repairs.sort_by(|a, b| b.estimate.total_cmp(&a.estimate));
     let mut best: Vec<Repair> = Vec::new();
+    let least = repairs.first().map_or(0.0, |first| FAR_BEHIND.0 * first.estimate - FAR_BEHIND.1);
     for repair in repairs {
-        if best.len() == len {
+        if best.len() == SHORTLIST || repair.estimate < least {
             break;
         }
         match best.iter_mut().find(|better| better.span == repair.span && better.text == repair.text) {

@@ -65,6 +65,13 @@ pub(super) struct Undone {
     pub holes: Vec<Range<usize>>,
 }
 
+impl Undone {
+    /// The clusters that no obstacle parts.
+    pub fn runs(&self) -> impl Iterator<Item = &[Cluster]> {
+        self.clusters.chunk_by(|_, next| !next.after_obstacle)
+    }
+}
+
 /// What some bytes turn out to be.
 enum Decoded {
     Char(char),
@@ -119,15 +126,24 @@ impl Unread {
 
     /// `text` is what these bytes were made from.
     pub fn undo(&self, text: &str, writer: Writer) -> Undone {
-        // One such character is settled by trying both readers, but several may each need a different one.
-        if self.second_codes.len() > 1 && writer.encoding() != Encoding::UTF_8 {
-            return self.with_likelier_codes(writer.encoding()).undo(text, writer);
-        }
         let mut undone = Undone {
             text: String::with_capacity(text.len()),
             clusters: Vec::with_capacity(self.starts.len()),
             holes: Vec::new(),
         };
+        self.undo_into(text, writer, &mut undone);
+        undone
+    }
+
+    /// The same, in the memory of an earlier result.
+    pub fn undo_into(&self, text: &str, writer: Writer, undone: &mut Undone) {
+        // One such character is settled by trying both readers, but several may each need a different one.
+        if self.second_codes.len() > 1 && writer.encoding() != Encoding::UTF_8 {
+            return self.with_likelier_codes(writer.encoding()).undo_into(text, writer, undone);
+        }
+        undone.text.clear();
+        undone.clusters.clear();
+        undone.holes.clear();
         let (mut next, mut after_obstacle) = (0, false);
         for &start in &self.starts {
             if start < next {
@@ -135,7 +151,7 @@ impl Unread {
             }
             undone.text += &text[self.origins[next]..self.origins[start]];
             let (mark, holes) = (undone.text.len(), undone.holes.len());
-            if let Some((end, doubt)) = self.read_cluster(start, writer.encoding(), &mut undone) {
+            if let Some((end, doubt)) = self.read_cluster(start, writer.encoding(), undone) {
                 undone.clusters.push(Cluster {
                     garbled: self.origins[start]..self.origins[end],
                     undone: mark..undone.text.len(),
@@ -151,7 +167,6 @@ impl Unread {
             }
         }
         undone.text += &text[self.origins[next]..];
-        undone
     }
 
     /// Takes each second code that gives clearly commoner characters than the first.
