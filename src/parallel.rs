@@ -33,38 +33,63 @@ pub fn map_in_order<T: Send, R: Send, B>(
     if items.peek().is_none() {
         return sink(work(first));
     }
-    let threads = threads.unwrap_or_else(|| *CORES);
-    let (items, per_turn) = (Mutex::new(std::iter::once(first).chain(items)), AtomicUsize::new(1));
+    let (mut items, work) = (std::iter::once(first).chain(items), &work);
+    let (per_turn, arrived) = (&AtomicUsize::new(1), &Mutex::new(None));
+    let mut next_turn = || -> Option<Turn> {
+        let mut taken = items.by_ref().take(per_turn.load(Relaxed)).collect::<Vec<_>>().into_iter();
+        (taken.len() > 0).then_some(Box::new(move || {
+            // Items that turn slow tend to have large results, so the rest wait until they are wanted.
+            let (began, mut done) = (Instant::now(), Vec::new());
+            while (done.is_empty() || began.elapsed() < 8 * TURN)
+                && let Some(item) = taken.next()
+            {
+                done.push(work(item));
+            }
+            let fitting = TURN.div_duration_f32(began.elapsed()) * done.len() as f32;
+            per_turn.store((fitting as usize).clamp(1, 2 * done.len()), Relaxed);
+            Box::new(move || *arrived.lock().expect(SOUND) = Some((done, taken)))
+        }))
+    };
+    let mut flow = ControlFlow::Continue(());
+    take_turns(threads.unwrap_or_else(|| *CORES), &mut next_turn, &mut |deliver| {
+        deliver();
+        let (done, left) = arrived.lock().expect(SOUND).take().expect("it was just delivered");
+        flow = done.into_iter().chain(left.map(work)).try_for_each(&mut sink);
+        flow.is_continue()
+    });
+    flow
+}
+
+const SOUND: &str = "moving a value does not panic";
+
+/// Work for one thread. It gives what hands its results over.
+type Turn<'a> = Box<dyn FnOnce() -> Delivery<'a> + Send + 'a>;
+type Delivery<'a> = Box<dyn FnOnce() + Send + 'a>;
+
+/// Goes on while `receive` says so. This is not generic, since each kind of channel and thread is 40 KB of code.
+fn take_turns<'a>(
+    threads: usize,
+    next_turn: &mut (dyn FnMut() -> Option<Turn<'a>> + Send),
+    receive: &mut dyn FnMut(Delivery<'a>) -> bool,
+) {
+    let next_turn = &Mutex::new(next_turn);
     thread::scope(|scope| {
         let (tickets, in_order) = mpsc::sync_channel(2 * threads);
-        for _ in 0..threads {
-            let (tickets, items, work, per_turn) = (tickets.clone(), &items, &work, &per_turn);
+        for tickets in std::iter::repeat_n(tickets, threads) {
             // The ticket is queued while the lock is held, which is what keeps the order.
             let take = move || {
-                let mut items = items.lock().ok()?;
-                let taken: Vec<_> = items.by_ref().take(per_turn.load(Relaxed)).collect();
-                let (results, ticket) = mpsc::sync_channel(1);
-                (!taken.is_empty() && tickets.send(ticket).is_ok()).then(|| (taken.into_iter(), results))
+                let mut next_turn = next_turn.lock().ok()?;
+                let (turn, (results, ticket)) = (next_turn()?, mpsc::sync_channel(1));
+                tickets.send(ticket).is_ok().then_some((turn, results))
             };
             scope.spawn(move || {
-                while let Some((mut taken, results)) = take() {
-                    // Items that turn slow tend to have large results, so the rest wait until they are wanted.
-                    let (began, mut done) = (Instant::now(), Vec::new());
-                    while (done.is_empty() || began.elapsed() < 8 * TURN)
-                        && let Some(item) = taken.next()
-                    {
-                        done.push(work(item));
-                    }
-                    let fitting = TURN.div_duration_f32(began.elapsed()) * done.len() as f32;
-                    per_turn.store((fitting as usize).clamp(1, 2 * done.len()), Relaxed);
-                    let _ = results.send((done, taken));
+                while let Some((turn, results)) = take() {
+                    let _ = results.send(turn());
                 }
             });
         }
-        drop(tickets);
-        let turns = in_order.into_iter().map_while(|ticket| ticket.recv().ok());
-        turns.flat_map(|(done, left)| done.into_iter().chain(left.map(&work))).try_for_each(&mut sink)
-    })
+        in_order.into_iter().map_while(|ticket| ticket.recv().ok()).all(receive);
+    });
 }
 
 /// What a sink answers after a step that can fail.
