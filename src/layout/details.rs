@@ -224,8 +224,8 @@ fn cluster(bytes: &[u8], offset: Offset, reading: &Reading) -> Option<Line> {
     let index = cluster.iter().position(|unit| unit.span.contains(offset))?;
     let text: String = cluster.iter().flat_map(|unit| unit.chars()).collect();
     let line = Line::new().text(format!("{} of {}", index + 1, cluster.len()), Tone::Accent);
-    let line = match emojis::get(&text) {
-        Some(emoji) => line.text(format!(" in the emoji \"{}\"", emoji.name()), Tone::Plain),
+    let line = match unicode::emoji_name(&text) {
+        Some(name) => line.text(format!(" in the emoji \"{name}\""), Tone::Plain),
         None => line.text(" in ", Tone::Plain).append(flowed(cluster, Symbols::Unicode, |_| Highlight::None)),
     };
     Some(match text.nfc().exactly_one() {

@@ -32,7 +32,9 @@ pub fn clusters(mut units: &[Unit]) -> impl Iterator<Item = &[Unit]> {
 /// Adds a grapheme cluster to the end of a line.
 pub fn flow(line: &mut Line, cluster: &[Unit], symbols: Symbols, highlight: Highlight) {
     let chars = || cluster.iter().flat_map(|unit| unit.chars());
-    if symbols == Symbols::Joined && cluster.len() > 1 && emojis::get(&chars().collect::<String>()).is_some()
+    if symbols == Symbols::Joined
+        && cluster.len() > 1
+        && unicode::emoji_name(&chars().collect::<String>()).is_some()
     {
         let shapes = [Shape::Wide].into_iter().chain(std::iter::repeat(Shape::Accent));
         return chars()
