@@ -4,6 +4,7 @@
 
 pub mod charset;
 pub mod cut;
+pub mod descent;
 pub mod docs;
 pub mod groups;
 pub mod languages;

@@ -10,28 +10,15 @@ use itertools::Itertools;
 
 use super::{
     chain::{Misreading, Writer},
+    fitted::weights,
     misreader::{Misreader, ReadFrom},
     undo::HOLE,
 };
-
-/// With this much [`structure`] the text is UTF-8 whatever it says, and it too may be a list or a drawing.
-pub(super) const PROVEN: f32 = 10.0;
 
 /// The cost of the characters that a repair changes, as a list, a table or a drawing.
 ///
 /// Such text is so unlikely as language that nearly any change improves it. A repair must beat this too.
 pub(super) fn list_cost(text: &str, reader: Misreader, is_kept: impl Fn(char) -> bool) -> f32 {
-    const BEING_A_LIST: f32 = 8.0;
-    const REPEATED: f32 = 0.7;
-    const NEXT_IN_ORDER: f32 = 2.0;
-    const DRAWN_AGAIN: f32 = 4.0;
-    const ONE_OF_A_PAGE: f32 = 5.0;
-    /// Lists keep to one kind of character for long runs.
-    const OTHER_CLASS: f32 = 2.0;
-    const ONE_OF_THOUSANDS: f32 = 10.0;
-    const NEVER_LISTED: f32 = 12.0;
-    const INSIDE_WORD: f32 = 4.0;
-
     let sort = |c: char| {
         (CodePointMapData::<Script>::new().get(c), c.is_lowercase(), c.is_uppercase(), matches!(c, '─'..='▓'))
     };
@@ -40,32 +27,32 @@ pub(super) fn list_cost(text: &str, reader: Misreader, is_kept: impl Fn(char) ->
         let previous = std::mem::replace(&mut previous, c);
         let is_same_class = previous == ' ' || sort(previous) == sort(c);
         match c {
-            ..='\u{9F}' => 1.5 * NEVER_LISTED,
-            _ if c == previous => REPEATED,
-            _ if follows(previous, c, reader) => NEXT_IN_ORDER,
-            '─'..='▓' if text[..at].contains(c) => DRAWN_AGAIN,
-            '\u{E000}'..='\u{F8FF}' => NEVER_LISTED,
-            'ぁ'..='ㆎ' if is_same_class => ONE_OF_A_PAGE,
-            '\u{3000}'..='\u{FAFF}' | '！'..='～' => ONE_OF_THOUSANDS,
+            ..='\u{9F}' => 1.5 * weights().never_listed,
+            _ if c == previous => weights().listed_again,
+            _ if follows(previous, c, reader) => weights().listed_in_order,
+            '─'..='▓' if text[..at].contains(c) => weights().drawn_again,
+            '\u{E000}'..='\u{F8FF}' => weights().never_listed,
+            'ぁ'..='ㆎ' if is_same_class => weights().listed_from_page,
+            '\u{3000}'..='\u{FAFF}' | '！'..='～' => weights().listed_from_thousands,
             '\u{370}'..
                 if CodePointMapData::<GeneralCategory>::new().get(c) == GeneralCategory::Unassigned =>
             {
-                2.0 * NEVER_LISTED
+                2.0 * weights().never_listed
             }
-            '\u{10000}'.. => ONE_OF_THOUSANDS,
-            _ if is_same_class => ONE_OF_A_PAGE,
+            '\u{10000}'.. => weights().listed_from_thousands,
+            _ if is_same_class => weights().listed_from_page,
             _ if c.is_alphabetic() && previous.is_alphabetic() && sort(previous).0 != sort(c).0 => {
-                ONE_OF_A_PAGE + 2.0 * OTHER_CLASS
+                weights().listed_from_page + 2.0 * weights().listed_kind
             }
-            _ => ONE_OF_A_PAGE + OTHER_CLASS,
+            _ => weights().listed_from_page + weights().listed_kind,
         }
     });
     let touches = |&(a, b): &(char, char)| {
         (a.is_ascii_lowercase() && !is_kept(b)) || (b.is_ascii_lowercase() && !is_kept(a))
     };
-    BEING_A_LIST
+    weights().list
         + costs.sum::<f32>()
-        + INSIDE_WORD * text.chars().tuple_windows().filter(touches).unique().count() as f32
+        + weights().listed_in_word * text.chars().tuple_windows().filter(touches).unique().count() as f32
 }
 
 /// Whether `c` comes next in Unicode's order or in the reader's, or is the capital of the letter before.
@@ -82,9 +69,6 @@ fn follows(previous: char, c: char, reader: Misreader) -> bool {
 ///
 /// A drawing pays nothing, since its corners often are UTF-8: `├┤` in IBM437 is the bytes of ô.
 pub(super) fn structure(garbled: &str, repaired: &str, chain: &[Misreading]) -> f32 {
-    const EACH_CONTINUATION: f32 = 5.0;
-    /// Of all the letters that a list may put before a sign, these are the two that Latin-1 begins with.
-    const TELLTALE_LEAD: f32 = 4.0;
     if !chain.iter().all(|layer| layer.is_utf8_as_page()) || garbled.contains(|c| matches!(c, '─'..='▓'))
     {
         return 0.0;
@@ -98,8 +82,8 @@ pub(super) fn structure(garbled: &str, repaired: &str, chain: &[Misreading]) -> 
     // Beside a whole character, a lead byte before a lost one is the same pattern.
     let holes = if recovered.is_empty() { 0 } else { repaired.matches(HOLE).count() };
     let continuations = holes + recovered.iter().map(|c| c.len_utf8() - 1).sum::<usize>();
-    EACH_CONTINUATION * continuations.saturating_sub(1) as f32
-        + if garbled.contains(['Â', 'Ã']) { TELLTALE_LEAD } else { 0.0 }
+    weights().continuation * continuations.saturating_sub(1) as f32
+        + if garbled.contains(['Â', 'Ã']) { weights().telltale_lead } else { 0.0 }
 }
 
 /// The share of the changed letters' evidence that is independent.
@@ -111,7 +95,8 @@ pub(super) fn independent_share(text: &str, is_kept: impl Fn(char) -> bool) -> f
     let all = text.chars().filter(|&c| !is_kept(c)).count();
     let words = text.split([' ', ',', '.']).filter(|word| !word.is_ascii()).sorted_unstable().dedup();
     let letters = words.flat_map(str::chars).filter(|&c| !is_kept(c)).sorted_unstable();
-    let independent: f32 = letters.dedup_with_count().map(|(count, _)| (count as f32).powf(0.6)).sum();
+    let independent: f32 =
+        letters.dedup_with_count().map(|(count, _)| (count as f32).powf(weights().independence)).sum();
     if all == 0 { 1.0 } else { independent / all as f32 }
 }
 
@@ -155,10 +140,12 @@ pub(super) fn reads_as_words(line: &str, span: &Range<usize>) -> bool {
 pub(super) fn innocence(text: &str, span: &Range<usize>, misreading: Misreading) -> f32 {
     let garbled = &text[span.clone()];
     match reads_as_words(text, span) {
-        true if garbled.contains('Ã') => 8.0,
-        true => 12.0,
-        false if misreading.writer != Writer::UTF_8 && is_lone_sign(garbled) => 8.0,
-        false if misreading.reader.encoding().is_single_byte() && is_lone_pair(garbled) => 5.0,
+        true if garbled.contains('Ã') => weights().sound_words_in_a_tilde,
+        true => weights().sound_words,
+        false if misreading.writer != Writer::UTF_8 && is_lone_sign(garbled) => weights().lone_sign,
+        false if misreading.reader.encoding().is_single_byte() && is_lone_pair(garbled) => {
+            weights().lone_pair
+        }
         false => 0.0,
     }
 }

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::{
     chain::{Misreading, Writer},
     fields::LONGEST,
+    fitted::weights,
     misreader::ReadFrom,
     propose::Repair,
     undo::{HOLE, LOST, Unread},
@@ -13,14 +14,10 @@ use crate::language::{Language, Languages, Tally, char_cost};
 
 /// How sure every hole must be for the filled text to be written.
 const SURE: f32 = 0.99;
-/// The model is surer of a character than it has a right to be; dividing by this makes up for it.
-const TEMPERATURE: f32 = 1.3;
 /// How many characters the model tries in a hole.
 const TRIED: usize = 40;
 /// How many characters on either side of a hole it reads.
 const REACH: usize = 5;
-/// What a closing quotation mark gains, in nats, while its partner is open.
-const CLOSES: f32 = 5.0;
 const QUOTES: [[char; 2]; 3] = [['“', '”'], ['「', '」'], ['『', '』']];
 
 pub(super) struct Filling {
@@ -97,7 +94,11 @@ fn pick(chars: &mut [char], at: usize, choices: &[char], all: &mut [(Language, f
     let scores = choices.iter().map(|&c| {
         let tally = window(c);
         let score = rest.iter().map(|&(one, rest)| rest + tally.log_prob(one)).fold(f32::MIN, f32::max);
-        ((score + if closer == Some(c) { CLOSES } else { 0.0 }) / TEMPERATURE, c)
+        (
+            (score + if closer == Some(c) { weights().closing_mark } else { 0.0 })
+                / weights().fill_temperature,
+            c,
+        )
     });
     let scores = scores.collect_vec();
     let Some(&(best, c)) = scores.iter().rev().max_by(|a, b| a.0.total_cmp(&b.0)) else { return 0.0 };

@@ -16,6 +16,7 @@ use super::{
     chain::{Chain, Misreading},
     deliberate::{is_deliberate, lists_characters},
     fields::{self, Fields, LONGEST},
+    fitted::weights,
     gate::is_odd,
     gist::Gist,
     judge::{plausibility, scored},
@@ -30,16 +31,12 @@ use super::{
 };
 use crate::detect::Hints;
 
-/// Nobody has said of a file, as of pasted text, that something in it is garbled. This is the evidence that it costs.
-const UNASKED: f32 = 3.0;
 /// Below this confidence a run has so many rivals that it is more likely noise.
 const LIKELY: f32 = 0.3;
 /// From this confidence on, a repair that fell short alone may stand with the help of its file.
 const NEARLY: f32 = LIKELY / 2.0;
 /// How many of the oddest fields are searched for chains to learn, and how many the chains are tried on.
 const ODDEST: (usize, usize) = (16, 64);
-/// What a cell gains, in nats, when another of its line is garbled in the same way.
-const SAME_LINE: f32 = 4.0;
 
 /// Takes a passage of a file, with a number that grows with its place there. It may be called from several threads.
 pub type Visit<'a> = &'a (dyn Fn(&str, usize) + Sync);
@@ -71,7 +68,7 @@ pub struct Finder {
 impl Finder {
     /// Learns a file. `read` hands over each of its passages, and is called up to three times.
     pub fn learn(hints: &Hints, read: impl Fn(Visit)) -> Self {
-        Self::with_caution(hints, UNASKED, read)
+        Self::with_caution(hints, weights().unasked, read)
     }
 
     pub(super) fn with_caution(hints: &Hints, caution: f32, read: impl Fn(Visit)) -> Self {
@@ -231,7 +228,7 @@ impl Finder {
             .lessons
             .first()
             .filter(|lesson| lesson.is_common)
-            .map_or(0.0, |lesson| lesson.odds.max(SAME_LINE));
+            .map_or(0.0, |lesson| lesson.odds.max(weights().same_line));
         let is_better = learnt.is_empty()
             || (!searched.is_empty() && likelihood(&searched) > likelihood(&learnt) + favour);
         (if is_better { searched } else { learnt }, true)
@@ -249,19 +246,25 @@ impl Finder {
                     Replayed::new(cell, &lesson.chain, &self.hints).filter(|new| new.changes(cell))?;
                 // The odds are those of cells that come out as the file's language. Chinese 同 is UTF-8 for a lone accent.
                 let is_usual = lesson.is_whole || replayed.is_fluent(lesson.language);
-                let odds = if is_usual { lesson.odds } else { lesson.odds.min(-SAME_LINE) };
+                let odds = if is_usual { lesson.odds } else { lesson.odds.min(-weights().same_line) };
                 Some((replayed.gain(cell, lesson.language) + odds, lesson, replayed))
             });
             (readings.rev().max_by(|a, b| a.0.total_cmp(&b.0)), range)
         });
         let cells = cells.collect_vec();
-        let sure =
-            cells.iter().filter_map(|(best, _)| best.as_ref()).filter(|(evidence, ..)| *evidence > SAME_LINE);
+        let sure = cells
+            .iter()
+            .filter_map(|(best, _)| best.as_ref())
+            .filter(|(evidence, ..)| *evidence > weights().same_line);
         let sure = sure.map(|&(_, lesson, _)| &lesson.chain).dedup().collect_vec();
         let (mut found, mut is_settled) = (Vec::new(), true);
         for (best, cell) in cells {
             let best = best.map(|(evidence, lesson, replayed)| {
-                (evidence + if sure.contains(&&lesson.chain) { SAME_LINE } else { 0.0 }, lesson, replayed)
+                (
+                    evidence + if sure.contains(&&lesson.chain) { weights().same_line } else { 0.0 },
+                    lesson,
+                    replayed,
+                )
             });
             match best.filter(|&(evidence, ..)| evidence > 0.0) {
                 Some((evidence, lesson, replayed))

@@ -174,7 +174,7 @@ pub(super) fn rises(text: &str, least: i32) -> Vec<Rise> {
 }
 
 /// Whether it would be no surprise if the text were garbled, although it may not be worth a search on its own.
-pub(super) fn is_odd(text: &str) -> bool {
+pub fn is_odd(text: &str) -> bool {
     let (mut oddness, mut peak) = (Oddness::new(), 0);
     walk(text, |block| {
         for (_, bytes) in block {

@@ -8,7 +8,8 @@ use std::{collections::HashMap, ops::Range};
 
 use super::{
     chain::{Misreading, Writer},
-    coincidence::{PROVEN, independent_share, innocence, is_clean_edge, list_cost, structure},
+    coincidence::{independent_share, innocence, is_clean_edge, list_cost, structure},
+    fitted::weights,
     gate::is_odd,
     propose::Repair,
     undo::HOLE,
@@ -17,26 +18,6 @@ use crate::{
     detect::Hints,
     language::{self, Languages},
 };
-
-/// The model is surer than it has a right to be; dividing by this gives honest confidences.
-pub(super) const TEMPERATURE: f32 = 2.0;
-
-/// What any repair must gain, since most text is healthy.
-const ANY_REPAIR: f32 = 5.0;
-const EXTRA_LAYER: f32 = 1.0;
-/// A second accident of another kind is rarer than the same one twice.
-const OTHER_KIND: f32 = 3.0;
-const EACH_HOLE: f32 = 2.0;
-
-/// Mojibake usually takes all of a line, and nearly always all of a word.
-const PART_OF_LINE: f32 = 2.0;
-const PART_OF_WORD: f32 = 8.0;
-/// The same in Chinese and Japanese, where the cut may well be between words.
-const PART_OF_PHRASE: f32 = 4.0;
-/// How much cheaper a misreading is once it has been found nearby.
-const SEEN_NEARBY: f32 = 3.0;
-/// For a legacy encoding's text that is not in one of that encoding's languages.
-const UNUSUAL_LANGUAGE: f32 = 6.0;
 
 /// Below this a repair is not even a runner-up, and the dearer tests are skipped.
 const HOPELESS: f32 = -8.0;
@@ -78,7 +59,7 @@ impl<'a> Judge<'a> {
         let cost = self.cost(&repair, seen);
         let structure = structure(garbled, &repair.text, &repair.chain);
         let mut evidence = repaired - standing - cost;
-        let is_proven = structure >= PROVEN && repair.doubt == 0.0;
+        let is_proven = structure >= weights().proven && repair.doubt == 0.0;
         if evidence > HOPELESS || is_proven {
             let is_kept = |c: char| c.is_ascii() || repair.shared.contains(c);
             let kept: String = garbled.chars().filter(|&c| is_kept(c)).collect();
@@ -100,7 +81,7 @@ impl<'a> Judge<'a> {
             return plausibility(text, self.hints);
         }
         let usual = language::score(text, Languages::of(writer.encoding())).log_prob;
-        usual.max(plausibility(text, self.hints) - UNUSUAL_LANGUAGE)
+        usual.max(plausibility(text, self.hints) - weights().unusual_language)
     }
 
     /// The further evidence that is asked for when the text looks right as it stands.
@@ -108,24 +89,27 @@ impl<'a> Judge<'a> {
         let is_odd = is_odd(&self.text[repair.span.start..self.text.ceil_char_boundary(repair.span.end + 1)]);
         let by_shape = match repair.chain[0].is_of_latin_page() {
             _ if is_odd => 0.0,
-            // Turkmen `ýa` is healthy, although it looks like misread Turkish.
-            true => 9.0,
-            false => 5.0,
+            true => weights().sound_latin,
+            false => weights().sound_text,
         };
         by_shape + innocence(self.text, &repair.span, repair.chain[0])
     }
 
     fn cost(&self, repair: &Repair, seen: &[Misreading]) -> f32 {
-        let mut cost = ANY_REPAIR - EXTRA_LAYER;
+        let mut cost = weights().any_repair - weights().extra_layer;
         for (layer, misreading) in repair.chain.iter().enumerate() {
-            cost += EXTRA_LAYER;
+            cost += weights().extra_layer;
             if !repair.chain[..layer].contains(misreading) {
-                cost += if layer > 0 { misreading.cost().max(0.0) + OTHER_KIND } else { misreading.cost() };
-                cost -= if seen.contains(misreading) { SEEN_NEARBY } else { 0.0 };
+                cost += if layer > 0 {
+                    misreading.cost().max(0.0) + weights().other_kind
+                } else {
+                    misreading.cost()
+                };
+                cost -= if seen.contains(misreading) { weights().seen_nearby } else { 0.0 };
             }
         }
         cost + repair.doubt
-            + EACH_HOLE * repair.text.matches(HOLE).count() as f32
+            + weights().hole * repair.text.matches(HOLE).count() as f32
             + cost_of_place(self.text, &repair.span)
     }
 
@@ -135,9 +119,6 @@ impl<'a> Judge<'a> {
     /// was dropped, which leaves a hole.
     pub fn settle_spaces(&self, repair: &mut Repair) {
         const REACH: usize = 32;
-        const MERGED: f32 = 1.0;
-        const DROPPED: f32 = 8.0;
-        const CLOSE: f32 = 3.0;
         /// Each choice takes the language model, and no real text has this many.
         const BYTES_PER_SPACE: usize = 10;
         if repair.open_spaces.len() > 3 + repair.span.len() / BYTES_PER_SPACE {
@@ -155,17 +136,17 @@ impl<'a> Judge<'a> {
             if c == HOLE || c.is_whitespace() || right.is_empty() || right.starts_with(' ') {
                 continue;
             }
-            let mut choices = vec![(c.to_string(), 0.0), (format!("{c} "), MERGED)];
+            let mut choices = vec![(c.to_string(), 0.0), (format!("{c} "), weights().merged_space)];
             // The byte that is dropped most is the last of ”, which leaves the first two of †.
             if c == '†' {
-                choices.push((format!("{HOLE} "), DROPPED));
+                choices.push((format!("{HOLE} "), weights().dropped_byte));
             }
             for (middle, cost) in &mut choices {
                 *cost -= language::score(&scored([&left, middle, &right]), Languages::ALL).log_prob;
             }
             choices.sort_by(|a, b| a.1.total_cmp(&b.1));
             // The model knows where spaces go only in the commonest alphabets, and in scripts that have none.
-            repair.is_doubtful |= choices[1].1 - choices[0].1 < CLOSE
+            repair.is_doubtful |= choices[1].1 - choices[0].1 < weights().close_space
                 || !matches!(c, '\0'..='\u{6FF}' | 'ก'..='๛' | '\u{2000}'..='鿿');
             repair.text.replace_range(start..end, &choices[0].0);
         }
@@ -177,12 +158,12 @@ pub(super) fn cost_of_place(text: &str, span: &Range<usize>) -> f32 {
     let (before, after) = (&text[..span.start], &text[span.end..]);
     let cut = |neighbour: Option<char>| match neighbour {
         Some(c) if is_clean_edge(c) => 0.0,
-        Some(c) if !c.is_alphabetic() => PART_OF_PHRASE,
-        Some('\u{3000}'..) => PART_OF_PHRASE,
-        Some(_) => PART_OF_WORD,
+        Some(c) if !c.is_alphabetic() => weights().part_of_phrase,
+        Some('\u{3000}'..) => weights().part_of_phrase,
+        Some(_) => weights().part_of_word,
         None => 0.0,
     };
-    let line = if before.is_ascii() && after.is_ascii() { 0.0 } else { PART_OF_LINE };
+    let line = if before.is_ascii() && after.is_ascii() { 0.0 } else { weights().part_of_line };
     line + cut(before.chars().next_back()) + cut(after.chars().next())
 }
 

@@ -5,7 +5,8 @@ use itertools::Itertools;
 use super::{
     accents::is_foreign,
     chain::{Chain, Misreading, Writer, all_misreadings},
-    judge::{TEMPERATURE, scored},
+    fitted::weights,
+    judge::scored,
     lesson::{Lesson, Replayed},
     replay::replay,
 };
@@ -16,19 +17,9 @@ use crate::{
 
 /// The most chains that are learnt. Text that suffered others is still searched line by line.
 const MOST_LESSONS: usize = 6;
-/// The odds of a cell in a file that is garbled as a whole, in nats.
-const WHOLE: f32 = 16.0;
 /// So many cells are no accident, and fewer will do for a chain that the gate may miss.
 const FEW: usize = 2;
 const MANY: usize = 8;
-/// What a cell must gain more under a chain that hardly any other has suffered. It falls to nothing at [`MANY`].
-const NEWNESS: f32 = 14.0;
-/// How much likelier it is that all of a file suffered a chain than that any one other share did.
-const WHOLE_IS_USUAL: f32 = 1.0;
-/// What a chain must gain beyond its own cost when no line shows it alone.
-const PROOF: f32 = 4.0;
-/// How much better than the pooled model a language must explain each letter for the text to be in it.
-const FLUENT: f32 = 0.35;
 
 /// Less text than this cannot show what language it is in.
 const FEWEST_LETTERS: usize = 24;
@@ -65,7 +56,7 @@ pub(super) fn lessons(mut cells: Vec<&str>, mut suspicions: Vec<Suspicion>, hint
         });
         let Some(Trial { mut lesson, mended, .. }) = best else { break };
         if !lessons.is_empty() && lesson.is_whole {
-            (lesson.is_whole, lesson.odds) = (false, TEMPERATURE * (mended.len() as f32).ln());
+            (lesson.is_whole, lesson.odds) = (false, weights().temperature * (mended.len() as f32).ln());
         }
         suspicions.retain(|suspicion| suspicion.chain != lesson.chain && !lesson.is_whole);
         // Where a reader has two codes for a character, each cell may need either.
@@ -130,27 +121,29 @@ impl Trial {
         // That many cells all have the pattern of UTF-8 outweighs whatever a few of them say.
         let is_patterned = chain[chain.len() - 1].writer == Writer::UTF_8 && gains.len() >= MANY;
         let floor = if is_patterned { 0.0 } else { f32::MIN };
-        let as_whole = gains.iter().map(|gain| gain.max(floor)).sum::<f32>() / TEMPERATURE + WHOLE_IS_USUAL;
+        let as_whole = gains.iter().map(|gain| gain.max(floor)).sum::<f32>() / weights().temperature
+            + weights().whole_is_usual;
         // The commonest chain of all needs only one plain cell, if no other speaks against it.
         let is_usual = chain[0].is_utf8_as_page()
             && chain[0].reader.is_western()
             && gains.len() > 1
             && gains.iter().all(|&gain| gain > 0.0);
-        let is_clear =
-            is_usual || gains.len() >= MANY || gains.iter().filter(|&&gain| gain > NEWNESS).count() >= FEW;
+        let is_clear = is_usual
+            || gains.len() >= MANY
+            || gains.iter().filter(|&&gain| gain > weights().newness).count() >= FEW;
         let is_enough = gains.len() > FEW || chain[0].is_utf8_as_page();
         let is_whole = impossible.is_empty() && as_whole >= as_rows && is_clear && is_enough;
         let odds = match (is_whole, is_patterned) {
             (true, true) => f32::from(u16::MAX),
-            (true, false) => WHOLE,
+            (true, false) => weights().whole,
             (false, _) => {
-                TEMPERATURE * (share / (1.0 - share)).ln()
-                    - NEWNESS * (1.0 - share * gains.len() as f32 / MANY as f32).max(0.0)
+                weights().temperature * (share / (1.0 - share)).ln()
+                    - weights().newness * (1.0 - share * gains.len() as f32 / MANY as f32).max(0.0)
             }
         };
         let mended = changed.into_iter().zip(gains).filter(|(_, gain)| gain + odds > 0.0);
         let mended = mended.map(|((index, replayed), _)| (index, replayed.mended)).collect_vec();
-        let cost = chain.iter().unique().map(|layer| layer.cost()).sum::<f32>() / TEMPERATURE;
+        let cost = chain.iter().unique().map(|layer| layer.cost()).sum::<f32>() / weights().temperature;
         (!mended.is_empty()).then(|| Self {
             lesson: Lesson {
                 chain: chain.clone(),
@@ -191,8 +184,8 @@ impl Trial {
         let (garbled, mended) = (scored(["", &distinct_words(&garbled), ""]), distinct_words(&mended));
         let gain = language::score(&mended, (*language).into()).log_prob - language::generous(&garbled);
         let Fluency { accented, plain } = language::fluency(&mended, *language);
-        let is_fluent = (accented.letters == 0 || accented.mean() > FLUENT)
-            && accented.nats + plain.nats > FLUENT * (accented.letters + plain.letters) as f32;
+        let is_fluent = (accented.letters == 0 || accented.mean() > weights().fluent)
+            && accented.nats + plain.nats > weights().fluent * (accented.letters + plain.letters) as f32;
         if was_found && !last.is_of_latin_page() && !last.is_valid_by_chance() {
             // Lone signs in test data come out as lone letters, and some of those are words.
             let is_letter = |c: char| !c.is_ascii() && c.is_alphabetic();
@@ -200,8 +193,8 @@ impl Trial {
                 && mended.chars().tuple_windows().any(|(a, b)| is_letter(a) && is_letter(b));
         }
         let is_long = accented.letters + plain.letters >= FEWEST_LETTERS;
-        self.evidence > PROOF
-            && gain > PROOF + last.cost()
+        self.evidence > weights().proof
+            && gain > weights().proof + last.cost()
             && is_fluent
             && is_long
             && self.leaves_little(cells)
@@ -242,7 +235,7 @@ fn likeliest_share(gains: &[f32]) -> (f32, f32) {
     const ROUNDS: usize = 12;
     // The log of the chance of each cell, and the part of that for its being garbled.
     let split = |gain: f32, share: f32| {
-        let (garbled, healthy) = (gain / TEMPERATURE + share.ln(), (1.0 - share).ln());
+        let (garbled, healthy) = (gain / weights().temperature + share.ln(), (1.0 - share).ln());
         let both = garbled.max(healthy) + (-(garbled - healthy).abs()).exp().ln_1p();
         (both, (garbled - both).exp())
     };

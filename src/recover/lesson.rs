@@ -2,7 +2,8 @@
 
 use super::{
     chain::{Chain, Writer},
-    coincidence::{PROVEN, has_latin_word, innocence, is_table, list_cost, structure},
+    coincidence::{has_latin_word, innocence, is_table, list_cost, structure},
+    fitted::weights,
     gate::is_odd,
     judge::scored,
     propose::Repair,
@@ -15,8 +16,6 @@ use crate::{
 
 /// The gain in nats for each layer of a repair that the pattern of UTF-8 leaves no doubt about.
 const UNMISTAKABLE: f32 = 30.0;
-/// What it costs that a cell is not in the file's language.
-const OTHER_LANGUAGE: f32 = 4.0;
 
 /// A chain that the file is known to have suffered.
 pub(super) struct Lesson {
@@ -47,7 +46,7 @@ impl Replayed {
         let garbled = &cell[repair.span.clone()];
         let is_unmistakable = !is_shaky
             && chain.iter().all(|layer| layer.is_utf8_as_page())
-            && (structure(garbled, &repair.text, chain) >= PROVEN
+            && (structure(garbled, &repair.text, chain) >= weights().proven
                 || (repair.doubt == 0.0 && is_odd(garbled) && !garbled.contains(|c| matches!(c, '─'..='▓'))))
             && innocence(cell, &repair.span, chain[0]) == 0.0;
         let parts = [&cell[..repair.span.start], &repair.text, &cell[repair.span.end..]];
@@ -69,7 +68,8 @@ impl Replayed {
             tally.add(text.chars());
             tally
         };
-        let in_any = |tally: &Tally| tally.log_prob(language).max(tally.best().log_prob - OTHER_LANGUAGE);
+        let in_any =
+            |tally: &Tally| tally.log_prob(language).max(tally.best().log_prob - weights().other_language);
         let mut standing = in_any(&tally(&scored(["", cell, ""])));
         if !has_latin_word(text) {
             let ascii = cell.replace(|c: char| !c.is_ascii(), "");
@@ -77,7 +77,7 @@ impl Replayed {
                 standing.max(in_any(&tally(&ascii)) - list_cost(cell, chain[0].reader, |c| c.is_ascii()));
         }
         if chain[chain.len() - 1].writer == Writer::UTF_8 {
-            let mended = in_any(&tally(mended)).max(language::generous(mended) - OTHER_LANGUAGE);
+            let mended = in_any(&tally(mended)).max(language::generous(mended) - weights().other_language);
             mended - standing - doubt - innocence(text, span, chain[0])
         } else {
             tally(mended).log_prob(language) - standing - doubt

@@ -27,6 +27,7 @@ mod explain;
 mod fields;
 mod fill;
 mod finder;
+mod fitted;
 mod gate;
 mod gist;
 mod judge;
@@ -41,6 +42,7 @@ mod run;
 mod sample;
 mod search;
 mod undo;
+mod weights;
 
 pub(crate) use chain::in_words;
 pub use chain::{Chain, Misreading};
@@ -60,7 +62,9 @@ pub mod fitting {
     pub use super::{
         chain::all_misreadings,
         fields::may_separate,
-        gate::{CLASSES, ODD, PER_NAT, SLOTS, slot, walk},
+        fitted::{FITTED, IN_USE},
+        gate::{CLASSES, ODD, PER_NAT, SLOTS, is_odd, slot, walk},
         lost::MARKS as LOST_MARKS,
+        weights::RepairWeights,
     };
 }

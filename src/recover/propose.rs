@@ -8,6 +8,7 @@ use super::{
     chain::{Chain, Misreading},
     coincidence::reads_as_words,
     fields::cells,
+    fitted::weights,
     gate::{Oddness, PER_NAT},
     misreader::Misreader,
     undo::{Cluster, HOLE, Undone, Unread, shifted},
@@ -69,14 +70,6 @@ impl Repair {
     }
 }
 
-/// The cheap cost of a hole, besides its doubt.
-const HOLE_COST: f32 = 3.0;
-/// The most that a character costs when its bytes have the pattern of UTF-8.
-const VOUCHED_FOR: f32 = 7.0;
-/// The most that oddness adds to it.
-const ODDEST_PAIR: f32 = 6.0;
-const SPACES_FOR_A0: f32 = 4.0;
-const SPACES_ALONE: f32 = 12.0;
 /// How much of a word's ASCII is taken into a repair, so that reports show whole words.
 const WORD_REACH: usize = 24;
 
@@ -171,10 +164,11 @@ pub(super) fn is_distinct(reader: Misreader, text: &str) -> bool {
 /// The cheap cost of `c` after `previous`: how rare it is, and how odd there.
 fn cost(previous: char, c: char) -> f32 {
     match c {
-        HOLE => HOLE_COST,
+        HOLE => weights().cheap_hole,
         '\u{FEFF}' => 0.0,
         _ => {
-            language::char_cost(c) + (Oddness::of_pair(previous, c) as f32 / PER_NAT).clamp(0.0, ODDEST_PAIR)
+            language::char_cost(c)
+                + (Oddness::of_pair(previous, c) as f32 / PER_NAT).clamp(0.0, weights().oddest_pair)
         }
     }
 }
@@ -198,7 +192,7 @@ fn gain(
     cluster: &Cluster,
     misreading: Misreading,
 ) -> f32 {
-    let dearest = if misreading.is_utf8_as_page() { VOUCHED_FOR } else { f32::INFINITY };
+    let dearest = if misreading.is_utf8_as_page() { weights().vouched_for } else { f32::INFINITY };
     let after = usize::from(undone.as_bytes().get(cluster.undone.end).is_some_and(u8::is_ascii));
     let garbled_end = (cluster.garbled.end + after).min(costs.len() - 1);
     let mut gain = costs[garbled_end] - costs[cluster.garbled.start] - cluster.doubt;
@@ -212,8 +206,6 @@ fn gain(
 /// The ranges of a run to offer: the best way to convert some clusters and keep others, where each
 /// change between the two has a price, and the whole run if that is a fair rival.
 fn choose(text: &str, clusters: &[Cluster], gains: &[f32], misreading: Misreading) -> Vec<Range<usize>> {
-    const BETWEEN_WORDS: f32 = 5.0;
-    const INSIDE_WORD: f32 = 12.0;
     /// The cheap cost knows no words, so a run that it mildly dislikes may still be right.
     const HOPELESS: f32 = -4.0;
 
@@ -225,7 +217,11 @@ fn choose(text: &str, clusters: &[Cluster], gains: &[f32], misreading: Misreadin
             let gap = &text[clusters[before].garbled.end..clusters[index].garbled.start];
             // Chinese and Japanese have no spaces to change at.
             let is_wide = text[clusters[index].garbled.start..].starts_with(|c| c >= '\u{3000}');
-            if is_wide || gap.contains(|c: char| !c.is_alphabetic()) { BETWEEN_WORDS } else { INSIDE_WORD }
+            if is_wide || gap.contains(|c: char| !c.is_alphabetic()) {
+                weights().between_words
+            } else {
+                weights().inside_word
+            }
         });
         changes.push([converted - price > kept, kept - price > converted]);
         (kept, converted) = (kept.max(converted - price), converted.max(kept - price) + gain);
@@ -290,9 +286,9 @@ pub(super) fn cut_out(text: &str, undone: &str, clusters: &[Cluster], misreading
         0 => 0.0,
         // Any letter may stand before a space. Only à and the no-break space are common enough to go on alone.
         all if all == clusters.len() && !text[first.garbled.clone()].starts_with(['Â', 'Ã']) => {
-            SPACES_ALONE
+            weights().spaces_alone
         }
-        _ => SPACES_FOR_A0,
+        _ => weights().spaces_for_a0,
     };
     Repair {
         span,

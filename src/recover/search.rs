@@ -6,8 +6,9 @@ use itertools::Itertools;
 
 use super::{
     chain::{MAX_LAYERS, Misreading, Writer, all_misreadings},
+    fitted::weights,
     gate::is_odd,
-    judge::{Judge, Judged, TEMPERATURE, cost_of_place},
+    judge::{Judge, Judged, cost_of_place},
     propose::{Repair, propose},
 };
 use crate::{codec::Encoding, detect::Hints};
@@ -177,7 +178,7 @@ fn weigh_rivals(best: Judged, others: Vec<Judged>) -> Found {
         let is_same = |other: &Repair| other.span == repair.span && other.text == repair.text;
         let overlaps = repair.span.start < span.end && span.start < repair.span.end;
         if overlaps && !is_same(&best.repair) && !rivals.iter().any(|(rival, _)| is_same(rival)) {
-            let by_model = (gain + cost - best.gain - best.cost) / TEMPERATURE;
+            let by_model = (gain + cost - best.gain - best.cost) / weights().temperature;
             rivals.push((repair, (by_model + best.cost - cost).min(0.0).exp()));
         }
     }
@@ -190,5 +191,5 @@ fn weigh_rivals(best: Judged, others: Vec<Judged>) -> Found {
 
 pub(super) fn logistic(evidence: f32) -> f32 {
     // A model is never certain.
-    0.999 / (1.0 + (-evidence / TEMPERATURE).exp())
+    0.999 / (1.0 + (-evidence / weights().temperature).exp())
 }

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::{
     chain::Writer,
+    fitted::weights,
     misreader::{Misreader, ReadFrom},
 };
 use crate::{
@@ -20,9 +21,6 @@ pub(super) const HOLE: char = char::REPLACEMENT_CHARACTER;
 pub(super) const LOST: u8 = 0x1A;
 const FOREIGN: u8 = 0x00;
 
-/// The cost in nats of each surviving byte in a hole. Without it, any text would improve by turning into holes.
-const EACH_SWALLOWED_BYTE: f32 = 3.5;
-const UNMARKED_LOSS: f32 = 10.0;
 const NO_CHARACTER: f32 = 30.0;
 /// A closer choice between two codes is left to the judge, which sees the words.
 const CLEARLY_COMMONER: f32 = 2.0;
@@ -204,8 +202,8 @@ impl Unread {
             let surviving = bytes[..len].iter().filter(|&&byte| byte != LOST).count() as f32;
             let (c, cost) = match token {
                 Decoded::Char(c) => (c, 0.0),
-                Decoded::Hole => (HOLE, EACH_SWALLOWED_BYTE * surviving),
-                Decoded::Cut => (HOLE, EACH_SWALLOWED_BYTE * surviving + UNMARKED_LOSS),
+                Decoded::Hole => (HOLE, weights().swallowed_byte * surviving),
+                Decoded::Cut => (HOLE, weights().swallowed_byte * surviving + weights().unmarked_loss),
             };
             doubt += cost;
             undone.text.push(c);
