@@ -94,42 +94,9 @@ const REAL_WITH_HOLES: &[(&str, &str, &str)] = &[
     ("ƒeƒXƒg‚Å‚·�B‚æ‚ë‚µ‚\u{AD}", "テストです�よろしく", "テストです。よろしく"),
 ];
 
-const MUST_NOT_CHANGE: &[&str] = &[
-    "Të gjithë fëmijët kanë të drejtë për shkollë",
-    "Þórður á Ísafirði þýðir ævintýri",
-    "Jäääär töööö õueaiaäär",
-    "ᎣᏏᏲ ᏙᎯᏧ",
-    "Hôm nay trời rất đẹp",
-    "Îți mulțumesc, ÎNCĂ… DOUĂ»",
-    "«\u{A0}Il a été décidé\u{A0}» déjà…\u{A0}»",
-    "ELA É MINHA IRMÃ… AMANHÃ”",
-    "O IRMÃ O, A MAÇÃ E O PÃO, IRMÃ?",
-    "TÄMÄ\u{A0}ON\u{A0}HYVÄ\u{A0}PÄIVÄ",
-    "CAFÉ® is ours, PERCHÉ… E COSÌ…",
-    "„Fuß“ und „groß“, Spaß…",
-    "СІМ’Я ВІД ЦІЄЇ ДІЇ",
-    "ОЗП < 64 кБ, FLASH < 64 кБ, EEPROM < 64 кБ",
-    "\x1B[0m the top \u{97} row",
-    "ГОСТ Р ИСО/МЭК, ФГУП ВНИИФТРИ",
-    "关关雎鸠，在河之洲。窈窕淑女，君子好逑。",
-    "进击の巨人",
-    "用C语言和Go写，每N秒没bug",
-    "大韓民國은 民主共和國이다",
-    "ﾊﾝｶｸｶﾀｶﾅ ｷﾀ━━━(ﾟ∀ﾟ)━━━!!",
-    "(╯°□°）╯︵ ┻━┻",
-    r"¯\_(ツ)_/¯",
-    "(¬‿¬) ¬¬ (>¬ó)",
-    "°º¤ø,¸¸,ø¤º°`°º¤ø,¸,ø¤°º¤ø",
-    "├┤├┤├┤ ┼┐┼┐ ╟╢╟╢",
-    "████████████████████████████████████████████████",
-    "Hé££ø wø®£ð ßäßÿ",
-    "so we get x = √π here",
-    "buy 2×£10 tickets at 25°C",
-    "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏ",
-    "фФ ыЫ вВ аА пП рР оО лЛ дД",
-    "镧铈镨钕钷钐铕钆铽镝钬铒铥镱镥",
-    "冠官寬慣棺款灌琯瓘管罐菅觀貫關館",
-];
+fn must_not_change() -> impl Iterator<Item = &'static str> + Clone {
+    eval::text::ODD_BUT_HEALTHY.lines().chain(["\x1B[0m the top \u{97} row"])
+}
 
 /// Garbled text that is left as it is, and what it should be.
 const KNOWN_FAILURES: &[(&str, &str)] = &[
@@ -226,7 +193,7 @@ fn synthetic_drawings_come_back_as_they_were() {
 
 #[test]
 fn healthy_text_must_not_change() {
-    for &text in MUST_NOT_CHANGE {
+    for text in must_not_change() {
         assert_eq!(explain(text).text, text);
         assert_eq!(runs(text), []);
     }
@@ -234,8 +201,8 @@ fn healthy_text_must_not_change() {
 
 #[test]
 fn healthy_text_must_not_change_after_a_garbled_line() {
-    let answers = itertools::iproduct!(REAL, MUST_NOT_CHANGE)
-        .map(|(&(earlier, _, chain), &text)| (chain, text, fixed_after(earlier, text)));
+    let answers = itertools::iproduct!(REAL, must_not_change())
+        .map(|(&(earlier, _, chain), text)| (chain, text, fixed_after(earlier, text)));
     let wrong: Vec<_> = answers.filter(|(_, text, fixed)| fixed != text).collect();
     assert!(wrong.is_empty(), "{wrong:?}");
 }

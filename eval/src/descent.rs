@@ -3,7 +3,7 @@
 //! Each weight in turn moves while that lowers the loss, starting from today's values. A fitter's arguments are
 //! `[PASSES [WEIGHT...]]`.
 
-use std::fs;
+use std::{fmt::Write, fs};
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
@@ -116,7 +116,7 @@ impl<S: Sync, W: Serialize + DeserializeOwned + Sync> Descent<'_, S, W> {
                 Some((name, _)) => {
                     let value =
                         weights.pointer(&format!("{pointer}/{}", name.trim())).and_then(Value::as_f64);
-                    new += &format!("{name}: {:.2},\n", value.context("a weight is a number")?);
+                    writeln!(new, "{name}: {:.2},", value.context("a weight is a number")?)?;
                     continue;
                 }
                 None => pointer.clear(),

@@ -157,20 +157,20 @@ pub(super) struct Rise {
 
 /// The rises that reach `least`. U+FFFD counts as `?` here, although the gate stops at each for the sake of lost text.
 pub(super) fn rises(text: &str, least: i32) -> Vec<Rise> {
-    let (mut oddness, mut start, mut rises) = (Oddness::new(), 0, Vec::<Rise>::new());
+    let (mut oddness, mut start, mut found) = (Oddness::new(), 0, Vec::<Rise>::new());
     walk(text, |block| {
         for (at, bytes) in block {
             start = if oddness.sum == 0 { at } else { start };
             oddness.add(Some(slot(bytes)).filter(|&slot| slot != 0xFFFD).unwrap_or(b'?'.into()));
             let rise = Rise { span: start..at, peak: oddness.sum };
-            match rises.last_mut().filter(|last| last.span.start == start) {
+            match found.last_mut().filter(|last| last.span.start == start) {
                 Some(last) if rise.peak > last.peak => *last = rise,
-                None if rise.peak >= least => rises.push(rise),
+                None if rise.peak >= least => found.push(rise),
                 _ => {}
             }
         }
     });
-    rises
+    found
 }
 
 /// Whether it would be no surprise if the text were garbled, although it may not be worth a search on its own.

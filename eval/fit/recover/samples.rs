@@ -2,7 +2,7 @@
 
 use eval::{
     groups::{GROUPS, Task},
-    text::{Corpus, soundness::is_sound},
+    text::{Corpus, ODD_BUT_HEALTHY, soundness::is_sound},
 };
 use fastrand::Rng;
 use itertools::Itertools;
@@ -48,6 +48,9 @@ pub fn all(corpus: &Corpus) -> Vec<Labelled> {
         |group| move |text: String| Labelled { group, asked: Asked::Line, input: text.clone(), text };
     let mut rng = Rng::with_seed(12);
     all.extend(odd_phrases(corpus, &mut rng).into_iter().map(healthy("odd-phrases")));
+    // Each stands for a kind of text that the corpus has little of.
+    let written = ODD_BUT_HEALTHY.lines().flat_map(|line| std::iter::repeat_n(line.to_owned(), 8));
+    all.extend(written.map(healthy("odd-but-healthy")));
     let pages =
         ["windows-1252", "windows-1250", "windows-1251", "windows-1253", "macintosh", "IBM437", "IBM866"];
     let pages = pages.map(|name| Encoding::named(name).decode_lossy(&(0x80..=0xFF).collect_vec()));

@@ -8,3 +8,6 @@ pub mod soundness;
 
 pub use cache::Cache;
 pub use corpus::{Corpus, PLACES, Part};
+
+/// Lines that look like mojibake and are not. They were written for this project by a language model.
+pub const ODD_BUT_HEALTHY: &str = include_str!("../../healthy.txt");
