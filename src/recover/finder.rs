@@ -1,10 +1,9 @@
 //! Finds the garbled runs of a file. It learns the file first, and then judges each field in that light.
 
 use std::{
-    collections::HashMap,
     ops::Range,
     sync::{
-        Arc, Mutex, OnceLock,
+        OnceLock,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
 };
@@ -13,7 +12,7 @@ use itertools::Itertools;
 
 use super::{
     accents,
-    chain::{Chain, Misreading},
+    chain::Chain,
     deliberate::{is_deliberate, lists_characters},
     fields::{self, Fields, LONGEST},
     fitted::weights,
@@ -26,15 +25,12 @@ use super::{
     propose::apply,
     run::{Flaw, Run, runs},
     sample::{FieldSample, Sampler, odd_fields},
-    search::{Found, Search, logistic},
+    search::{Found, LIKELY, NEARLY, Search, logistic},
+    triage::Triage,
     undo::shifted,
 };
 use crate::detect::Hints;
 
-/// Below this confidence a run has so many rivals that it is more likely noise.
-const LIKELY: f32 = 0.3;
-/// From this confidence on, a repair that fell short alone may stand with the help of its file.
-const NEARLY: f32 = LIKELY / 2.0;
 /// How many of the oddest fields are searched for chains to learn, and how many the chains are tried on.
 const ODDEST: (usize, usize) = (16, 64);
 
@@ -61,8 +57,7 @@ pub struct Finder {
     is_withheld: bool,
     sample: FieldSample,
     lists_characters: OnceLock<bool>,
-    /// The misreadings that a search through all of them leaves in question, by the rank of the gist.
-    in_question: Mutex<HashMap<u64, Arc<[Misreading]>>>,
+    triage: Triage,
 }
 
 impl Finder {
@@ -72,12 +67,13 @@ impl Finder {
     }
 
     pub(super) fn with_caution(hints: &Hints, caution: f32, read: impl Fn(Visit)) -> Self {
-        let take_sample = |is_wanted: &(dyn Fn(&str) -> bool + Sync)| {
-            let sampler = Sampler::new();
+        let triage = Triage::new(hints, caution);
+        let take_sample = |triage: &Triage, is_wanted: &(dyn Fn(&str) -> bool + Sync)| {
+            let sampler = Sampler::new(triage);
             read(&|text, place| sampler.add(text, place, is_wanted));
             sampler.finish()
         };
-        let (sample, in_question) = (take_sample(&|_| true), Mutex::default());
+        let sample = take_sample(&triage, &|_| true);
         let mut finder = Self {
             hints: hints.clone(),
             caution,
@@ -85,12 +81,12 @@ impl Finder {
             is_withheld: false,
             sample,
             lists_characters: OnceLock::new(),
-            in_question,
+            triage,
         };
         finder.lessons = finder.study();
         if finder.sample.cut_off.is_some() && !finder.lessons.is_empty() {
             // The fields that the lessons settle need no search, and must not crowd out those that do.
-            finder.sample = take_sample(&|field| !finder.by_lessons(field).1);
+            finder.sample = take_sample(&finder.triage, &|field| !finder.by_lessons(field).1);
         }
         // A line that still had the wrong accents would pass for healthy once the others were mended.
         if finder.lessons.iter().any(|lesson| lesson.is_whole && lesson.chain[0].is_of_latin_page()) {
@@ -142,7 +138,7 @@ impl Finder {
             if let Some(known) = seen.iter().find(|(chain, _)| is_plainly(chain)) {
                 seen.push(known.clone());
             } else if let Some(gist) = Gist::of(field) {
-                let wanted = self.in_question(&gist);
+                let wanted = self.triage.in_question(&gist);
                 let searched =
                     Search { hints: &self.hints, wanted: &wanted, seen: &[], caution: self.caution }
                         .run(field);
@@ -284,7 +280,7 @@ impl Finder {
 
     fn search(&self, field: &str, gist: &Gist) -> Vec<Found> {
         let seen = self.lessons.iter().flat_map(|lesson| lesson.chain.iter().copied()).collect_vec();
-        let in_question = self.in_question(gist);
+        let in_question = self.triage.in_question(gist);
         let wanted = in_question.iter().chain(&seen).copied().sorted().dedup().collect_vec();
         let search = Search { hints: &self.hints, wanted: &wanted, seen: &seen, caution: self.caution };
         let mut all = Vec::new();
@@ -305,33 +301,5 @@ impl Finder {
             }
         }
         all
-    }
-
-    /// Searches through every misreading, once for each gist.
-    fn in_question(&self, gist: &Gist) -> Arc<[Misreading]> {
-        /// A reading with less confidence than this changes no verdict.
-        const NEGLIGIBLE: f32 = 0.01;
-
-        let known = || self.in_question.lock().expect("no holder panics");
-        if let Some(known) = known().get(&gist.rank) {
-            return known.clone();
-        }
-        let wanted = gist.promising(&self.hints, self.caution);
-        let search = Search { hints: &self.hints, wanted: &wanted, seen: &[], caution: 0.0 };
-        let text = gist.odd_part();
-        let windows = fields::windows(text).map(|window| &text[window]);
-        let readings =
-            windows.filter(|window| window.len() == text.len() || is_odd(window)).flat_map(|window| {
-                let searched = search.run(window);
-                let found = searched
-                    .found
-                    .into_iter()
-                    .flat_map(|found| found.rivals.into_iter().chain([(found.repair, 1.0)]));
-                let rejected = searched.rejected.filter(|&(_, confidence)| confidence >= NEARLY);
-                found.filter(|&(_, confidence)| confidence >= NEGLIGIBLE).chain(rejected)
-            });
-        let misreadings: Arc<[_]> = readings.flat_map(|(repair, _)| repair.chain).sorted().dedup().collect();
-        known().insert(gist.rank, misreadings.clone());
-        misreadings
     }
 }

@@ -155,8 +155,8 @@ pub(super) struct Rise {
     pub peak: i32,
 }
 
-/// The rises that reach `least`. U+FFFD counts as `?` here, although the gate stops at each for the sake of lost text.
-pub(super) fn rises(text: &str, least: i32) -> Vec<Rise> {
+/// The rises that reach `height`. U+FFFD counts as `?` here, although the gate stops at each for the sake of lost text.
+pub(super) fn rises(text: &str, height: i32) -> Vec<Rise> {
     let (mut oddness, mut start, mut found) = (Oddness::new(), 0, Vec::<Rise>::new());
     walk(text, |block| {
         for (at, bytes) in block {
@@ -165,7 +165,7 @@ pub(super) fn rises(text: &str, least: i32) -> Vec<Rise> {
             let rise = Rise { span: start..at, peak: oddness.sum };
             match found.last_mut().filter(|last| last.span.start == start) {
                 Some(last) if rise.peak > last.peak => *last = rise,
-                None if rise.peak >= least => found.push(rise),
+                None if rise.peak >= height => found.push(rise),
                 _ => {}
             }
         }

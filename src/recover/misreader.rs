@@ -73,7 +73,7 @@ static MISREADERS: [MisreaderRow; 35] = [
     page("IBM866", 3.0),
     page("KOI8-R", 3.0),
     page("IBM850", 3.5),
-    page("EUC-JP", 7.0),
+    quirky("EUC-JP", 7.0, euc_jp),
     page("windows-1254", 4.0),
     page("windows-1256", 4.0),
     page("ISO-8859-2", 4.5),
@@ -280,6 +280,13 @@ fn big5_with_kana(c: char) -> Option<ReadFrom> {
     ];
     let index = ORDER.iter().flat_map(|&(first, last)| first..=last).position(|listed| listed == c)?;
     Some(big5_code(0xC6, index as u32 + 63))
+}
+
+/// Its three-byte codes are not looked for.
+#[allow(clippy::unnecessary_wraps)]
+fn euc_jp(c: char) -> Option<ReadFrom> {
+    let code = encoding_rs::EUC_JP.encode(c.encode_utf8(&mut [0; 4])).0.into_owned();
+    Some(code_of(&code).unwrap_or(ReadFrom::Foreign))
 }
 
 /// Windows gives private use for the two user-defined rows.

@@ -41,6 +41,7 @@ mod replay;
 mod run;
 mod sample;
 mod search;
+mod triage;
 mod undo;
 mod weights;
 

@@ -16,10 +16,13 @@ use super::{
     fields::{Fields, LONGEST},
     gate::{ODD, Oddness, slot, walk},
     gist::{Gist, MIX},
+    triage::Triage,
 };
 
 /// How many places are drawn.
 const DRAWN: usize = 256;
+/// Healthy text has no more than one odd field in so many bytes.
+const SPARSE: usize = 16 << 10;
 /// The most work that is spent on searching, in the measure of [`Gist::work`]. It takes a second or two.
 const SEARCHED: usize = 4 << 20;
 
@@ -37,15 +40,16 @@ pub(super) struct FieldSample {
 }
 
 /// Takes a sample of a text whose passages come from several threads.
-pub(super) struct Sampler {
+pub(super) struct Sampler<'a> {
+    triage: &'a Triage,
     sample: Mutex<FieldSample>,
     /// Only hashes below this can still be drawn.
     bound: AtomicU64,
 }
 
-impl Sampler {
-    pub fn new() -> Self {
-        Self { sample: Mutex::default(), bound: u64::MAX.into() }
+impl<'a> Sampler<'a> {
+    pub fn new(triage: &'a Triage) -> Self {
+        Self { triage, sample: Mutex::default(), bound: u64::MAX.into() }
     }
 
     /// Adds the passage that begins at `place`, less the odd fields that are not `wanted`.
@@ -61,6 +65,13 @@ impl Sampler {
         let picked: Vec<_> = picked.collect();
         let wanted = odd.iter().map(|field| &text[field.clone()]).filter(|field| is_wanted(field));
         let gists: Vec<_> = wanted.filter_map(Gist::of).collect();
+
+        // Where odd fields crowd, a chain that is learnt later will probably settle them.
+        if gists.len() < text.len() / SPARSE {
+            for gist in &gists {
+                self.triage.work_ahead(gist);
+            }
+        }
 
         let mut sample = self.sample.lock().expect("no holder panics");
         for (hash, at, field) in picked {

@@ -18,6 +18,11 @@ const SHORTLIST: usize = 12;
 /// It sees none whose estimate is below this share of the best one, less this many nats.
 const FAR_BEHIND: (f32, f32) = (0.7, 10.0);
 
+/// Below this confidence a run has so many rivals that it is more likely noise.
+pub(super) const LIKELY: f32 = 0.3;
+/// From this confidence on, a repair that fell short alone may stand with the help of its file.
+pub(super) const NEARLY: f32 = LIKELY / 2.0;
+
 /// The repair that won a run.
 pub(super) struct Found {
     pub repair: Repair,
