@@ -277,7 +277,7 @@ impl Scheme {
         static ZONES: [OnceLock<(Vec<u8>, String)>; SCHEMES] = [const { OnceLock::new() }; SCHEMES];
         let (prefix, leads): (&[u8], _) = match self {
             Self::Big5 => (&[], 0x87..=0xA0),
-            Self::ShiftJis => (&[], 0xF0..=0xF9),
+            Self::ShiftJis if matches!(c, '\u{E000}'..='\u{F8FF}') => (&[], 0xF0..=0xF9),
             Self::EucJp => (&[THIRD_SET], 0xA2..=0xED),
             _ => return None,
         };

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::{
-    chain::{Chain, Misreading, Writer},
-    propose::{all_misreadings, is_distinct},
+    chain::{Chain, Misreading, Writer, all_misreadings},
+    propose::is_distinct,
     undo::{HOLE, Unread},
 };
 
