@@ -319,7 +319,7 @@ fn any_text_gives_runs_that_are_in_order_and_inside_it() {
     let pieces: Vec<&str> = REAL
         .iter()
         .map(|case| case.0)
-        .chain(MUST_NOT_CHANGE.iter().copied())
+        .chain(must_not_change())
         .chain(["�", "?", " ", "\0", "\u{1A}", "\n"])
         .collect();
     for round in 0..400 {

@@ -8,7 +8,7 @@ use std::{collections::HashMap, ops::Range};
 
 use super::{
     chain::{Misreading, Writer},
-    coincidence::{independent_share, innocence, is_clean_edge, list_cost, structure},
+    coincidence::{innocence, is_clean_edge, list_cost, structure},
     fitted::weights,
     gate::is_odd,
     propose::Repair,
@@ -64,12 +64,12 @@ impl<'a> Judge<'a> {
             let is_kept = |c: char| c.is_ascii() || repair.shared.contains(c);
             let kept: String = garbled.chars().filter(|&c| is_kept(c)).collect();
             let kept = language::generous(&scored([before, &kept, after]));
-            let independent = independent_share(&repair.text, is_kept);
+
             if is_proven {
                 repaired = repaired.max(kept - list_cost(&repair.text, repair.chain[0].reader, is_kept));
             }
             let as_list = kept - list_cost(garbled, repair.chain[0].reader, is_kept) - structure;
-            evidence = (repaired - standing.max(as_list)) * independent - cost;
+            evidence = repaired - standing.max(as_list) - cost;
             evidence -= self.innocence(&repair);
         }
         let gain = repaired - standing - cost;

@@ -45,8 +45,7 @@ pub struct RepairWeights {
     /// A sign by itself, as in `°C`, and two characters that touch no word, as in `√π`.
     pub lone_sign: f32,
     pub lone_pair: f32,
-    /// A letter that is changed so many times counts as this power of that number.
-    pub independence: f32,
+
     /// Each continuation byte of UTF-8, which a list has only by chance, and a lead byte that reads `Â` or `Ã`.
     pub continuation: f32,
     pub telltale_lead: f32,

@@ -57,6 +57,15 @@ pub fn all(corpus: &Corpus) -> Vec<Labelled> {
     let pages = pages.map(|page| page.chars().filter(|&c| !c.is_control() && c != '\u{FFFD}').collect_vec());
     all.extend((0..1500).map(|index| list(&pages[index % pages.len()], &mut rng)).map(healthy("lists")));
     all.extend((0..300).map(|_| drawing(&mut rng)).map(healthy("drawings")));
+    // Such text gets garbled too, and then only the pattern of UTF-8 shows it.
+    let odd = all.iter().filter(|sample| ["odd-but-healthy", "lists", "drawings"].contains(&sample.group));
+    let garbled = odd.step_by(2).map(|sample| Labelled {
+        group: "odd-and-garbled",
+        asked: Asked::Line,
+        input: Encoding::WINDOWS_1252.decode_lossy(sample.text.as_bytes()),
+        text: sample.text.clone(),
+    });
+    all.extend(garbled.collect_vec());
     all
 }
 
