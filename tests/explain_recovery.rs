@@ -242,6 +242,7 @@ fn a_line_longer_than_the_window_is_one_whole_run() {
 fn half_a_repair_is_not_written_or_called_certain() {
     let cases = [
         ("cafÃ© crÃ¨Ã", Flaw::Remains),
+        ("covas e pensemos en cal Ä‚Â©", Flaw::Remains),
         ("寃쎄린 ?쇱???異?? ??? ????????", Flaw::Remains),
         ("De financiâš´le cijfers zijn beâš´indigd", Flaw::RareSign),
     ];

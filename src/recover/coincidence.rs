@@ -15,6 +15,12 @@ use super::{
     undo::HOLE,
 };
 
+/// What each continuation byte adds to [`structure`]. It is not fitted: lists that are drawn at random have them far
+/// more often than those that people write.
+const EACH_CONTINUATION: f32 = 5.0;
+/// With this much [`structure`] the text is UTF-8 whatever it says, and it too may be a list or a drawing.
+pub(super) const PROVEN: f32 = 2.0 * EACH_CONTINUATION;
+
 /// The cost of the characters that a repair changes, as a list, a table or a drawing.
 ///
 /// Such text is so unlikely as language that nearly any change improves it. A repair must beat this too.
@@ -82,7 +88,7 @@ pub(super) fn structure(garbled: &str, repaired: &str, chain: &[Misreading]) -> 
     // Beside a whole character, a lead byte before a lost one is the same pattern.
     let holes = if recovered.is_empty() { 0 } else { repaired.matches(HOLE).count() };
     let continuations = holes + recovered.iter().map(|c| c.len_utf8() - 1).sum::<usize>();
-    weights().continuation * continuations.saturating_sub(1) as f32
+    EACH_CONTINUATION * continuations.saturating_sub(1) as f32
         + if garbled.contains(['Â', 'Ã']) { weights().telltale_lead } else { 0.0 }
 }
 

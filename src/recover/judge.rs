@@ -8,7 +8,7 @@ use std::{collections::HashMap, ops::Range};
 
 use super::{
     chain::{Misreading, Writer},
-    coincidence::{innocence, is_clean_edge, list_cost, structure},
+    coincidence::{PROVEN, innocence, is_clean_edge, list_cost, structure},
     fitted::weights,
     gate::is_odd,
     propose::Repair,
@@ -59,7 +59,7 @@ impl<'a> Judge<'a> {
         let cost = self.cost(&repair, seen);
         let structure = structure(garbled, &repair.text, &repair.chain);
         let mut evidence = repaired - standing - cost;
-        let is_proven = structure >= weights().proven && repair.doubt == 0.0;
+        let is_proven = structure >= PROVEN && repair.doubt == 0.0;
         if evidence > HOPELESS || is_proven {
             let is_kept = |c: char| c.is_ascii() || repair.shared.contains(c);
             let kept: String = garbled.chars().filter(|&c| is_kept(c)).collect();

@@ -2,7 +2,7 @@
 
 use super::{
     chain::{Chain, Writer},
-    coincidence::{has_latin_word, innocence, is_table, list_cost, structure},
+    coincidence::{PROVEN, has_latin_word, innocence, is_table, list_cost, structure},
     fitted::weights,
     gate::is_odd,
     judge::scored,
@@ -46,7 +46,7 @@ impl Replayed {
         let garbled = &cell[repair.span.clone()];
         let is_unmistakable = !is_shaky
             && chain.iter().all(|layer| layer.is_utf8_as_page())
-            && (structure(garbled, &repair.text, chain) >= weights().proven
+            && (structure(garbled, &repair.text, chain) >= PROVEN
                 || (repair.doubt == 0.0 && is_odd(garbled) && !garbled.contains(|c| matches!(c, '─'..='▓'))))
             && innocence(cell, &repair.span, chain[0]) == 0.0;
         let parts = [&cell[..repair.span.start], &repair.text, &cell[repair.span.end..]];

@@ -12,7 +12,7 @@ use super::{
     fill::{Filling, fill},
     gate::is_odd,
     judge::scored,
-    misreader::ReadFrom,
+    misreader::{Misreader, ReadFrom},
     propose::Repair,
     search::Found,
     undo::{HOLE, Unread},
@@ -148,7 +148,14 @@ fn has_remains(repair: &Repair, before: &str, after: &str) -> bool {
         || after.starts_with(is_remnant)
         || is_garbled(before)
         || is_garbled(after)
-        || (last.is_utf8_as_page() && is_odd(&inside) && changes(&inside))
+        || (last.is_utf8_as_page() && is_odd(&inside) && (changes(&inside) || is_utf8_in_a_page(&inside)))
+}
+
+/// Whether some page gives all of the text from whole characters of UTF-8, as windows-1250 gives `Ă©`.
+fn is_utf8_in_a_page(text: &str) -> bool {
+    let pages = Misreader::all().filter(|reader| reader.encoding().is_single_byte());
+    let mut all = pages.filter_map(|reader| Unread::new(text, reader));
+    all.any(|unread| unread.surviving() == unread.bytes && str::from_utf8(&unread.bytes).is_ok())
 }
 
 /// As in `financi⚴le`, where two more letters were lost.

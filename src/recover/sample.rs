@@ -132,6 +132,12 @@ impl FieldSample {
     }
 }
 
+/// Of the eight bytes from a place on. The last four count only by kind, or a row's number would make each row look new.
+#[inline]
+fn hash(bytes: u64) -> u64 {
+    (bytes & 0xF0F0_F0F0_FFFF_FFFF).wrapping_mul(MIX)
+}
+
 /// The fields in which the gate stops. On the way it draws the places whose hashes are the lowest, below `bound`.
 fn scan(text: &str, mut bound: u64) -> (Vec<Range<usize>>, Vec<(u64, usize)>) {
     let (mut oddness, mut fields) = (Oddness::new(), Fields::of(text));
@@ -142,15 +148,15 @@ fn scan(text: &str, mut bound: u64) -> (Vec<Range<usize>>, Vec<(u64, usize)>) {
         loop {
             let stop = rest.find(|&(_, bytes)| {
                 ahead.add(slot(bytes));
-                ahead.sum >= ODD || bytes.wrapping_mul(MIX) < bound
+                ahead.sum >= ODD || hash(bytes) < bound
             });
             let Some((at, bytes)) = stop else { break };
             if ahead.sum >= ODD {
                 ahead.sum = 0;
                 odd.extend(fields.at(at));
             }
-            if bytes.wrapping_mul(MIX) < bound {
-                bound = draw(&mut draws, (bytes.wrapping_mul(MIX), at), bound);
+            if hash(bytes) < bound && !(bytes as u8).is_ascii() {
+                bound = draw(&mut draws, (hash(bytes), at), bound);
             }
         }
         oddness = ahead;

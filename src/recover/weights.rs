@@ -46,11 +46,8 @@ pub struct RepairWeights {
     pub lone_sign: f32,
     pub lone_pair: f32,
 
-    /// Each continuation byte of UTF-8, which a list has only by chance, and a lead byte that reads `Â` or `Ã`.
-    pub continuation: f32,
+    /// A lead byte of UTF-8 that reads `Â` or `Ã`, of all the letters that a list may put before a sign.
     pub telltale_lead: f32,
-    /// With this much of that pattern the text is UTF-8 whatever it says.
-    pub proven: f32,
 
     /// The text as it stands being a list, a table or a drawing. Then each character of it, by what came before.
     pub list: f32,

@@ -51,6 +51,12 @@ pub fn all(corpus: &Corpus) -> Vec<Labelled> {
     // Each stands for a kind of text that the corpus has little of.
     let written = ODD_BUT_HEALTHY.lines().flat_map(|line| std::iter::repeat_n(line.to_owned(), 8));
     all.extend(written.map(healthy("odd-but-healthy")));
+    all.extend(cases().flat_map(|case| std::iter::repeat_n(case, 8)).map(|(input, text)| Labelled {
+        group: "cases",
+        asked: Asked::Line,
+        input,
+        text,
+    }));
     let pages =
         ["windows-1252", "windows-1250", "windows-1251", "windows-1253", "macintosh", "IBM437", "IBM866"];
     let pages = pages.map(|name| Encoding::named(name).decode_lossy(&(0x80..=0xFF).collect_vec()));
@@ -67,6 +73,16 @@ pub fn all(corpus: &Corpus) -> Vec<Labelled> {
     });
     all.extend(garbled.collect_vec());
     all
+}
+
+/// What the tests paste into `explain`, with the answers.
+fn cases() -> impl Iterator<Item = (String, String)> {
+    let cases: Vec<serde_json::Value> =
+        serde_json::from_str(include_str!("../../../tests/cases.json")).expect("it is JSON");
+    cases.into_iter().filter_map(|case| {
+        let field = |name| Some(case["explain"][name].as_str()?.to_owned());
+        field("input").zip(field("text")).filter(|(input, _)| !input.is_ascii())
+    })
 }
 
 /// The words around what the gate finds odd in real lines, a few from each language.
