@@ -169,9 +169,9 @@ fn an_example_of_mojibake_in_sound_quotation_marks_is_left() {
 
 #[test]
 fn a_rare_character_is_no_surprise_in_a_keymap() {
-    let keymap: String = ('짜'..='쨩')
+    let keymap: String = ('지'..='쨩')
         .rev()
-        .step_by(3)
+        .step_by(2)
         .chain(['짬', '쨩'])
         .map(|c| format!("key\t{c}\n"))
         .collect::<Vec<_>>()

@@ -92,6 +92,13 @@ pub(super) fn structure(garbled: &str, repaired: &str, chain: &[Misreading]) -> 
         + if garbled.contains(['Â', 'Ã']) { weights().telltale_lead } else { 0.0 }
 }
 
+/// The share of the changed letters that lie in distinct words. A word that comes again proves nothing more.
+pub(super) fn independent_share(text: &str, is_kept: impl Fn(char) -> bool) -> f32 {
+    let changed = |text: &str| text.chars().filter(|&c| c != HOLE && !is_kept(c)).count();
+    let distinct: usize = text.split([' ', ',', '.']).sorted_unstable().dedup().map(changed).sum();
+    distinct.max(1) as f32 / changed(text).max(1) as f32
+}
+
 /// Whether all that is outside ASCII is a sign or two, and no word is broken by one: `°C`, `¤ 0.00`.
 fn is_lone_sign(text: &str) -> bool {
     let signs = text.chars().filter(|c| !c.is_ascii());

@@ -8,7 +8,7 @@ use std::{collections::HashMap, ops::Range};
 
 use super::{
     chain::{Misreading, Writer},
-    coincidence::{PROVEN, innocence, is_clean_edge, list_cost, structure},
+    coincidence::{PROVEN, independent_share, innocence, is_clean_edge, list_cost, structure},
     fitted::weights,
     gate::is_odd,
     propose::Repair,
@@ -69,7 +69,7 @@ impl<'a> Judge<'a> {
                 repaired = repaired.max(kept - list_cost(&repair.text, repair.chain[0].reader, is_kept));
             }
             let as_list = kept - list_cost(garbled, repair.chain[0].reader, is_kept) - structure;
-            evidence = repaired - standing.max(as_list) - cost;
+            evidence = (repaired - standing.max(as_list)) * independent_share(&repair.text, is_kept) - cost;
             evidence -= self.innocence(&repair);
         }
         let gain = repaired - standing - cost;
