@@ -104,9 +104,11 @@ pub fn blame(lines: [&str; 2], ranges: &Ranges) -> (Which, String) {
     let judged = |side: usize| -> (u8, String) {
         let (text, other, at) = (texts[side], texts[1 - side], ranges[side].start);
         let Some(first) = text.chars().next() else { return (0, String::new()) };
-        let oddity = OddText::decomposed(lines[side], at)
+        // Each character of a long run is a spot, so none may look to the run's end.
+        let near = &lines[side][..lines[side].ceil_char_boundary(at + 128)];
+        let oddity = OddText::decomposed(near, at)
             .filter(|_| text.nfc().eq(other.nfc()))
-            .or_else(|| OddText::at(lines[side], at));
+            .or_else(|| OddText::at(near, at));
         match oddity {
             _ if LOSS_MARKS.contains(&first)
                 && !other.is_ascii()

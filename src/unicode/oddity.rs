@@ -297,9 +297,10 @@ fn payload_len(before: &str, rest: &str) -> Option<usize> {
     let is_selector = |c: char| c >= '\u{FE00}' && VariationSelector::for_char(c);
     let first = rest.chars().next().filter(|&c| c >= '\u{FE00}')?;
     if !is_tag(first) {
-        let run = &rest[..rest.len() - rest.trim_start_matches(is_selector).len()];
+        let mut head = rest.chars().take(8).take_while(|&c| is_selector(c));
         // Emoji pickers do repeat U+FE0F.
-        return (run.chars().nth(1).is_some() && run.contains(|c| c >= '\u{E0100}')).then_some(run.len());
+        let is_data = head.clone().nth(1).is_some() && head.any(|c| c >= '\u{E0100}');
+        return is_data.then(|| rest.len() - rest.trim_start_matches(is_selector).len());
     }
     let is_code = |c: &char| matches!(c, '\u{E0030}'..='\u{E0039}' | '\u{E0061}'..='\u{E007A}');
     let (earlier, later) = (before.chars().rev().take(LONGEST_FLAG), rest.chars().take(LONGEST_FLAG));
