@@ -24,7 +24,10 @@ pub struct BinaryKind(infer::Type);
 
 impl BinaryKind {
     pub(super) fn of(data: &[u8]) -> Option<Self> {
-        infer::get(&data[..data.len().min(HEAD)])
+        let netpbm =
+            infer::Type::new(infer::MatcherType::Image, "image/x-portable-anymap", "pnm", is_raw_netpbm);
+        (is_raw_netpbm(data).then_some(netpbm))
+            .or_else(|| infer::get(&data[..data.len().min(HEAD)]))
             .filter(|kind| kind.matcher_type() != infer::MatcherType::Text)
             .map(Self)
     }
@@ -47,6 +50,19 @@ impl fmt::Display for BinaryKind {
     }
 }
 
+/// `P4`, `P5` or `P6`, a width and a height. The pixels after them are bytes, which may all be printable.
+fn is_raw_netpbm(bytes: &[u8]) -> bool {
+    let [b'P', b'4'..=b'6', b' ' | b'\n' | b'\r', header @ ..] = &bytes[..bytes.len().min(OPENING)] else {
+        return false;
+    };
+    let lines = header.split(|&byte| byte == b'\n').filter(|line| !line.starts_with(b"#"));
+    let words = lines.flat_map(|line| line.split(u8::is_ascii_whitespace)).filter(|word| !word.is_empty());
+    let mut numbers = words.map(|word| str::from_utf8(word).ok()?.parse::<usize>().ok());
+    // Text that only starts so, such as `P5 10 20`, is too short for its pixels.
+    let pixels = numbers.next().flatten().zip(numbers.next().flatten()).map(|(x, y)| x.saturating_mul(y));
+    pixels.is_some_and(|pixels| pixels > 0 && bytes.len() > pixels / if bytes[1] == b'4' { 8 } else { 1 })
+}
+
 pub enum Nature {
     /// Text with one byte for each ASCII character, and perhaps stretches of UTF-16.
     Narrow {
@@ -66,7 +82,7 @@ pub enum Sign {
 
 /// What bytes are that are not UTF-16, UTF-32 or EBCDIC throughout.
 pub fn nature(bytes: &[u8]) -> Nature {
-    if SIGNATURES.iter().any(|signature| bytes.starts_with(signature)) {
+    if SIGNATURES.iter().any(|signature| bytes.starts_with(signature)) || is_raw_netpbm(bytes) {
         return Nature::Binary(Sign::Signature);
     }
     let head = &bytes[..bytes.len().min(HEAD)];
