@@ -22,6 +22,7 @@ use crate::{
         self, Reader, Syntax,
         sql::{self, Dump, Literal},
     },
+    recover::Finder,
     settings::Settings,
     source::Source,
     span::{Offset, Span},
@@ -41,6 +42,7 @@ pub struct Analysis {
     /// The first text, after any BOMs.
     pub opening: String,
     dump: Arc<OnceLock<Dump>>,
+    finder: Arc<OnceLock<Arc<Finder>>>,
     /// A copy with a dump's raw data blanked, if it has any.
     text: Arc<io::Result<Option<Source>>>,
 }
@@ -96,6 +98,7 @@ impl Analysis {
             reader,
             opening,
             dump,
+            finder: Arc::default(),
             text,
         }
     }
@@ -128,6 +131,12 @@ impl Analysis {
     pub fn dump(&self) -> Option<&Dump> {
         let is_dump = self.reader.syntax == Syntax::Sql && self.encoding.is_ascii_compatible();
         is_dump.then(|| self.dump.get_or_init(|| Dump::read(self.source.bytes(), |_| ())))
+    }
+
+    /// What was learnt of the file's mojibake. It is kept for later passes, unless this one was cancelled.
+    pub fn finder(&self, progress: &Progress, learn: impl FnOnce() -> Finder) -> Arc<Finder> {
+        let finder = self.finder.get().cloned().unwrap_or_else(|| learn().into());
+        if progress.is_cancelled() { finder } else { self.finder.get_or_init(|| finder).clone() }
     }
 
     /// The dump, if it may have raw data or text that is not UTF-8.

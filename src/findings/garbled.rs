@@ -52,7 +52,7 @@ fn discusses_replacement(file: &Analysis) -> bool {
 /// What the rules here know about one file. Each part is worked out when it is first needed, so ASCII pays for none.
 #[derive(Default)]
 pub struct GarbledText {
-    finder: OnceLock<Finder>,
+    finder: OnceLock<Arc<Finder>>,
     is_about_decoding: OnceLock<bool>,
 }
 
@@ -70,7 +70,7 @@ impl GarbledText {
         if file.detection.ambiguous && file.hints.encoding.is_none() && file.encoding != Encoding::UTF_8 {
             return;
         }
-        let finder = self.finder.get_or_init(|| learn(file, chunk, progress));
+        let finder = self.finder.get_or_init(|| file.finder(progress, || learn(file, chunk, progress)));
         let (text, bom) = without_bom(passage);
         let Garbling { runs, mut losses, unchecked } = finder.examine(text, passage.start.0);
         let placer = || {
