@@ -46,6 +46,9 @@ mod scan;
 mod diff;
 
 #[cfg(feature = "cli")]
+mod strings;
+
+#[cfg(feature = "cli")]
 mod rewrite;
 
 #[cfg(feature = "cli")]
@@ -74,5 +77,5 @@ pub mod internals {
     macro_rules! open {
         ($($name:ident)*) => { $(pub mod $name { pub use crate::$name::*; })* };
     }
-    open!(unicode readers normalize settings source analysis findings scan rewrite batch layout tui);
+    open!(unicode readers normalize settings source analysis findings scan strings rewrite batch layout tui);
 }

@@ -115,6 +115,10 @@ impl Span {
         self.start <= offset && offset < self.end
     }
 
+    pub fn overlaps(self, other: Self) -> bool {
+        self.start < other.end && other.start < self.end
+    }
+
     pub const fn range(self) -> Range<usize> {
         self.start.0..self.end.0
     }

@@ -27,6 +27,13 @@ const ALLOWED: &[(&str, f64, usize)] = &[
     ("tiny-trees", 96.0, 1),
     ("vendored-trees", 96.0, 1),
     ("names-mojibake", 96.0, 0),
+    ("planted-cjk-6", 96.0, 2),
+    ("planted-cjk-3", 70.0, 2),
+    ("planted-words-4", 95.0, 2),
+    ("planted-words-1", 55.0, 2),
+    ("bare-noise", 90.0, 1),
+    // These are the programs of the system that runs the test, and some have text of their own.
+    ("bare-programs", 50.0, 4),
     ("lost-bytes", 90.0, 2),
     ("lost-last-byte", 60.0, 7),
     ("lost-in-cjk", 50.0, 9),
@@ -72,6 +79,12 @@ fn garbled_strings_are_recovered_and_healthy_ones_are_left() {
 #[test]
 fn garbled_documents_are_mended_and_healthy_ones_are_left() {
     reaches_its_scores("documents");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn strings_are_found_in_programs_and_noise() {
+    reaches_its_scores("strings");
 }
 
 #[test]

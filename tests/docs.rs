@@ -31,9 +31,19 @@ fn the_manual_and_the_man_page_have_every_option() {
     ]
     .concat();
     let man_page = scratch.run(&["generate", "man"]).text().replace("\\-", "-");
-    for command in
-        ["view", "dump", "detect", "check", "explain", "diff", "convert", "fix", "undo", "encodings"]
-    {
+    for command in [
+        "view",
+        "dump",
+        "strings",
+        "detect",
+        "check",
+        "explain",
+        "diff",
+        "convert",
+        "fix",
+        "undo",
+        "encodings",
+    ] {
         let help = scratch.run(&[command, "-h"]);
         let rows = help.text().lines().map(str::trim).filter(|line| line.starts_with('-'));
         let options = rows.filter_map(|row| row.split([' ', ',']).next());

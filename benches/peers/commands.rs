@@ -1,11 +1,11 @@
 //! Each command beside its peers.
 
-use std::{fs, time::Duration};
+use std::{fs, path::Path, time::Duration};
 
 use crate::{
     inputs::{
-        ASCII, BIG5, CYRILLIC, Content, EUC_KR, GARBLED, GBK, Inputs, KIB, LANGUAGES, MB, MIXED, SHIFT_JIS,
-        UTF_8, UTF_16, WESTERN,
+        ASCII, BIG5, CYRILLIC, Content, EUC_KR, GARBLED, GBK, HARD, Inputs, KIB, LANGUAGES, MB, MIXED,
+        SHIFT_JIS, UTF_8, UTF_16, WESTERN,
     },
     job::{Job, Output},
     table::{self, race, race_heading, size},
@@ -30,8 +30,8 @@ fn race_on(
 
 pub fn dump(inputs: &Inputs) {
     race_heading("dump");
-    for (content, goal) in [(GBK, 3.0), (UTF_8, 2.0), (UTF_16, 2.0), (CYRILLIC, 2.0), (MIXED, 2.0)] {
-        race_on(inputs, (content, None), "", "dump", Some(("xxd", Some(goal))));
+    for content in [GBK, UTF_8, UTF_16, CYRILLIC, MIXED] {
+        race_on(inputs, (content, None), "", "dump", Some(("xxd", Some(3.0))));
     }
     race_on(inputs, (GBK, Some(KIB)), "", "dump", Some(("xxd", None)));
     race_on(
@@ -42,6 +42,21 @@ pub fn dump(inputs: &Inputs) {
         Some(("hexyl --color always", Some(2.0))),
     );
     race_on(inputs, (GBK, None), " in three columns", "dump --compare gbk,big5,utf-8", None);
+}
+
+/// GNU `strings` looks for ASCII alone.
+pub fn strings(inputs: &Inputs) {
+    race_heading("strings");
+    let beside_gnu = |name: &str, path: &Path, goal| {
+        let name = format!("{name}, {}", size(fs::metadata(path).map_or(0, |file| file.len() as usize)));
+        race(&name, Job::new("mojiscope strings").on(path), &[Job::new("strings").on(path)], goal)
+    };
+    for program in ["bash", "perl", "git", "python3"] {
+        beside_gnu(program, &Path::new("/usr/bin").join(program), Some(1.0));
+    }
+    beside_gnu("cargo", Path::new(env!("CARGO")), Some(2.0));
+    beside_gnu("random bytes", &inputs.file(HARD[0], LARGE), Some(2.0));
+    race_on(inputs, (GBK, None), "", "strings", None);
 }
 
 pub fn detect(inputs: &Inputs) {

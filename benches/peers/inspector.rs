@@ -15,7 +15,7 @@ const KEY_GOAL: Duration = Duration::from_millis(16);
 const HEAP_GOAL: usize = 30_000_000;
 
 /// What is timed, and the keys that do it. The slowest key of a row counts, and each row leaves no pane open.
-const ACTIONS: [(&str, &[&str]); 17] = [
+const ACTIONS: [(&str, &[&str]); 18] = [
     ("move: `l j w b $ 0`", &["l", "j", "w", "b", "$", "0"]),
     ("page: Ctrl-f, Ctrl-b", &["\x06", "\x06", "\x02"]),
     ("ends: `G g`", &["G", "g"]),
@@ -32,6 +32,7 @@ const ACTIONS: [(&str, &[&str]); 17] = [
     ("findings: `] [ } { f`", &["]", "[", "}", "{", "f", "\x1B"]),
     ("select, copy, explain", &["v", "j", "y", "t", "m", "\x1B", "\x1B"]),
     ("fix preview: `F`", &["F", "\x1B"]),
+    ("strings: `s`, filter", &["s", "z", "\t", "\x1B"]),
     ("reload: `r`", &["r"]),
 ];
 
@@ -48,8 +49,8 @@ fn first_frame_of(program: &str, path: &Path, marks: &[&str]) -> Duration {
 }
 
 pub fn first_frame(inputs: &Inputs) {
-    table::heading("First frame at 200x60", &["File", "mojiscope", "hexedit", "Times as long (goal: 5)"]);
-    let sized = [(UTF_8, KIB), (GBK, KIB), (UTF_8, LARGE), (GBK, LARGE), (MIXED, LARGE)];
+    table::heading("First frame at 200x60", &["File", "mojiscope", "hexedit", "Times as long (goal: 2)"]);
+    let sized = [(UTF_8, KIB), (GBK, KIB), (GBK, 200 * KIB), (UTF_8, LARGE), (GBK, LARGE), (MIXED, LARGE)];
     let sized = sized
         .map(|(content, len)| (format!("{}, {}", content.name, table::size(len)), inputs.file(content, len)));
     let mut slowest = Duration::ZERO;
@@ -63,7 +64,7 @@ pub fn first_frame(inputs: &Inputs) {
             name,
             table::time(ours),
             peer.map_or_else(|| "not installed".into(), table::time),
-            ratio.map(|ratio| table::judged(format!("{ratio:.1}"), ratio <= 5.0)).unwrap_or_default(),
+            ratio.map(|ratio| table::judged(format!("{ratio:.1}"), ratio <= 2.0)).unwrap_or_default(),
         ]);
     }
     table::quote("slowest first frame", table::time(slowest));

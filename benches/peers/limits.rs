@@ -33,6 +33,7 @@ pub fn scaling(inputs: &Inputs) {
 pub fn hard(inputs: &Inputs) {
     let commands = [
         "dump",
+        "strings",
         "detect",
         "check --notes",
         "explain",
@@ -40,8 +41,18 @@ pub fn hard(inputs: &Inputs) {
         "convert --lossy -f utf-8 -t gbk",
         "fix --guesses --write --no-backup",
     ];
-    let columns =
-        ["Input", "dump", "detect", "check", "explain", "convert", "convert --lossy", "fix --write", "view"];
+    let columns = [
+        "Input",
+        "dump",
+        "strings",
+        "detect",
+        "check",
+        "explain",
+        "convert",
+        "convert --lossy",
+        "fix --write",
+        "view",
+    ];
     table::heading("Hard input: 20 MB under a 256 MB heap cap", &columns);
     for content in HARD {
         let path = inputs.file(content, 20 * MB);

@@ -15,10 +15,11 @@ use inputs::Inputs;
 
 type Part = (&'static str, fn(&Inputs));
 
-const PARTS: [Part; 11] = [
+const PARTS: [Part; 12] = [
     ("first-frame", inspector::first_frame),
     ("keys", inspector::keys),
     ("dump", commands::dump),
+    ("strings", commands::strings),
     ("detect", commands::detect),
     ("check", commands::check),
     ("explain", commands::explain),

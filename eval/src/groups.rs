@@ -10,7 +10,7 @@ use crate::{
         exotic, files,
         misreadings::{Kind, OUTSIDE_LATIN_PAGES},
         names::{self, ASIAN_AND_RUSSIAN, LATIN},
-        short, strings,
+        planted, short, strings,
     },
     languages::Language,
     sample::Sample,
@@ -34,6 +34,8 @@ pub enum Task {
     FixRows(&'static str),
     /// `fix --names` leaves exactly the names, which the sample has on its lines.
     Rename { in_zip: bool },
+    /// `strings` lists the text whole, and nothing else outside ASCII.
+    Strings,
 }
 
 impl Task {
@@ -45,16 +47,17 @@ impl Task {
             Self::Explain(_) => "recovery",
             Self::FixFile | Self::FixRows(_) => "documents",
             Self::Rename { .. } => "names",
+            Self::Strings => "strings",
         }
     }
 
     /// Whether chardet or ftfy does it too.
     pub fn has_peer(self) -> bool {
-        !matches!(self, Self::Rename { .. })
+        !matches!(self, Self::Rename { .. } | Self::Strings)
     }
 
     pub fn is_detection(self) -> bool {
-        matches!(self, Self::Detect | Self::DetectSurely | Self::DetectInTrees)
+        matches!(self, Self::Detect | Self::DetectSurely | Self::DetectInTrees | Self::Strings)
     }
 }
 
@@ -180,4 +183,11 @@ pub const GROUPS: &[Group] = &[
     row("lone-name-latin-zip", "a zip of one such name", IN_ZIP, 1000, |c| names::legacy(c, LATIN, 1)),
     row("names-mojibake", "a folder of five names that were read as IBM437 or windows-1252", IN_FOLDER, 500, |c| names::garbled(c, 5)),
     row("names-healthy", "a folder of one or five healthy names, in any language", IN_FOLDER, 1000, names::healthy),
+
+    row("planted-cjk-6", "six CJK characters in 4 KiB of a program or of noise", Task::Strings, 1000, |c| planted::cjk(c, 6)),
+    row("planted-cjk-3", "three CJK characters", Task::Strings, 1000, |c| planted::cjk(c, 3)),
+    row("planted-words-4", "four words", Task::Strings, 1000, |c| planted::words(c, 4)),
+    row("planted-words-1", "one word", Task::Strings, 1000, |c| planted::words(c, 1)),
+    row("bare-noise", "64 KiB of noise, with no string", Task::Strings, 320, |c| Some(planted::bare_noise(c))),
+    row("bare-programs", "64 KiB of a program, with no string", Task::Strings, 80, planted::bare_program),
 ];

@@ -17,13 +17,14 @@ use eval::{
 };
 use itertools::Itertools;
 
-const PAGES: [&str; 4] = ["README.md", "docs/detection.md", "docs/names.md", "docs/recovery.md"];
+const PAGES: [&str; 5] =
+    ["README.md", "docs/detection.md", "docs/names.md", "docs/recovery.md", "docs/strings.md"];
 
 /// Measures mojiscope's accuracy on public text, and prints the tables of the docs.
 #[derive(Parser)]
 #[expect(clippy::struct_excessive_bools, reason = "they are flags")]
 struct Args {
-    /// Groups, or the tables detection, folders, recovery, documents and names; `cjk*` is every group that starts so [default: all]
+    /// Groups, or the tables detection, folders, recovery, documents, names and strings; `cjk*` is every group that starts so [default: all]
     groups: Vec<String>,
     /// The mojiscope to score [default: a new release build]
     #[arg(long, value_name = "PATH")]

@@ -20,7 +20,7 @@ use crate::{
     batch::is_stdin,
     codec::{Encoding, Requested},
     detect,
-    layout::{Ansi, Grid, Highlight, Line, Reading, RowBlock, Symbols, Tone},
+    layout::{Ansi, GlyphColumn, Grid, Highlight, Line, Reading, RowBlock, Symbols, Tone, print_plain_rows},
     parallel,
     progress::Progress,
     scan::search::Direction,
@@ -33,7 +33,7 @@ use crate::{
 
 const MOST_COLUMNS: usize = 4;
 /// Few enough bytes that their cells stay in the fastest cache.
-const PAGE: usize = 1 << 10;
+const PAGE: usize = 2 << 10;
 /// What a worker prints at a time.
 const BATCH: usize = 64 << 10;
 
@@ -157,10 +157,10 @@ pub fn dump(args: &RowArgs, length: Option<usize>) -> anyhow::Result<Status> {
         readings.len(),
         bytes.len(),
     );
-    let printer = Printer { bytes, grid, symbols: args.symbols() };
+    let printer = Printer { bytes, grid, symbols: args.symbols(), spare_columns: Mutex::default() };
     match anstream::AutoStream::choice(&io::stdout()) {
-        anstream::ColorChoice::Never => printer.print::<false>(span, readings),
-        _ => printer.print::<true>(span, readings),
+        anstream::ColorChoice::Never => printer.print(span, readings, Printer::plain_rows),
+        _ => printer.print(span, readings, Printer::coloured_rows),
     }?;
     source.verify().context(name)?;
     Ok(Status::Fine)
@@ -191,7 +191,7 @@ fn best_reading(source: &Arc<Source>, span: Span, settings: Settings) -> Reading
     let (bytes, hints) = (source.bytes(), settings.hints_for(source.bytes()));
     match hints.encoding {
         Some(forced) => forced.into(),
-        None if bytes.len() - span.len() > QUICKLY_READ => detect::glance(bytes, &hints).reading().into(),
+        None if bytes.len() - span.len() > QUICKLY_READ => Reading::detected(&detect::glance(bytes, &hints)),
         None => {
             let settings = Settings { listed_stretches: Reading::MOST_STRETCHES, ..settings };
             let file = Analysis::new(source.clone(), None, settings.into(), &Progress::default());
@@ -204,10 +204,17 @@ struct Printer<'a> {
     bytes: &'a [u8],
     grid: Grid,
     symbols: Symbols,
+    /// What the workers have learnt of the codes, between their batches.
+    spare_columns: Mutex<Vec<Vec<GlyphColumn>>>,
 }
 
 impl Printer<'_> {
-    fn print<const COLOUR: bool>(&self, span: Span, mut readings: Vec<Reading>) -> io::Result<()> {
+    fn print<const COLOUR: bool>(
+        &self,
+        span: Span,
+        mut readings: Vec<Reading>,
+        rows: fn(&Self, Span, Vec<Reading>, &mut Ansi<COLOUR>),
+    ) -> io::Result<()> {
         if span.is_empty() {
             return Ok(());
         }
@@ -225,7 +232,7 @@ impl Printer<'_> {
         let spares = || spare_buffers.lock().expect("nothing panics while it holds the lock");
         let print_batch = |(batch, readings): (Span, Vec<Reading>)| {
             let mut ansi = spares().pop().unwrap_or_else(|| Ansi::<COLOUR>::new(self.symbols));
-            self.rows(batch, readings, &mut ansi);
+            rows(self, batch, readings, &mut ansi);
             ansi
         };
         let flow = parallel::map_in_order(None, batches, print_batch, |mut rows| {
@@ -254,17 +261,26 @@ impl Printer<'_> {
         })
     }
 
-    fn rows<const COLOUR: bool>(&self, batch: Span, mut readings: Vec<Reading>, ansi: &mut Ansi<COLOUR>) {
+    fn plain_rows(&self, batch: Span, mut readings: Vec<Reading>, ansi: &mut Ansi<false>) {
+        let spares = || self.spare_columns.lock().expect("nothing panics while it holds the lock");
+        let mut columns = spares().pop().unwrap_or_default();
+        columns.resize_with(readings.len(), || GlyphColumn::new(self.symbols));
         for span in Direction::Forward.blocks(batch, self.whole_rows(PAGE)) {
             self.settle(&mut readings, span);
-            let page = RowBlock::read(
-                self.bytes,
-                span,
-                self.grid,
-                &readings,
-                COLOUR.then_some(&readings[0]),
-                self.symbols,
-            );
+            columns
+                .iter_mut()
+                .zip(&readings)
+                .for_each(|(column, reading)| column.read(self.bytes, reading, span));
+            print_plain_rows(self.bytes, span, self.grid, &columns, ansi);
+        }
+        spares().push(columns);
+    }
+
+    fn coloured_rows(&self, batch: Span, mut readings: Vec<Reading>, ansi: &mut Ansi<true>) {
+        for span in Direction::Forward.blocks(batch, self.whole_rows(PAGE)) {
+            self.settle(&mut readings, span);
+            let page =
+                RowBlock::read(self.bytes, span, self.grid, &readings, Some(&readings[0]), self.symbols);
             for row in 0..page.row_count() {
                 // An accent is a second cell in the place of one.
                 ansi.line(2 * self.grid.width(), |canvas| page.draw_row(row, canvas, |_, _| Highlight::None));

@@ -14,6 +14,7 @@ mod input;
 mod options;
 mod output;
 mod status;
+mod strings;
 mod undo;
 mod usage;
 mod view;
@@ -54,6 +55,8 @@ enum Command {
     View(view::Args),
     /// Print rows of hex and decoded text
     Dump(dump::Args),
+    /// List the text inside any file, each string in its own encoding
+    Strings(strings::Args),
     /// Rank the encodings that a file may be in
     Detect(detect::Args),
     /// Report what is wrong in files and trees, and what it breaks
@@ -83,12 +86,13 @@ pub fn run() -> ExitCode {
         ColorChoice::Never => anstream::ColorChoice::Never,
     }
     .write_global();
-    if matches!(cli.command, Some(Command::Convert(_) | Command::Dump(_))) {
+    if matches!(cli.command, Some(Command::Convert(_) | Command::Dump(_) | Command::Strings(_))) {
         output::widen_pipes();
     }
     Status::exit_code(match cli.command.unwrap_or(Command::View(cli.view)) {
         Command::View(args) => view::run(&args),
         Command::Dump(args) => dump::run(&args),
+        Command::Strings(args) => strings::run(&args),
         Command::Detect(args) => detect::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Explain(args) => explain::run(&args),

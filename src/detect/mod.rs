@@ -51,9 +51,11 @@ pub use binary::BinaryKind;
 pub use candidate::{Candidate, SURE, percent};
 pub use decide::{detect, glance, identify};
 pub use detection::Detection;
+pub(crate) use fragment::Fragment;
 pub use hints::Hints;
 pub use lines::{LineVerdict, lines};
 pub(crate) use priors::is_legacy;
+pub(crate) use shortlist::{RoughCosts, rough_cost};
 pub use stretches::{Stretch, as_plain_utf8, stretches};
 
 /// For the program that fits the weights.

@@ -28,7 +28,7 @@ static PAGE_COSTS: LazyLock<Vec<[[u8; Encoding::COUNT]; 2]>> = LazyLock::new(|| 
     let pages = Encoding::all().filter(|one| !one.is_ebcdic());
     for (index, page) in pages.filter_map(|one| Some((one.index(), page(one)?))) {
         for ([alone, in_latin], &c) in costs.iter_mut().zip(&page[0x80..]) {
-            alone[index] = (2.0 * cost(c)) as u8;
+            alone[index] = (2.0 * rough_cost(c)) as u8;
             in_latin[index] = alone[index] + if is_other_script(c) { FAR_BEHIND as u8 } else { 0 };
         }
     }
@@ -40,7 +40,7 @@ fn is_other_script(c: char) -> bool {
 }
 
 /// A combining mark is dear when alone, but in Thai it is a letter like any other.
-fn cost(c: char) -> f32 {
+pub fn rough_cost(c: char) -> f32 {
     char_cost(if c < '\u{1000}' && is_combining_mark(c) { 'é' } else { c })
 }
 
@@ -76,7 +76,7 @@ pub fn without_hopeless(words: &[Fragment<'_>], priors: &Priors) -> Priors {
         let mut chars = glimpse.iter().flat_map(|word| word.chars(one)).filter(|c| !c.is_ascii());
         is_latin
             && one.is_single_byte()
-            && chars.all(|c| !is_other_script(c) && (c.is_alphabetic() || cost(c) < FAR_BEHIND))
+            && chars.all(|c| !is_other_script(c) && (c.is_alphabetic() || rough_cost(c) < FAR_BEHIND))
     };
     let limit = least + FAR_BEHIND + len as f32;
     let has_hope =
@@ -116,7 +116,7 @@ impl<'a> RoughCosts<'a> {
         let mut sum = 0.0;
         while let Some(c) = chars.next().filter(|_| sum <= limit) {
             // A lone Latin accent stays dear: GBK's 同 is one in UTF-8.
-            sum += if c < 'Ά' { char_cost(c) } else { cost(c) };
+            sum += if c < 'Ά' { char_cost(c) } else { rough_cost(c) };
         }
         sum
     }

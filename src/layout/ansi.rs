@@ -77,6 +77,12 @@ impl<const COLOUR: bool> Printhead<'_, COLOUR> {
         self.at += len;
     }
 
+    /// Lets `fill` write in the next bytes, and keeps as many as it says.
+    #[inline(always)]
+    pub(super) fn fill<const ROOM: usize>(&mut self, fill: impl FnOnce(&mut [u8; ROOM]) -> usize) {
+        self.at += fill(self.out[self.at..].first_chunk_mut().expect("the line has room"));
+    }
+
     #[inline(always)]
     fn switch_to(&mut self, tone: Tone) {
         if COLOUR && tone != self.tone {
@@ -89,8 +95,6 @@ impl<const COLOUR: bool> Printhead<'_, COLOUR> {
 
 #[expect(clippy::inline_always, reason = "a call would move the printhead out of registers")]
 impl<const COLOUR: bool> Canvas for Printhead<'_, COLOUR> {
-    const IS_STYLED: bool = COLOUR;
-
     #[inline(always)]
     fn put(&mut self, cell: Cell) {
         self.switch_to(cell.style.tone);

@@ -92,9 +92,6 @@ fn stand_in(sign: char) -> char {
 
 /// A line being built, or a stream being printed.
 pub trait Canvas {
-    /// Whether styles leave any trace.
-    const IS_STYLED: bool = true;
-
     fn put(&mut self, cell: Cell);
 
     /// Printable ASCII of our own.

@@ -110,6 +110,15 @@ impl Details {
                 vec![Line::new().text("It sets the meaning of the bytes up to the next shift", Tone::Plain)],
                 vec![labelled_code],
             ],
+            UnitKind::Fault(_) if readings[0].is_of_strings() => vec![
+                vec![
+                    Line::new()
+                        .text(format!("Byte {}", hex(code)), Tone::Strong)
+                        .item("in no string", Tone::Plain),
+                ],
+                vec![Line::new().text(format!("{0}  {0:08b}", code[0]), Tone::Muted)],
+                readings_here.map(Line::without_alarm).collect(),
+            ],
             UnitKind::Fault(fault) => {
                 let bits = format!("  {:08b}", code.iter().format(" "));
                 let code =

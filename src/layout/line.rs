@@ -91,10 +91,12 @@ impl Line {
         self
     }
 
-    /// For binary data, where bytes that are no text are no fault.
+    /// For binary data, where controls and bytes that are no text are no fault.
     #[must_use]
     pub fn without_alarm(mut self) -> Self {
-        for cell in self.cells.iter_mut().filter(|cell| cell.style.tone == Tone::Invalid) {
+        for cell in
+            self.cells.iter_mut().filter(|cell| matches!(cell.style.tone, Tone::Invalid | Tone::Control))
+        {
             cell.style.tone = Tone::Muted;
         }
         self

@@ -1,12 +1,12 @@
-//! A way to read a file: in one encoding, or with each stretch of a mixed file in its own.
+//! A way to read a file: in one encoding, or with each stretch of a mixed file or string of binary data in its own.
 
 use std::{iter, sync::Arc};
 
-use super::mend::Mend;
+use super::{in_place::StringsInPlace, mend::Mend};
 use crate::{
     analysis::{Analysis, StretchMap},
     codec::{Boundary, Encoding, Unit},
-    detect::Stretch,
+    detect::{Detection, Stretch},
     span::{Offset, Span},
 };
 
@@ -19,6 +19,8 @@ pub struct Reading {
     /// The encoding of everything outside the other stretches.
     pub encoding: Encoding,
     others: Arc<Vec<Stretch>>,
+    /// Set for binary data, in place of the other stretches.
+    strings: Option<Arc<StringsInPlace>>,
     /// A boundary found by looking back further than [`REACH`].
     anchor: Option<Boundary>,
     /// Decoding starts afresh here, as it must for UTF-16 at an odd offset.
@@ -39,12 +41,29 @@ impl Reading {
 
     /// `others` is in order and does not overlap.
     fn mixed(encoding: Encoding, others: Vec<Stretch>) -> Self {
-        Self { encoding, others: Arc::new(others), anchor: None, restart: None, mends: None }
+        Self { encoding, others: Arc::new(others), strings: None, anchor: None, restart: None, mends: None }
     }
 
     /// Each stretch in its own encoding.
     pub fn of(file: &Analysis, stretches: &StretchMap) -> Self {
+        if !file.is_text() {
+            return Self::detected(&file.detection);
+        }
         Self::mixed(file.encoding, stretches.listed.iter().filter(|it| !file.is_main(it)).copied().collect())
+    }
+
+    /// In the main encoding, or string by string where there is none.
+    pub fn detected(detection: &Detection) -> Self {
+        Self { strings: detection.encoding.is_none().then(Arc::default), ..detection.reading().into() }
+    }
+
+    pub fn is_of_strings(&self) -> bool {
+        self.strings.is_some()
+    }
+
+    /// The string of binary data that holds `offset`.
+    pub fn string_at(&self, bytes: &[u8], offset: Offset) -> Option<Stretch> {
+        Some(self.strings.as_ref()?.stretch_at(bytes, offset)).filter(|stretch| !stretch.ambiguous)
     }
 
     pub fn others(&self) -> &[Stretch] {
@@ -58,6 +77,7 @@ impl Reading {
     pub fn name(&self) -> &'static str {
         match self.mends {
             Some(_) => "Mended",
+            None if self.is_of_strings() => "strings",
             None if self.is_mixed() => "mixed",
             None => self.encoding.name(),
         }
@@ -85,7 +105,7 @@ impl Reading {
 
     /// Whether it is one encoding and no more, so that its name says all.
     pub fn is_plain(&self) -> bool {
-        !self.is_mixed() && !self.is_mended()
+        !self.is_mixed() && !self.is_mended() && !self.is_of_strings()
     }
 
     pub fn mends_over(&self, span: Span) -> impl Iterator<Item = &Mend> {
@@ -103,6 +123,9 @@ impl Reading {
     }
 
     fn whole_stretch_at(&self, bytes: &[u8], offset: Offset) -> Stretch {
+        if let Some(strings) = &self.strings {
+            return strings.stretch_at(bytes, offset);
+        }
         let index = self.others.partition_point(|stretch| stretch.span.end <= offset);
         match self.others.get(index) {
             Some(&next) if next.span.contains(offset) => next,
@@ -122,6 +145,9 @@ impl Reading {
     /// Makes units certain from `offset` to a little after it. This may read back to the start of the file, or to
     /// where it last ran.
     pub fn settle(&mut self, bytes: &[u8], offset: Offset) {
+        if self.is_of_strings() {
+            return;
+        }
         let Stretch { span, encoding, .. } = self.stretch_at(bytes, offset);
         let known = self.anchor_in(span).unwrap_or_default();
         let found = encoding.boundary_from(span.of(bytes), known, Offset(offset - span.start));

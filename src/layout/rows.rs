@@ -1,7 +1,9 @@
 //! Rows of an offset, hex bytes, and a text column for each reading.
 #![expect(clippy::inline_always, reason = "`dump` is fast only while its canvas stays in registers")]
 
-use super::{Canvas, Cell, Highlight, Line, Reading, Shape, Style, Symbols, Tone, slots};
+use arrayvec::ArrayVec;
+
+use super::{Ansi, Canvas, Cell, GlyphColumn, Highlight, Line, Reading, Shape, Style, Symbols, Tone, slots};
 use crate::span::{Offset, Span};
 
 /// Hex bytes stand in groups of this many.
@@ -73,6 +75,13 @@ impl Grid {
 
     fn hex_x(self, byte: usize) -> usize {
         self.offset_digits + self.gap + 3 * byte + byte / GROUP
+    }
+
+    /// An offset as the rows show it.
+    #[inline]
+    pub fn offset_label(self, offset: Offset) -> ArrayVec<u8, 16> {
+        let digits = (offset.0 as u64).to_be_bytes().map(hex_pair);
+        digits.as_flattened()[16 - self.offset_digits..].try_into().unwrap_or_default()
     }
 
     /// The pane at `x`, and which of the row's bytes is nearest.
@@ -161,14 +170,7 @@ impl<'a> RowBlock<'a> {
         let range = first..(first + grid.bytes_per_row).min(self.bytes.len());
         let offset = self.start + first;
 
-        let number = (offset.0 as u64).to_be_bytes().map(hex_pair);
-        let number = number.as_flattened();
-        match grid.offset_digits {
-            // A copy of known length needs no call.
-            8 => canvas.put_ascii(&number[8..], Tone::Muted.into()),
-            digits => canvas.put_ascii(&number[16 - digits..], Tone::Muted.into()),
-        }
-        canvas.put_blanks(grid.gap);
+        draw_offset(grid, offset, canvas);
 
         let roles = self.roles.get(range.clone()).unwrap_or_default();
         let style = |index: usize| {
@@ -186,18 +188,55 @@ impl<'a> RowBlock<'a> {
     }
 }
 
-#[inline(always)]
-fn draw_hex<C: Canvas>(bytes: &[u8], canvas: &mut C, style: impl Fn(usize) -> Style) {
-    if !C::IS_STYLED
-        && let Ok(row) = <&[u8; 2 * GROUP]>::try_from(bytes)
-    {
-        // The usual row of a plain dump: every digit has a fixed place.
-        let mut text = [b' '; 6 * GROUP];
-        for (index, &byte) in row.iter().enumerate() {
-            text[3 * index + index / GROUP..][..2].copy_from_slice(&hex_pair(byte));
-        }
-        return canvas.put_ascii(&text, Style::default());
+/// The same rows with no colour, of the span that the columns have read.
+pub fn print_plain_rows(
+    bytes: &[u8],
+    span: Span,
+    grid: Grid,
+    columns: &[GlyphColumn],
+    ansi: &mut Ansi<false>,
+) {
+    for (first, row) in (0..).step_by(grid.bytes_per_row).zip(span.of(bytes).chunks(grid.bytes_per_row)) {
+        ansi.line(grid.width() + GlyphColumn::ROOM / 4, |canvas| {
+            draw_offset(grid, span.start + first, canvas);
+            match <&[u8; 2 * GROUP]>::try_from(row) {
+                // In the usual row every digit has a fixed place.
+                Ok(row) => canvas.fill(|text: &mut [u8; 6 * GROUP]| {
+                    *text = [b' '; 6 * GROUP];
+                    for (index, &byte) in row.iter().enumerate() {
+                        text[3 * index + index / GROUP..][..2].copy_from_slice(&hex_pair(byte));
+                    }
+                    text.len()
+                }),
+                Err(_) => draw_hex(row, canvas, |_| Style::default()),
+            }
+            let mut x = grid.hex_x(row.len() - 1) + 2;
+            for (index, column) in columns.iter().enumerate() {
+                canvas.put_blanks(grid.column_x(index) - x);
+                canvas.fill(|text| {
+                    let (len, width) = column.print(first..first + row.len(), text);
+                    x = grid.column_x(index) + width;
+                    len
+                });
+            }
+        });
     }
+}
+
+#[inline(always)]
+fn draw_offset(grid: Grid, offset: Offset, canvas: &mut impl Canvas) {
+    match u32::try_from(offset.0) {
+        // A copy of known length needs no call.
+        Ok(offset) if grid.offset_digits == 8 => {
+            canvas.put_ascii(offset.to_be_bytes().map(hex_pair).as_flattened(), Tone::Muted.into());
+        }
+        _ => canvas.put_ascii(&grid.offset_label(offset), Tone::Muted.into()),
+    }
+    canvas.put_blanks(grid.gap);
+}
+
+#[inline(always)]
+fn draw_hex(bytes: &[u8], canvas: &mut impl Canvas, style: impl Fn(usize) -> Style) {
     for (index, &byte) in bytes.iter().enumerate() {
         if index > 0 {
             let gap = gap_between(style(index - 1), style(index));
@@ -309,6 +348,32 @@ mod tests {
                     "{encoding} {unit:?}"
                 );
             }
+        }
+    }
+
+    #[test]
+    fn plain_rows_are_the_same_as_styled_ones() {
+        let mut random = fastrand::Rng::with_seed(11);
+        let text = "中a文é🀄한e\u{301}\u{FEFF}ｶﾞя\n\0 ".repeat(9);
+        let mut bytes: Vec<u8> = (0..2000).map(|_| random.u8(..)).collect::<Vec<_>>().repeat(2);
+        for encoding in [Encoding::UTF_8, Encoding::GB18030, Encoding::UTF_16LE] {
+            bytes.extend(encoding.encode(&text).unwrap());
+        }
+        let of_strings = Reading::detected(&crate::detect::Detection::default());
+        let all_symbols = [Symbols::Unicode, Symbols::Ascii, Symbols::CjkWidths].into_iter().cycle();
+        let readings = Encoding::all().map(Reading::from).chain([of_strings]);
+        for (reading, symbols) in readings.zip(all_symbols) {
+            let (readings, span) = ([reading.clone(), reading], Span::new(Offset(3), Offset::end_of(&bytes)));
+            let grid = Grid::new(random.usize(1..20), 2, bytes.len());
+            let (mut plain, mut styled) = (Ansi::new(symbols), Ansi::<false>::new(symbols));
+            let mut columns = [(); 2].map(|()| GlyphColumn::new(symbols));
+            for column in &mut columns {
+                column.read(&bytes, &readings[0], span);
+            }
+            print_plain_rows(&bytes, span, grid, &columns, &mut plain);
+            let page = RowBlock::read(&bytes, span, grid, &readings, None, symbols);
+            (0..page.row_count()).for_each(|index| styled.put_line(&row(&page, index)));
+            assert!(plain.bytes() == styled.bytes(), "{} with {symbols:?}", readings[0].name());
         }
     }
 

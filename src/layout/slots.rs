@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// The longest unit of any encoding.
-const LONGEST: usize = 6;
+pub(super) const LONGEST: usize = 6;
 
 /// Fills the bytes of a character that its symbol does not need.
 pub(super) const FILLER: char = '·';
@@ -25,6 +25,12 @@ pub(super) fn read(bytes: &[u8], reading: &Reading, span: Span, symbols: Symbols
     for stretch in reading.stretches(bytes, span) {
         let (text, encoding, base) = (stretch.span.of(bytes), stretch.encoding, stretch.span.start);
         let end = Offset(span.end.min(stretch.span.end) - base);
+        if reading.is_of_strings() && stretch.ambiguous {
+            let shown = Span::new(base.max(span.start), base + end.0);
+            let slots = slots[shown.start + LONGEST - span.start..].iter_mut();
+            slots.zip(shown.of(bytes)).for_each(|(slot, &byte)| *slot = between_strings(byte));
+            continue;
+        }
         let memo = WideMemo::of(encoding);
         let mut next = reading.start_in(bytes, stretch, span.start);
         let (mut shades, mut units) = (Shades::default(), encoding.lined_units_from(text, next));
@@ -67,7 +73,17 @@ pub(super) fn read(bytes: &[u8], reading: &Reading, span: Span, symbols: Symbols
     slots
 }
 
-/// The wide character of each two-byte code met so far, or 0. It makes a `dump` of CJK text three times as fast.
+/// In binary data, what is no string recedes.
+#[inline]
+pub(super) fn between_strings(byte: u8) -> Cell {
+    match byte {
+        0 => Cell::sign('⋄', Tone::Faint),
+        b' '..=b'~' => Cell::sign(byte.into(), Tone::Muted),
+        _ => Cell::sign(FILLER, Tone::Muted),
+    }
+}
+
+/// The wide character of each two-byte code met so far, or 0. It makes a coloured `dump` of CJK text three times as fast.
 struct WideMemo(Box<[AtomicU32]>);
 
 impl WideMemo {
@@ -162,7 +178,7 @@ fn fill(slots: &mut [Cell], unit: Unit, (lead, continuation): (Tone, Tone), symb
 }
 
 #[inline(never)]
-fn aligned(unit: Unit, symbols: Symbols) -> [Cell; LONGEST] {
+pub(super) fn aligned(unit: Unit, symbols: Symbols) -> [Cell; LONGEST] {
     let mut cells = cells(unit);
     if symbols == Symbols::CjkWidths && cells[0].shape == Shape::Narrow && cells[0].width(symbols) == 2 {
         if unit.span.len() == 1 || matches!(unit.kind, UnitKind::Pair(..)) {

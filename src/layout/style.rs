@@ -10,6 +10,8 @@ pub enum Tone {
     Strong,
     /// Labels, offsets and rules.
     Muted,
+    /// The NULs of binary data.
+    Faint,
     /// The thing in focus.
     Accent,
     /// The name of a key, which a click presses.
@@ -76,7 +78,7 @@ impl From<Tone> for Style {
 pub enum Theme {
     /// Colours of middling brightness from the fixed part of the 256, which read on dark and light backgrounds alike.
     Colour,
-    /// Bold, underline and reverse video only.
+    /// Bold, dim, underline and reverse video only.
     Monochrome,
 }
 
@@ -96,6 +98,7 @@ fn coloured(Style { tone, highlight }: Style) -> anstyle::Style {
         Tone::Plain => anstyle::Style::new(),
         Tone::Strong => anstyle::Style::new().bold(),
         Tone::Muted => ink(244),
+        Tone::Faint => ink(244).dimmed(),
         Tone::Accent | Tone::Key => ink(32).bold(),
         Tone::Note => ink(31),
         Tone::Warning => ink(166).bold(),
@@ -111,7 +114,7 @@ fn coloured(Style { tone, highlight }: Style) -> anstyle::Style {
         Tone::Hidden => on(231, 127),
         Tone::Invalid => ink(197).underline(),
     };
-    let effects = base.get_effects();
+    let effects = base.get_effects() - Effects::DIMMED;
     match highlight {
         Highlight::None => base,
         Highlight::Echo => on(16, 187).effects(effects - Effects::BOLD),
@@ -136,6 +139,7 @@ fn monochrome(Style { tone, highlight }: Style) -> anstyle::Style {
         | Tone::Error
         | Tone::Lead
         | Tone::OtherLead => Effects::BOLD,
+        Tone::Faint => Effects::DIMMED,
         Tone::Bar => Effects::INVERT,
         Tone::Hidden => Effects::BOLD | Effects::ITALIC,
         Tone::Invalid => Effects::UNDERLINE,

@@ -24,17 +24,36 @@ pub enum Target {
 pub struct App(State);
 
 impl App {
-    pub fn new(target: Target, options: ViewOptions, (width, height): (u16, u16), waker: Waker) -> Self {
+    pub fn new(target: Target, options: ViewOptions, size: (u16, u16), waker: Waker) -> Self {
+        let mut app = Self::early(target, options, size, waker);
+        app.finish_opening();
+        app
+    }
+
+    /// Ready for a first frame, but for no key until [`Self::finish_opening`].
+    pub(super) fn early(
+        target: Target,
+        options: ViewOptions,
+        (width, height): (u16, u16),
+        waker: Waker,
+    ) -> Self {
         let screen = Screen { width: width.into(), height: height.into(), symbols: options.symbols };
         let context = Context { options, screen, waker, backups: Arc::default() };
         let mut state = State { context: context.clone(), folder: None, inspector: None, help: None };
         match target {
             Target::Folder(root) => state.folder = Some(Folder::open(root, context)),
             Target::File { document, start } => {
-                state.inspector = Some(Inspector::open(document, start, context));
+                let inspector = state.inspector.insert(Inspector::open(document, start, context));
+                inspector.finish_opening(inspector.knowledge.is_tiny());
             }
         }
         Self(state)
+    }
+
+    /// Returns whether to redraw.
+    pub(super) fn finish_opening(&mut self) -> bool {
+        let early = self.0.inspector.as_mut().filter(|inspector| !inspector.knowledge.is_tiny());
+        early.map(|inspector| inspector.finish_opening(true)).is_some()
     }
 
     pub fn update(&mut self, event: &Event) -> Option<Effect> {

@@ -31,6 +31,7 @@ pub enum Action {
     Finding(Direction),
     NonAscii(Direction),
     ListFindings,
+    ListStrings,
     Select,
     Copy,
     Explain,
@@ -108,7 +109,7 @@ pub const SECTIONS: [(&str, &[Binding]); 4] = {
         ]),
         ("Find", &[
             bind(&[("]", Finding(Forward)), ("[", Finding(Backward))], "next/previous finding").everywhere(),
-            bind(&[("f", ListFindings)], "list the findings"),
+            bind(&[("f", ListFindings), ("s", ListStrings)], "list findings, strings"),
             bind(&[("}", NonAscii(Forward)), ("{", NonAscii(Backward))], "next/previous non-ASCII"),
             bind(&[("d", Difference(Forward)), ("D", Difference(Backward))], "next/previous difference"),
             bind(&[("/", Search)], "search"),

@@ -32,9 +32,16 @@ pub fn run(target: Target, options: ViewOptions) -> io::Result<Vec<String>> {
     let (sender, events) = mpsc::channel();
     let alarm = sender.clone();
     let waker = Arc::new(move || drop(alarm.send(None)));
-    let mut app = App::new(target, options, crossterm::terminal::size()?, waker);
-    let mut terminal = Terminal::take()?;
+    let size = crossterm::terminal::size()?;
+    let (mut app, terminal) = thread::scope(|scope| {
+        let taking = scope.spawn(Terminal::take);
+        (App::early(target, options, size, waker), taking.join().expect("a panic ends the program"))
+    });
+    let mut terminal = terminal?;
     terminal.draw(&app)?;
+    if app.finish_opening() {
+        terminal.draw(&app)?;
+    }
     thread::spawn(move || {
         let is_hover = |event: &Event| event.as_mouse_event().is_some_and(|mouse| mouse.kind.is_moved());
         let events = std::iter::repeat_with(event::read).filter(|event| !event.as_ref().is_ok_and(is_hover));

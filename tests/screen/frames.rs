@@ -74,9 +74,12 @@ fn every_mode() {
     for (name, keys) in [("folder_fix", "F"), ("folder_help", "?"), ("folder_encodings", "e")] {
         snapshot(name, Target::Folder("tests/samples".into()), options(), USUAL, keys);
     }
-    for (name, keys) in
-        [("binary", ""), ("binary_picker", ":0x44 Enter e"), ("odd_offset", "/elise Tab Enter")]
-    {
+    for (name, keys) in [
+        ("binary", ""),
+        ("strings", "s"),
+        ("binary_picker", ":0x44 Enter e"),
+        ("odd_offset", "/elise Tab Enter"),
+    ] {
         snapshot(name, bytes(program()), options(), USUAL, keys);
     }
     let joined = ViewOptions { symbols: Symbols::Joined, ..options() };

@@ -12,12 +12,12 @@ use mojiscope::{
 };
 
 use crate::{
-    driver::{Driver, bytes, events, options, sample, symbol},
+    driver::{Driver, bytes, events, options, program, sample, symbol},
     support::Scratch,
 };
 
 /// Every key but `y` and `W`, which could write a file.
-const KEYS: &str = "h j k l w b 0 $ g G PgUp PgDn Ctrl-u Ctrl-d : Backspace e < > c Tab a x d D t u i / n N ] [ } { f v m F r ? M R & A = Space \
+const KEYS: &str = "h j k l w b 0 $ g G PgUp PgDn Ctrl-u Ctrl-d : Backspace e < > c Tab s a x d D t u i / n N ] [ } { f v m F r ? M R & A = Space \
                     Esc Esc Esc Enter Enter Up Down Left Right 5 % L 中 \u{202E} \u{301}";
 
 fn event(random: &mut Rng, keys: &[&str]) -> Event {
@@ -61,6 +61,7 @@ fn random_input_at_random_sizes() {
             [b"target/\n#\n".as_slice(), &Encoding::UTF_16LE.encode("scratch/\r\n🀄\r\n").unwrap(), b"x"]
                 .concat(),
         ),
+        bytes(program().repeat(400)),
         sample("characters.txt"),
         sample("server.log"),
         sample("orders.csv"),
@@ -69,7 +70,7 @@ fn random_input_at_random_sizes() {
     ];
     for (index, target) in targets.into_iter().enumerate() {
         // Copying is safe wherever there is no file for a `y` to rewrite.
-        let keys: Vec<_> = KEYS.split(' ').chain((index < 8).then_some("y")).collect();
+        let keys: Vec<_> = KEYS.split(' ').chain((index < 9).then_some("y")).collect();
         let symbols = if index % 3 == 2 { Symbols::CjkWidths } else { Symbols::Unicode };
         let mut driver = Driver::with(target, ViewOptions { symbols, ..options() }, (80, 24));
         for _ in 0..600 {

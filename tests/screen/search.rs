@@ -32,8 +32,10 @@ fn a_miss_says_what_to_try() {
 
 #[test]
 fn utf16_is_found_at_an_odd_offset_and_then_read_from_there() {
-    let mut driver = Driver::new(bytes(program()));
-    driver.press("/elise Tab Enter").shows("Found in UTF-16LE").shows("LATIN CAPITAL LETTER E");
+    assert_eq!(Driver::new(bytes(program())).press("/elise Enter").cursor(), 0x29);
+    // This is too short to count as a string.
+    let mut driver = Driver::new(bytes([&[1, 0, 0, 0, 2].repeat(8)[..], b"\x01E\0l\0i\0\x01\0"].concat()));
+    driver.press("/eli Tab Enter").shows("Found in UTF-16LE").shows("LATIN CAPITAL LETTER E");
     for keys in ["", "n", "N"] {
         assert_eq!(driver.press(keys).shows("shown as UTF-16LE").cursor(), 0x29);
     }

@@ -81,6 +81,40 @@ fn a_string_in_binary_data_is_ranked_and_explained_by_itself() {
 }
 
 #[test]
+fn binary_data_opens_with_its_kind_and_its_strings_and_no_red() {
+    let mut driver = Driver::new(bytes(program()));
+    driver.shows("ELF file").shows("F·ü·r·").shows("見つかり").press(":0x9 Enter").shows("in no string");
+    assert!(!has_red(&driver) && !has_red(driver.press("t")));
+    driver.press("t /見つかり Enter").shows("Match 1 of 1").shows("This string is Shift_JIS");
+}
+
+#[test]
+fn the_list_of_strings_is_filtered_and_leads_to_each_in_its_encoding() {
+    let mut driver = Driver::new(bytes([program(), b"\0plain words\0".to_vec()].concat()));
+    driver.press("s").shows("plain words").press("Tab").lacks("plain words").shows("Für Elise 月光");
+    driver.press("jis").lacks("Elise").press("Backspace Backspace Backspace ELISE").shows("1 of 1");
+    driver.press("Esc e gbk Enter s Enter").shows("F·ü·r·").shows("This string is UTF-16LE");
+    assert_eq!(driver.cursor(), 0x21);
+    driver.press("s zz").shows("None matches").press("Enter").shows("None matches");
+}
+
+#[test]
+fn a_string_at_the_edge_of_a_block_is_read_whole() {
+    let text = Encoding::GBK.encode("这个问题没有答案").unwrap();
+    let data = [vec![0; (24 << 10) - 7], text, vec![0; 999]].concat();
+    Driver::new(bytes(data)).press(":0x6000 Enter").shows("这个问题").shows("没有答案");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_folder_lists_its_garbled_names() {
+    let scratch = Scratch::with(&[("tree/cafÃ© crÃ¨me/a.txt", b"plain\n")]);
+    let mut driver = Driver::new(Target::Folder(scratch.path("tree")));
+    driver.shows("1 warning").shows("garbled-name").shows("café crème").lacks(":1:1");
+    driver.press("F").shows("`mojiscope fix --names` mends names");
+}
+
+#[test]
 fn decoding_starts_where_the_user_says() {
     let mut driver = Driver::new(bytes(program()));
     driver

@@ -6,6 +6,7 @@ pub mod exotic;
 pub mod files;
 pub mod misreadings;
 pub mod names;
+pub mod planted;
 pub mod short;
 pub mod strings;
 

@@ -32,7 +32,7 @@ impl Score {
             let input = String::from_utf8_lossy(&sample.input);
             let given = answer.text.as_deref().unwrap_or(&input);
             match task {
-                Task::Detect | Task::DetectSurely | Task::DetectInTrees => {
+                Task::Detect | Task::DetectSurely | Task::DetectInTrees | Task::Strings => {
                     score.marks.push(mark_detection(task, sample, answer));
                 }
                 Task::Explain(_) => score.marks.push(Mark {
@@ -82,7 +82,8 @@ fn excerpt(text: &str, other: &str) -> String {
 fn mark_detection(task: Task, sample: &Sample, answer: &Answer) -> Mark {
     let given = answer.text.as_deref().unwrap_or_default();
     let gives_text = given == sample.text;
-    let is_right = gives_text && !(task != Task::Detect && answer.is_ambiguous);
+    let is_right =
+        gives_text && !(matches!(task, Task::DetectSurely | Task::DetectInTrees) && answer.is_ambiguous);
     let miss = || {
         let doubt = if answer.is_ambiguous { ", ambiguous" } else { "" };
         let (wanted, given) = (excerpt(&sample.text, given), excerpt(given, &sample.text));

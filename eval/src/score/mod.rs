@@ -5,6 +5,7 @@ mod marks;
 mod mojiscope;
 mod names;
 mod peers;
+mod strings;
 
 use std::path::Path;
 

@@ -31,6 +31,9 @@ pub fn ask(binary: &Path, task: Task, samples: &[Sample]) -> Result<Vec<Answer>>
             .flatten_ok()
             .collect();
     }
+    if task == Task::Strings {
+        return super::strings::ask(&binary, samples);
+    }
     if task == Task::DetectInTrees {
         return detect(&Files::in_trees(&binary, samples)?, samples);
     }

@@ -50,7 +50,7 @@ impl ReadingColumns {
             let restart = reading.restart;
             *reading = match reading {
                 _ if reading.is_mended() => knowledge.mended(),
-                _ if !self.is_chosen || reading.is_mixed() => knowledge.best.clone(),
+                _ if !self.is_chosen || !reading.is_plain() => knowledge.best.clone(),
                 _ => reading.encoding.into(),
             };
             reading.restart = restart;

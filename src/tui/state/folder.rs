@@ -4,8 +4,13 @@ use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
 use super::{context::Context, list::List, task::Task, worklist::Worklist};
 use crate::{
-    codec::Encoding, findings::Quoting, layout::Line, scan::Located, settings::Settings,
-    source::replace::Stamp, tui::job::Job,
+    codec::Encoding,
+    findings::{Code, Quoting},
+    layout::Line,
+    scan::Located,
+    settings::Settings,
+    source::replace::Stamp,
+    tui::job::Job,
 };
 
 pub struct Folder {
@@ -53,6 +58,14 @@ pub struct FolderFile {
     pub encoding: Encoding,
     /// The two best readings with their confidence, if the bytes cannot decide. Otherwise empty.
     pub rivals: Vec<(Encoding, f32)>,
+}
+
+impl FolderRow {
+    /// Such a finding has no place in the file, which may be a folder.
+    pub fn is_about_name(&self) -> bool {
+        let is_of_name = |code| matches!(code, Code::GarbledName | Code::NameCollision);
+        self.content.as_ref().is_ok_and(|(located, _)| is_of_name(located.finding.code))
+    }
 }
 
 impl FolderFile {

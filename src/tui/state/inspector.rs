@@ -12,6 +12,7 @@ use super::{
     search::{MatchCount, Searcher},
     seek,
     sizes::Sizes,
+    string_list::StringList,
     task::Task,
     worklist::Worklist,
 };
@@ -67,6 +68,7 @@ pub struct Inspector {
     pub history: Vec<String>,
     /// It keeps the user's choices while it is closed.
     pub worklist: Worklist,
+    pub strings: StringList,
     pub overlay: Option<Overlay>,
     /// Shown in place of the key hints until the next key.
     pub notice: Option<Line>,
@@ -106,6 +108,14 @@ impl Inspector {
         self.selection().unwrap_or_else(|| self.whole_characters(Span::at(self.cursor, 1)))
     }
 
+    /// In binary data, the string at the cursor, or else the bytes around it that could be one.
+    pub fn string_here(&self) -> Span {
+        let found = self.knowledge.best.string_at(self.bytes(), self.cursor).map(|string| string.span);
+        // A run of ASCII may be part of a string that was too short to be sure of.
+        let around = seek::string_around(self.bytes(), self.cursor);
+        found.filter(|span| !span.of(self.bytes()).is_ascii() || span.len() >= around.len()).unwrap_or(around)
+    }
+
     pub fn whole_characters(&self, span: Span) -> Span {
         let unit =
             |offset| self.columns.focused().unit_at(self.bytes(), offset).map_or(span, |unit| unit.span);
@@ -125,6 +135,7 @@ impl Inspector {
     pub fn is_busy(&self) -> bool {
         self.knowledge.is_busy()
             || self.task.is_running()
+            || self.strings.job.is_some()
             || self.settling.is_some()
             || self.measuring.is_some()
             || self.marking.as_ref().is_some_and(|marking| marking.job.is_some())

@@ -11,7 +11,7 @@ use itertools::Itertools;
 
 use super::{context::Context, document::Document, lookout::Lookout, sizes::Sizes};
 use crate::{
-    analysis::{Analysis, lines::LineIndex},
+    analysis::{Analysis, StretchMap, lines::LineIndex},
     codec::{Encoding, ascii_len},
     detect::{self, Candidate, Detection},
     findings::{Code, Finding, Severity},
@@ -65,13 +65,13 @@ struct Lines {
 }
 
 enum News {
-    Detected(Arc<Detection>, Encoding),
+    Detected(Arc<Detection>, Reading),
     Indexed(Option<Lines>, usize),
     Scanned(Arc<Report>, Reading),
 }
 
 impl Knowledge {
-    /// A small file is scanned before this returns, so that the first frame has the verdict.
+    /// A small file is detected before this returns, and a large one glanced at.
     pub fn start(document: &Document, context: &Context) -> Self {
         let (bytes, hints) = (document.bytes(), context.options.settings.hints_for(document.bytes()));
         let is_small = bytes.len() <= GLANCE;
@@ -80,7 +80,7 @@ impl Knowledge {
             analysis: Arc::default(),
             stamp: None,
             len: 0,
-            best: hints.encoding.unwrap_or(detection.reading()).into(),
+            best: hints.encoding.map_or_else(|| Reading::detected(&detection), Reading::from),
             detection: detection.into(),
             forced: hints.encoding,
             longest_name: 0,
@@ -95,14 +95,26 @@ impl Knowledge {
             progress_base: None,
         };
         knowledge.renew(document, context);
-        // A large file is not polled at all: if its result came in time, the first cursor would depend on timing.
         if is_small {
-            knowledge.analysis.wait();
-            // A few lines are always waited for, so that they open the same way on a busy machine.
-            let patience = if bytes.len() <= GLANCE / 16 { 10_000 } else { 250 };
-            knowledge.poll(Instant::now() + Duration::from_millis(patience));
+            let file = knowledge.analysis.wait();
+            (knowledge.detection, knowledge.best) =
+                (file.detection.clone(), Reading::of(file, &StretchMap::default()));
         }
         knowledge
+    }
+
+    /// Whether the file has so few lines that even its first frame can wait for the scan.
+    pub fn is_tiny(&self) -> bool {
+        self.len <= GLANCE / 16
+    }
+
+    /// Waits for the scan of a small file.
+    pub fn await_scan(&mut self) {
+        // A large file is not polled at all: if its result came in time, the first cursor would depend on timing.
+        if self.len <= GLANCE {
+            // A few lines are always waited for, so that they open the same way on a busy machine.
+            self.poll(Instant::now() + Duration::from_millis(if self.is_tiny() { 10_000 } else { 250 }));
+        }
     }
 
     /// Scans a file that has grown. What is known stays until it is replaced.
@@ -124,7 +136,7 @@ impl Knowledge {
             let file =
                 analysis.get_or_init(|| Analysis::new(source, path.as_deref(), settings.into(), progress));
             let (bytes, encoding) = (file.bytes(), file.encoding);
-            outbox.send(News::Detected(file.detection.clone(), encoding));
+            outbox.send(News::Detected(file.detection.clone(), Reading::of(file, &StretchMap::default())));
             // A disk image has no lines, and reading it all would only churn the cache.
             let index = file.is_text().then(|| LineIndex::build(bytes, encoding, progress)).flatten();
             let lines = index.map(|index| Lines { index: Arc::new(index), encoding, len: bytes.len() });
@@ -143,8 +155,8 @@ impl Knowledge {
         }
         for news in Job::collect(&mut self.job, deadline) {
             match news {
-                News::Detected(detection, encoding) => {
-                    (self.detection, best) = (detection, (!self.best.is_mixed()).then(|| encoding.into()));
+                News::Detected(detection, reading) => {
+                    (self.detection, best) = (detection, (!self.best.is_mixed()).then_some(reading));
                 }
                 News::Indexed(lines, done) => (self.lines, self.progress_base) = (lines, Some(done)),
                 News::Scanned(report, reading) => {
@@ -306,7 +318,7 @@ impl Knowledge {
         // A string in binary data may start at any offset.
         let restart = self.local.as_ref().filter(|_| !self.is_text()).map(|(span, _)| span.start);
         let mut readings = encodings.map(|encoding| Reading::from(encoding).restarted(restart)).collect_vec();
-        if self.local.is_none() || self.best.is_mixed() {
+        if self.local.is_none() || !self.best.is_plain() {
             readings.insert(usize::from(self.local.is_some()), self.best.clone());
         }
         readings.into_iter().unique_by(Reading::name).collect()

@@ -16,12 +16,13 @@ mod rows;
 mod search;
 pub mod seek;
 mod sizes;
+mod string_list;
 mod task;
 mod worklist;
 
 pub use self::{
     columns::*, context::*, document::*, filter::*, folder::*, inspector::*, knowledge::*, list::*,
-    overlay::*, regions::*, search::*, sizes::*, task::*, worklist::*,
+    overlay::*, regions::*, search::*, sizes::*, string_list::*, task::*, worklist::*,
 };
 
 /// A file's inspector, a folder's findings, or the one on top of the other.

@@ -13,6 +13,7 @@ pub enum Overlay {
     FilterMenu,
     Picker(Picker),
     Findings(List),
+    Strings,
     Worklist,
     /// A page to read, and how far it is scrolled.
     Sheet(Topic, usize),

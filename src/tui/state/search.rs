@@ -86,8 +86,18 @@ impl Searcher {
                 .pattern(Encoding::UTF_8)
                 .map_or_else(Vec::new, |it| it.matches_among(reading.units(bytes, from), within));
         }
+        let mut stretches = reading.stretches(bytes, within).collect_vec();
         let mut found = Vec::new();
-        for stretch in reading.stretches(bytes, within).collect_vec() {
+        if reading.is_of_strings() {
+            // ASCII and UTF-8 are found anywhere, even where they are too short to count as a string.
+            stretches.retain(|it| ![Encoding::US_ASCII, Encoding::UTF_8].contains(&it.encoding));
+            found = self.matches_on_screen(bytes, &Encoding::UTF_8.into(), within);
+            found.retain(|span| {
+                let next = stretches.partition_point(|it| it.span.end <= span.start);
+                stretches.get(next).is_none_or(|next| !next.span.contains(span.start))
+            });
+        }
+        for stretch in stretches {
             let (Some(pattern), base) = (self.pattern(stretch.encoding), stretch.span.start) else {
                 continue;
             };
@@ -98,6 +108,7 @@ impl Searcher {
             });
             found.extend(spans.into_iter().map(|span| Span::within(base, span.range())));
         }
+        found.sort();
         found
     }
 

@@ -13,7 +13,6 @@ use crate::{
         job::Job,
         state::{
             Inspector, Knowledge, List, Overlay, PickFor, Picker, PromptKind, Regions, Sizes, Topic, View,
-            seek,
         },
     },
 };
@@ -29,10 +28,10 @@ impl Picker {
             _ => knowledge.ranking(),
         };
         self.choices.retain(|reading| {
-            if reading.is_mixed() {
-                reading.name().contains(&filter.to_lowercase())
-            } else {
+            if reading.is_plain() {
                 is_named(reading) || reading.encoding.matches_filter(filter)
+            } else {
+                reading.name().contains(&filter.to_lowercase())
             }
         });
         self.choices.sort_by_key(|reading| !is_named(reading));
@@ -44,7 +43,7 @@ impl Inspector {
     /// Ranks the encodings by the selection, or in binary data by the string at the cursor.
     pub(super) fn rank_at_cursor(&mut self) {
         const MOST_BYTES: usize = 2 << 10;
-        let string = || (!self.knowledge.is_text()).then(|| seek::string_around(self.bytes(), self.cursor));
+        let string = || (!self.knowledge.is_text()).then(|| self.string_here());
         let span =
             self.selection().or_else(string).map(|span| Span::at(span.start, span.len().min(MOST_BYTES)));
         let hints = Hints { encoding: None, ..self.context.options.settings.hints.clone() };

@@ -5,7 +5,7 @@ use crate::{
     detect::Hints,
     recover,
     span::{Offset, Span},
-    tui::state::{Inspector, TaskResult, Topic, seek},
+    tui::state::{Inspector, TaskResult, Topic},
 };
 
 /// How much of a long line is looked at on each side of the cursor.
@@ -44,7 +44,7 @@ impl Inspector {
     fn text_to_explain(&self) -> Span {
         let (bytes, reading) = (self.bytes(), self.columns.focused().unmended());
         if !self.knowledge.is_text() {
-            return seek::string_around(bytes, self.cursor);
+            return self.string_here();
         }
         let stretch = reading.stretch_at(bytes, self.cursor);
         let line = stretch.encoding.line_around(

@@ -8,7 +8,6 @@ use super::worklist;
 use crate::{
     findings::{Certainty, Edit, Finding, Quoting, Substitute},
     scan::search::code_points,
-    span::Span,
     tui::state::{Chore, Inspector, ListedFile, PromptKind, Remedy, TaskResult, Worklist},
     typed::{counted, parse_hex},
 };
@@ -66,7 +65,7 @@ impl Inspector {
                     selected = Some((Some(finding.code), finding.span.start, false));
                 }
                 Occasion::Replacing(edit, text) => {
-                    own.retain(|earlier| !overlap(earlier.span(), edit.span));
+                    own.retain(|earlier| !earlier.span().overlaps(edit.span));
                     own.push(Chore::own(file, edit, text));
                     selected = own.last().map(Chore::identity);
                 }
@@ -158,8 +157,4 @@ impl Inspector {
         }
         true
     }
-}
-
-fn overlap(one: Span, other: Span) -> bool {
-    one.start < other.end && other.start < one.end
 }

@@ -8,7 +8,7 @@ use std::{
 };
 
 use crate::{
-    batch::{Batch, Inspected},
+    batch::{Batch, Checked, Inspected},
     findings::Severity,
     layout::{Line, Tone},
     settings::Settings,
@@ -65,6 +65,9 @@ impl Folder {
                     ControlFlow::<()>::Continue(())
                 },
             );
+            for (path, checked) in files.check_names().take_while(|_| !progress.is_cancelled()) {
+                batch.add_findings(&path, &checked, false);
+            }
             batch
         }));
         self.poll(Instant::now() + PATIENCE);
@@ -128,6 +131,9 @@ impl Folder {
             (_, None) => {
                 let is_chosen = self.list.handle(intent, self.walked.rows.len(), screen.findings_height());
                 let row = self.walked.rows.get(self.list.selected).filter(|_| is_chosen)?;
+                if row.is_about_name() {
+                    return self.inspect(&row.path.clone(), None, None);
+                }
                 let start = row.content.as_ref().ok().map(|(located, _)| located.finding.span.start);
                 return self.inspect(&row.path.clone(), start, row.settings.clone());
             }
@@ -153,7 +159,7 @@ impl Folder {
         }
         let mut inspector = Inspector::open(document, start, context);
         inspector.is_from_folder = true;
-        inspector.place_first_cursor();
+        inspector.finish_opening(true);
         Some(inspector)
     }
 }
@@ -176,8 +182,7 @@ impl Walked {
         let is_checked = !is_ignored && checked.as_ref().is_some_and(|checked| checked.is_text);
         *(if is_checked { &mut self.checked } else { &mut self.skipped }) += 1;
         let Some(checked) = checked else { return };
-        self.errors += checked.report.total(Severity::Error);
-        self.warnings += checked.report.total(Severity::Warning);
+        self.add_findings(&path, &checked, is_ignored);
         if let Some(encoding) = checked.detection.encoding.filter(|_| is_checked) {
             let rivals =
                 checked.detection.candidates.iter().take(if checked.detection.ambiguous { 2 } else { 0 });
@@ -187,18 +192,17 @@ impl Walked {
             } else {
                 &mut self.unsure
             }) += 1;
-            self.files.push(FolderFile {
-                path: path.clone(),
-                settings: checked.settings.clone(),
-                encoding,
-                rivals,
-            });
+            self.files.push(FolderFile { path, settings: checked.settings.clone(), encoding, rivals });
         }
-        let settings = || Some(checked.settings.clone());
+    }
+
+    fn add_findings(&mut self, path: &Path, checked: &Checked, is_ignored: bool) {
+        self.errors += checked.report.total(Severity::Error);
+        self.warnings += checked.report.total(Severity::Warning);
         let row = |located| FolderRow {
-            path: path.clone(),
+            path: path.to_owned(),
             is_ignored,
-            settings: settings(),
+            settings: Some(checked.settings.clone()),
             content: Ok((located, checked.quoting)),
         };
         self.rows.extend(checked.report.findings.iter().cloned().map(row));

@@ -18,7 +18,7 @@ use crate::{
     },
     tui::{
         keymap,
-        state::{Folder, ListedFile, TaskResult, Worklist},
+        state::{Folder, FolderRow, ListedFile, TaskResult, Worklist},
     },
     typed::counted,
     unicode::visible_path,
@@ -34,7 +34,9 @@ impl Folder {
             return self
                 .tell("The scan is still running. F lists the fixes once it has ended.", Tone::Strong);
         }
-        let found = self.walked.rows.iter().filter_map(|row| Some((row, row.content.as_ref().ok()?.1)));
+        let in_files = self.walked.rows.iter().filter(|row| !row.is_about_name());
+        let has_names = self.walked.rows.iter().any(FolderRow::is_about_name);
+        let found = in_files.filter_map(|row| Some((row, row.content.as_ref().ok()?.1)));
         let files = found.dedup_by(|a, b| a.0.path == b.0.path).map(|(row, quoting)| {
             let shields = [
                 (row.is_ignored, "ignored"),
@@ -77,7 +79,8 @@ impl Folder {
                 list.select_finding(file, &finding);
             }
             if list.chores.is_empty() {
-                TaskResult::Missed("There is nothing to fix.".into())
+                let names = if has_names { " in the files. `mojiscope fix --names` mends names" } else { "" };
+                TaskResult::Missed(format!("There is nothing to fix{names}."))
             } else {
                 TaskResult::Listed(list)
             }

@@ -6,14 +6,15 @@ use crate::{
     tui::{
         keymap::{Action, Intent},
         state::{
-            Context, Document, Inspector, Knowledge, Overlay, PickFor, PromptKind, ReadingColumns, Task,
-            TaskResult, Topic, View, Worklist, scrolled, seek::Sought,
+            Context, Document, Inspector, Knowledge, Overlay, PickFor, PromptKind, ReadingColumns,
+            StringList, Task, TaskResult, Topic, View, Worklist, scrolled, seek::Sought,
         },
     },
     typed::counted,
 };
 
 impl Inspector {
+    /// [`Self::finish_opening`] must come before any key.
     pub fn open(mut document: Document, start: Option<Offset>, context: Context) -> Self {
         let change = document.poll(&context.waker);
         let knowledge = Knowledge::start(&document, &context);
@@ -40,6 +41,7 @@ impl Inspector {
             marking: None,
             history: Vec::new(),
             worklist: Worklist::default(),
+            strings: StringList::default(),
             overlay: None,
             notice: None,
             effect: None,
@@ -47,12 +49,20 @@ impl Inspector {
             settling: None,
             measuring: None,
         };
-        inspector.follow_knowledge();
         if let Some(change) = change {
             inspector.announce(&change);
         }
-        inspector.place_first_cursor();
         inspector
+    }
+
+    /// Puts the cursor on the first fault of a small file. `waits` is false for a frame that cannot wait for that.
+    pub fn finish_opening(&mut self, waits: bool) {
+        if waits {
+            self.knowledge.await_scan();
+        }
+        self.follow_knowledge();
+        self.top = Offset::START;
+        self.place_first_cursor();
     }
 
     pub fn handle(&mut self, intent: Intent) {
@@ -124,6 +134,7 @@ impl Inspector {
             Action::Help | Action::Suspend | Action::Quit => {}
             _ if self.bytes().is_empty() => self.say("There are no bytes."),
             Action::Accept => self.overlay = Some(Overlay::Sheet(Topic::Character, 0)),
+            Action::ListStrings => self.list_strings(),
             Action::Restart => self.restart_decoding(),
             Action::Filter => self.overlay = Some(Overlay::FilterMenu),
             Action::Select => self.anchor = self.anchor.xor(Some(self.cursor)),
@@ -162,6 +173,11 @@ impl Inspector {
                     let chosen =
                         findings.get(list.selected).map(|found| TaskResult::Reached(found.finding.clone()));
                     return chosen.into_iter().for_each(|chosen| self.finish(chosen));
+                }
+            }
+            (Overlay::Strings, _) => {
+                if let Some(string) = self.choose_string(intent) {
+                    return self.go_to_string(string);
                 }
             }
             (Overlay::Worklist, Intent::Do(Action::Reload)) => return self.list_fixes(None),

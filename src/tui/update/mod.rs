@@ -13,6 +13,7 @@ mod movement;
 mod refresh;
 mod save;
 mod search;
+mod strings;
 mod task;
 mod typing;
 mod worklist;

@@ -5,7 +5,7 @@ use std::time::Instant;
 use crate::{
     span::Offset,
     tui::state::{
-        Change, GLANCE, Inspector, Knowledge, Overlay, Task, Topic, Worklist, first_non_ascii,
+        Change, GLANCE, Inspector, Knowledge, Overlay, StringList, Task, Topic, Worklist, first_non_ascii,
         first_wrong_byte,
     },
 };
@@ -59,6 +59,7 @@ impl Inspector {
             self.measuring = None;
             self.knowledge.renew(&self.document, &self.context);
         }
+        self.strings.poll(now);
         self.collect_sizes(now);
         self.collect_task();
         if matches!(self.overlay, Some(Overlay::Sheet(Topic::Report, _))) {
@@ -95,10 +96,11 @@ impl Inspector {
             self.worklist.list.selected.min(self.worklist.chores.len().saturating_sub(1));
         if was_empty || matches!(change, Change::Shrank | Change::Rewritten) {
             self.knowledge = Knowledge::start(&self.document, &self.context);
+            self.knowledge.await_scan();
             self.follow_knowledge();
             (self.task, self.settling, self.measuring) = (Task::default(), None, None);
             (self.anchor, self.marking, self.visited, self.filter) = (None, None, None, None);
-            self.worklist = Worklist::default();
+            (self.worklist, self.strings) = (Worklist::default(), StringList::default());
             self.overlay.take_if(|overlay| {
                 !matches!(overlay, Overlay::Sheet(Topic::Report | Topic::Explanation(..), _))
             });

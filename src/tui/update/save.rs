@@ -144,8 +144,8 @@ impl Inspector {
 }
 
 fn read_as(reading: &Reading, settings: &Settings) -> Settings {
-    let encoding =
-        (!reading.is_mixed()).then_some(Requested { encoding: reading.encoding, implies_bom: false });
+    let encoding = (!reading.is_mixed() && !reading.is_of_strings())
+        .then_some(Requested { encoding: reading.encoding, implies_bom: false });
     Settings { encoding, ..settings.clone() }
 }
 

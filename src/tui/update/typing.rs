@@ -45,6 +45,15 @@ impl Inspector {
                 picker.apply_filter(&self.knowledge);
                 self.overlay = Some(Overlay::Picker(picker));
             }
+            (Some(Overlay::Strings), code, _) if !is_list_key => {
+                let before = self.strings.filter.value().to_owned();
+                edit(&mut self.strings.filter, event);
+                self.strings.only_non_ascii ^= code == Some(KeyCode::Tab);
+                if code == Some(KeyCode::Tab) || self.strings.filter.value() != before {
+                    self.refill_strings();
+                }
+                self.overlay = Some(Overlay::Strings);
+            }
             (Some(Overlay::CopyMenu), Some(KeyCode::Enter), _) => self.copy(CopyAs::Text),
             (Some(Overlay::CopyMenu), ..) => {
                 typed.and_then(CopyAs::for_key).into_iter().for_each(|format| self.copy(format));

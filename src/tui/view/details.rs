@@ -55,6 +55,7 @@ fn place(inspector: &Inspector) -> Line {
     let offset = Line::new().text(format!("0x{:X}", inspector.cursor), Tone::Strong);
     match position(inspector, inspector.cursor) {
         _ if inspector.bytes().is_empty() => Line::new(),
+        _ if inspector.columns.focused().is_of_strings() => offset,
         (Some(line), Some(column)) => {
             offset.item(format!("line {}, column {}", grouped(line), grouped(column)), Tone::Plain)
         }

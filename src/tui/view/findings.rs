@@ -167,7 +167,7 @@ fn folder_row(folder: &Folder, row: &FolderRow) -> Line {
     match &row.content {
         Ok((Located { finding, position }, quoting)) => severity(finding)
             .append(path)
-            .text(format!(":{position}  "), Tone::Muted)
+            .text(if row.is_about_name() { "  ".into() } else { format!(":{position}  ") }, Tone::Muted)
             .text(finding.problem(*quoting), Tone::Plain),
         Err(reason) => {
             Line::new().text("unread  ", Tone::Warning).append(path).text(format!("  {reason}"), Tone::Plain)

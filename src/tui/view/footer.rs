@@ -30,6 +30,11 @@ pub fn of_inspector(inspector: &Inspector) -> (Line, Option<usize>) {
                 screen,
             );
         }
+        (Some(Overlay::Strings), _) => {
+            let narrow = ("Tab", if inspector.strings.only_non_ascii { "all" } else { "non-ASCII" });
+            let keys = [("Enter", "go there"), narrow, CLOSE];
+            return typing("Filter", &inspector.strings.filter, false, "text or an encoding", &keys, screen);
+        }
         (Some(Overlay::CopyMenu), _) => {
             menu("Copy as  ", &[("t", "text"), ("h", "hex"), ("e", "escapes"), CANCEL])
         }
@@ -89,6 +94,7 @@ fn main_hints(inspector: &Inspector) -> Line {
         (inspector.is_from_folder && inspector.filter.is_none(), ("Esc", "back")),
         (is_live && !inspector.follows, ("G", "follow")),
         (is_comparing, ("Tab", "column")),
+        (!knowledge.is_text(), ("s", "strings")),
         (is_file && has_fixes && !is_comparing, ("F", "fix")),
         (is_file && needs_hand && !is_comparing, ("R", "replace")),
         (knowledge.faults().nth(1).is_some() && !is_comparing, ("]", "next")),

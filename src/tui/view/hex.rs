@@ -92,14 +92,14 @@ pub fn legend(inspector: &Inspector, width: usize) -> Line {
         Line::new().label(first.trim_start(), Tone::Lead)
     };
     let items = [
-        units().any(|unit| unit.fault().is_some()).then(|| {
+        (units().any(|unit| unit.fault().is_some()) && !colouring.is_of_strings()).then(|| {
             Line::new().label(if inspector.shows_faults() { "invalid" } else { "× not text" }, Tone::Invalid)
         }),
         units().find_map(hidden_legend),
         has_letters.then_some(first),
         (has_long && has_colour).then(|| swatch([Tone::Continuation, Tone::OtherContinuation], " rest")),
     ];
-    let name = if colouring.is_mixed() { "own" } else { colouring.name() };
+    let name = if colouring.is_plain() { colouring.name() } else { "own" };
     let fits = |line: &Line| line.width(inspector.screen().symbols) <= width;
     let start = Line::new().label(format!("{name} colours"), Tone::Muted);
     let longer = items.into_iter().flatten().scan(start.clone(), |line, item| {

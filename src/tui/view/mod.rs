@@ -14,6 +14,7 @@ mod picker;
 mod report;
 mod scroll_bar;
 mod sheet;
+mod strings;
 mod text;
 mod title;
 mod verdict;
@@ -99,6 +100,7 @@ fn inspector(inspector: &Inspector) -> Frame {
     let body = match &inspector.overlay {
         Some(Overlay::Picker(picker)) => picker::lines(inspector, picker),
         Some(Overlay::Findings(list)) => findings::of_file(inspector, *list),
+        Some(Overlay::Strings) => strings::lines(inspector),
         Some(Overlay::Sheet(topic, scroll)) => sheet(inspector, topic).lines(*scroll, screen),
         Some(Overlay::Worklist) => worklist::lines(&inspector.worklist, None, screen),
         Some(Overlay::Prompt(_) | Overlay::CopyMenu | Overlay::FilterMenu) | None => main(inspector),

@@ -3,6 +3,7 @@
 use crate::{
     layout::{Highlight, Line, Tone},
     tui::state::{List, Screen},
+    typed::grouped,
 };
 
 /// A whole screen.
@@ -51,7 +52,11 @@ pub fn list(
     screen: Screen,
     row: impl Fn(usize) -> Line,
 ) -> Vec<Line> {
-    let place = if len == 0 { String::new() } else { format!("{} of {len}", (list.selected + 1).min(len)) };
+    let place = if len == 0 {
+        String::new()
+    } else {
+        format!("{} of {}", grouped((list.selected + 1).min(len)), grouped(len))
+    };
     let mut lines = vec![rule(title, Line::new().label(place, Tone::Muted), screen.inner_width(), screen)];
     let rows = list
         .visible(len, height)

@@ -55,6 +55,7 @@ fn colour(colour: Option<anstyle::Color>) -> Color {
 fn modifier(effects: Effects) -> Modifier {
     [
         (Effects::BOLD, Modifier::BOLD),
+        (Effects::DIMMED, Modifier::DIM),
         (Effects::ITALIC, Modifier::ITALIC),
         (Effects::UNDERLINE, Modifier::UNDERLINED),
         (Effects::INVERT, Modifier::REVERSED),

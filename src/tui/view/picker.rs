@@ -36,10 +36,10 @@ pub fn lines(inspector: &Inspector, picker: &Picker) -> Vec<Line> {
         }
         let is_shown = inspector.columns.position(choice).is_some();
         let description = (screen.width >= 110).then(|| {
-            let text = if choice.is_mixed() {
-                "each stretch in its own encoding"
-            } else {
-                choice.encoding.description()
+            let text = match choice {
+                _ if choice.is_mixed() => "each stretch in its own encoding",
+                _ if choice.is_of_strings() => "each string in its own encoding",
+                _ => choice.encoding.description(),
             };
             Line::new()
                 .text(text, Tone::Muted)
@@ -66,6 +66,6 @@ pub fn ranked(inspector: &Inspector, reading: &Reading, name_width: usize, is_sh
     let name = Line::new()
         .text(format!("{:name_width$}  ", reading.name()), if is_shown { Tone::Accent } else { Tone::Plain });
     let standing =
-        if reading.is_mixed() { Line::new().text("best", Tone::Good) } else { standing(inspector, reading) };
+        if reading.is_plain() { standing(inspector, reading) } else { Line::new().text("best", Tone::Good) };
     name.append(standing.fitted(STANDING_WIDTH, inspector.screen().symbols)).label(" ", Tone::Plain)
 }

@@ -84,7 +84,13 @@ pub fn of_inspector(inspector: &Inspector) -> Line {
 
 fn encoding(inspector: &Inspector) -> String {
     let best = &inspector.knowledge.best;
-    let Some(encoding) = inspector.knowledge.encoding() else { return "binary".to_owned() };
+    let Some(encoding) = inspector.knowledge.encoding() else {
+        return inspector
+            .knowledge
+            .detection()
+            .binary_kind
+            .map_or("binary".to_owned(), |kind| kind.to_string());
+    };
     match (best.others().first(), encoding.code_page()) {
         (Some(other), _) if best.others().iter().all(|stretch| stretch.encoding == other.encoding) => {
             format!("{} and {}", best.encoding, other.encoding)

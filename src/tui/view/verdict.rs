@@ -118,6 +118,7 @@ fn other_reading(inspector: &Inspector) -> Option<Sentence> {
         showing.text(" (", Tone::Plain).append(standing).text(")", Tone::Plain)
     };
     let rest = match (&knowledge.local, knowledge.detection().encoding) {
+        _ if focused.is_of_strings() => return None,
         (Some((span, local)), _) => format!(
             "; the {} at 0x{:X} read best as {}.",
             counted(span.len(), "byte"),
@@ -188,25 +189,21 @@ fn about(inspector: &Inspector, finding: &Finding) -> Sentence {
     }
 }
 
+fn about_binary_data(inspector: &Inspector) -> Sentence {
+    let knowledge = &inspector.knowledge;
+    let kind = knowledge.detection().binary_kind.map(|kind| format!(": {kind}")).unwrap_or_default();
+    let string = knowledge.best.string_at(inspector.bytes(), inspector.cursor);
+    let here = string.map(|string| format!(" This string is {}.", string.encoding)).unwrap_or_default();
+    (say(format!("Binary data{kind}."), Tone::Strong, here), key("s", "lists the strings."))
+}
+
 fn summary(inspector: &Inspector) -> Sentence {
     let (knowledge, is_filling) = (&inspector.knowledge, inspector.document.is_filling());
     let alone = |headline: &str, rest| (say(headline, Tone::Strong, rest), Line::new());
     let encoding = match knowledge.encoding() {
         _ if inspector.bytes().is_empty() && is_filling => return alone("Waiting for input.", ""),
         _ if inspector.bytes().is_empty() => return alone("Empty.", " There are no bytes to read."),
-        None => {
-            return (
-                say(
-                    knowledge
-                        .detection()
-                        .binary_kind
-                        .map_or("Binary data.".into(), |kind| format!("Binary data: {kind}.")),
-                    Tone::Strong,
-                    "",
-                ),
-                key("e", "reads the string at the cursor."),
-            );
-        }
+        None => return about_binary_data(inspector),
         Some(encoding) => encoding,
     };
     if knowledge.report.is_none() || is_filling {

@@ -37,7 +37,7 @@ pub fn change(excerpt: &Excerpt, new: &str, width: usize, symbols: Symbols) -> L
 pub fn heading(inspector: &Inspector, column: usize, width: usize, with_standing: bool) -> Line {
     let (columns, symbols) = (&inspector.columns, inspector.screen().symbols);
     let (reading, is_focus) = (&columns.readings[column], column == columns.focus);
-    let name = if reading.is_mended() {
+    let name = if reading.is_mended() || reading.is_of_strings() {
         reading.name()
     } else {
         reading.stretch_at(inspector.bytes(), inspector.cursor).encoding.name()
@@ -79,7 +79,11 @@ pub fn standing(inspector: &Inspector, reading: &Reading) -> Line {
     let sample = knowledge.local.as_ref().map_or(Span::at(first, SAMPLE), |(span, _)| *span);
     let has_faults = faults > 0 || reading.units_over(bytes, sample).any(|unit| unit.fault().is_some());
     let (text, tone) = match (has_faults, confidence) {
-        _ if bytes.is_empty() || reading.is_mended() || knowledge.ranked().encoding.is_none() => {
+        _ if bytes.is_empty()
+            || reading.is_mended()
+            || reading.is_of_strings()
+            || knowledge.ranked().encoding.is_none() =>
+        {
             return Line::new();
         }
         _ if reading.is_mixed() => ("here".to_owned(), Tone::Muted),
