@@ -55,7 +55,7 @@ pub use line_end::LineEnd;
 pub use mode::Mode;
 pub use names::{Requested, UnknownEncoding};
 pub use shape::{
-    CodeShape, ascii_len, first_nul_or_shift, is_gap, is_idle_control, shift_out, shifts_out,
+    CodeShape, ascii_len, first_nul_or_shift, is_gap, is_idle_control, plain_shifts, shift_out, shifts_out,
     unreadable_announced,
 };
 pub use unit::{Boundary, CharBytes, Fault, Unit, UnitKind};

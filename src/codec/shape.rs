@@ -1,6 +1,8 @@
 //! What can be told of bytes without decoding them.
 
-use super::{Encoding, Mode, family::ByteFamily, iso2022_jp};
+use arrayvec::ArrayVec;
+
+use super::{Encoding, Mode, family::ByteFamily, iso2022_jp, seven_bit::SHIFT_OUT};
 
 /// How to find where characters start, without knowing what they are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,11 +22,6 @@ pub enum CodeShape {
 }
 
 impl Encoding {
-    /// Whether its shifts are single bytes that other text has too, so that [`shifts_out`] does not seek them.
-    pub fn has_plain_shifts(self) -> bool {
-        self.has_shifts() && self != Self::ISO_2022_JP
-    }
-
     /// The shape of all but the rare longer characters, such as gb18030's and UTF-16's of four bytes.
     pub fn shape(self, mode: Mode) -> CodeShape {
         let big_endian = !self.is_little_endian();
@@ -77,6 +74,21 @@ pub fn shifts_out(bytes: &[u8]) -> impl Iterator<Item = (usize, Encoding)> {
 /// The encoding whose shift out of ASCII `bytes` start with.
 pub fn shift_out(bytes: &[u8]) -> Option<Encoding> {
     iso2022_jp::shift(bytes)?.owed_shift().map(|_| Encoding::ISO_2022_JP)
+}
+
+/// The encodings that may start shifting at the first `+`, `~` or SO. Other text has those bytes too, so
+/// [`shifts_out`] does not seek them. It takes one pass, and most text is ruled out at once: `C++` is not UTF-7.
+pub fn plain_shifts(bytes: &[u8]) -> impl Iterator<Item = Encoding> {
+    let mut sought =
+        ArrayVec::from([(b'+', Encoding::UTF_7), (b'~', Encoding::HZ), (SHIFT_OUT, Encoding::ISO_2022_KR)]);
+    let mut rest = bytes;
+    let firsts = std::iter::from_fn(move || {
+        let (first, last) = (sought.first()?.0, sought.last()?.0);
+        rest = &rest[memchr::memchr3(first, sought[sought.len() / 2].0, last, rest)?..];
+        let (_, encoding) = sought.remove(sought.iter().position(|one| one.0 == rest[0])?);
+        Some(encoding.units(rest).take(2).all(|unit| unit.fault().is_none()).then_some(encoding))
+    });
+    firsts.flatten()
 }
 
 /// The first NUL or shift out of ASCII: where bytes that are valid UTF-8 may yet be another encoding.

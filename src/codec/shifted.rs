@@ -3,7 +3,7 @@
 use super::{
     Boundary, CharBytes, Mode, UnitKind,
     family::Shifting,
-    iso2022_jp,
+    iso2022_jp::{self, ESCAPE},
     seven_bit::{self, SHIFT_IN, SHIFT_OUT},
     unit::KindAndLen,
     utf7,
@@ -37,17 +37,15 @@ impl Shifting {
 
     /// How many bytes at the start are ASCII and start no shift.
     pub fn ascii_len(self, bytes: &[u8]) -> usize {
-        let shift = match self {
-            Self::Iso2022Jp | Self::Iso2022Kr => {
-                return encoding_rs::Encoding::iso_2022_jp_ascii_valid_up_to(bytes);
-            }
-            Self::Hz => b'~',
-            Self::Utf7 => b'+',
+        let first_shift = |block: &[u8]| match self {
+            Self::Iso2022Jp | Self::Iso2022Kr => memchr::memchr3(ESCAPE, SHIFT_OUT, SHIFT_IN, block),
+            Self::Hz => memchr::memchr(b'~', block),
+            Self::Utf7 => memchr::memchr(b'+', block),
         };
         // Block by block, so that neither search runs far past the other's answer.
         let mut len = 0;
         for block in bytes.chunks(1 << 10) {
-            let plain = &block[..memchr::memchr(shift, block).unwrap_or(block.len())];
+            let plain = &block[..first_shift(block).unwrap_or(block.len())];
             let plain = encoding_rs::Encoding::ascii_valid_up_to(plain);
             len += plain;
             if plain < block.len() {

@@ -85,17 +85,21 @@ pub fn rank_pages(bytes: &[u8], candidates: &Priors) -> Vec<Candidate> {
 
     let mut priors = candidates.select(|one, prior| {
         let page = page(one).filter(|_| one.is_ebcdic())?;
-        // `{` alone is `é` in the French page, which is no better for being a letter.
-        let is_sign =
-            |c: char, word: &Fragment<'_>| !c.is_ascii() && (!c.is_alphabetic() || word.bytes.len() == 1);
-        let signs: usize =
-            words.iter().map(|word| word.chars(one).filter(|&c| is_sign(c, word)).count()).sum();
+        let is_national_sign = |c: &char| !c.is_ascii() && (*c < 'À' || !c.is_alphabetic());
+        let signs = words.iter().flat_map(|word| word.chars(one)).filter(is_national_sign).count();
         Some(prior + by_brackets(page, &counts) + NATIONAL_SIGN * signs as f32)
     });
     // That the text is EBCDIC at all is settled already.
     priors.unknown = f32::MIN;
     let mut ranking = rank(&words, &priors, &AsciiWords::of(&lines, priors.weights));
-    allow_for_relatives(|| words, &mut ranking, candidates);
+    // Brackets that pair up are code, in which almost any letter would mend `args[key]`.
+    if ranking
+        .first()
+        .and_then(|best| page(best.encoding))
+        .is_some_and(|best| by_brackets(best, &counts) <= 0.0)
+    {
+        allow_for_relatives(|| words, &mut ranking, candidates);
+    }
     ranking
 }
 

@@ -17,6 +17,8 @@ use crate::{codec::Encoding, language::encoding_prior};
 pub const LINES: usize = 64;
 /// In this many, and in those with new byte values, words are scored even if their letters are common.
 const CLOSELY_READ: usize = 8;
+/// An encoding with no greater share of all files than this, in nats, is not sought as a legacy file's second.
+const NEVER_SECOND: f32 = -7.0;
 
 /// Judges some of the `lines` of a UTF-8 file, and adds each encoding that one is surely in to `others`.
 pub fn learn(lines: &[Fragment<'_>], priors: &Priors, others: &mut Vec<Encoding>) -> Learnt {
@@ -73,6 +75,8 @@ pub fn untangle(
 
 /// The lines that may be in the `main` encoding, and the encodings of the rest.
 fn split<'a>(lines: &[Fragment<'a>], main: Encoding, priors: &Priors) -> (Vec<Fragment<'a>>, Vec<Encoding>) {
+    let priors = &priors
+        .select(|one, prior| (one == main || priors.share(one, prior) > NEVER_SECOND).then_some(prior));
     let (mut own, mut others) = (Vec::new(), Vec::new());
     let mut seen = [false; 256];
     for (index, line) in spread(lines).enumerate().take_while(|_| lines.len() > 1) {

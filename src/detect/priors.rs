@@ -70,6 +70,13 @@ impl Priors {
         self.encodings.iter().any(|&(one, prior)| one == encoding && prior > DECLARED / 2.0)
     }
 
+    /// The log of a candidate's share of all legacy files: its `prior`, with that of its commonest language.
+    pub fn share(&self, encoding: Encoding, prior: f32) -> f32 {
+        let (usual, hinted) = (Languages::of(encoding), self.favoured | self.usual_languages);
+        let is_expected = self.is_chosen || !(usual & hinted).is_empty();
+        if is_expected { 0.0 } else { prior + language::commonest_language_prior(encoding) }
+    }
+
     /// The candidates to which `prior` gives a new prior, given their old one.
     pub fn select(&self, prior: impl Fn(Encoding, f32) -> Option<f32>) -> Self {
         let encodings = self.encodings.iter().filter_map(|&(one, old)| Some((one, prior(one, old)?)));

@@ -47,14 +47,9 @@ pub fn allow_for_relatives<'a>(
         !c.is_ascii() || (best.is_ebcdic() && "!\"#$@[\\]^`{|}~".contains(c))
     };
     let values = words.iter().flat_map(|word| word.bytes).copied().unique().filter(|&byte| may_differ(byte));
-    // Code, such as `argv[0]`, is mended by almost any letter, and so is the start of `$self`.
-    let is_prose = |word: &Fragment<'_>| {
-        let inner = &word.bytes[..word.bytes.len() - 1];
-        inner.iter().all(|&byte| may_differ(byte) || page[usize::from(byte)].is_alphabetic())
-    };
     let suspects = values.filter_map(|byte| {
-        let has_it =
-            |word: &&Fragment<'_>| word.bytes.len() > 3 && word.bytes[1..].contains(&byte) && is_prose(word);
+        // Almost any letter would mend the start of `$self`.
+        let has_it = |word: &&Fragment<'_>| word.bytes.len() > 3 && word.bytes[1..].contains(&byte);
         let own = words.iter().filter(has_it).copied().take(WORDS).collect_vec();
         let cost = letter_cost(page[usize::from(byte)], language);
         (own.len() == WORDS && cost >= UNUSUAL).then_some((cost, byte, own))

@@ -11,7 +11,7 @@ use super::{
     priors::Priors,
 };
 use crate::{
-    codec::{Encoding, Unit, UnitKind},
+    codec::{Encoding, Unit, UnitKind, plain_shifts},
     language::{Languages, Tally},
 };
 
@@ -28,7 +28,8 @@ const RANDOM_BYTE: f32 = -4.3;
 /// The ranking, if one of these encodings is likelier than ASCII.
 pub fn ranking(bytes: &[u8], priors: &Priors) -> Option<Vec<Candidate>> {
     let opening = Fragment::whole(bytes).cut_to(OPENING);
-    priors.encodings.iter().filter(|(one, _)| one.has_plain_shifts()).find_map(|&(encoding, prior)| {
+    plain_shifts(opening.bytes).find_map(|encoding| {
+        let &(_, prior) = priors.encodings.iter().find(|(one, _)| *one == encoding)?;
         let (header, shifted) = (encoding.header(), &opening.bytes[encoding.ascii_len(opening.bytes)..]);
         if !header.is_empty() && shifted.starts_with(header) {
             return Some(with_first(encoding, Vec::new()));

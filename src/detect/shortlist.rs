@@ -5,13 +5,13 @@ use std::sync::LazyLock;
 use unicode_normalization::char::is_combining_mark;
 
 use super::{
-    fragment::{Fragment, page},
+    fragment::{Fragment, non_ascii_len, page},
     priors::Priors,
     spelling::Oddity,
 };
 use crate::{
     codec::{Encoding, ascii_len},
-    language::{Languages, char_cost},
+    language::char_cost,
 };
 
 /// How many bytes of a line's words are looked at.
@@ -47,41 +47,27 @@ pub fn rough_cost(c: char) -> f32 {
 /// The candidates, less those that are seldom met and have far rarer characters than another in the first `words`.
 pub fn without_hopeless(words: &[Fragment<'_>], priors: &Priors) -> Priors {
     const SELDOM: f32 = -4.5;
-    let mut len = 0;
+    const WORDS: usize = 8;
     // A row of one sign reads as common letters in some other page.
     let varied = words.iter().filter(|word| !matches!(Oddity::of(**word), Some(Oddity::Row)));
-    let glimpse: Vec<_> = varied
-        .map(|word| word.cut_to(ascii_len(word.bytes) + GLIMPSED / 2))
-        .take_while(|word| {
-            len < 4 * GLIMPSED && {
-                len += word.non_ascii().count();
-                true
-            }
-        })
-        .collect();
-    let (costs, mut least) = (RoughCosts::of(&glimpse), f32::INFINITY);
-    let is_seldom = |encoding: Encoding, prior: f32| {
-        !priors.is_chosen
-            && encoding.older_edition().is_none()
-            && Languages::of(encoding)
-                .iter()
-                .all(|one| prior + one.prior_in(encoding) + priors.favour(one) < SELDOM)
-    };
-    for &(encoding, _) in priors.encodings.iter().filter(|&&(one, prior)| !is_seldom(one, prior)) {
-        least = least.min(costs.under(encoding, least));
-    }
+    let glimpse: Vec<_> =
+        varied.take(WORDS).map(|word| word.cut_to(ascii_len(word.bytes) + GLIMPSED / 2)).collect();
+    let (costs, len) = (RoughCosts::of(&glimpse), non_ascii_len(&glimpse));
+    let is_seldom = |one: Encoding, prior| priors.share(one, prior) < SELDOM && one.older_edition().is_none();
+    // The pages go first, since they cost nothing to ask and set a limit for the rest.
+    let common = priors.encodings.iter().rev().filter(|&&(one, prior)| !is_seldom(one, prior));
+    let least = common.fold(f32::INFINITY, |least, &(one, _)| least.min(costs.under(one, least)));
+    let limit = least + FAR_BEHIND + len as f32;
     // A Latin page's own letters may be rare ones, as Welsh ŵ is.
     let is_latin = 2 * len <= glimpse.iter().map(|word| word.bytes.len()).sum();
-    let has_latin_letters = |one: Encoding| {
-        let mut chars = glimpse.iter().flat_map(|word| word.chars(one)).filter(|c| !c.is_ascii());
-        is_latin
-            && one.is_single_byte()
-            && chars.all(|c| !is_other_script(c) && (c.is_alphabetic() || rough_cost(c) < FAR_BEHIND))
+    let has_latin_letters = |page: &[char; 256]| {
+        let mut chars = glimpse.iter().flat_map(|word| word.non_ascii()).map(|byte| page[usize::from(byte)]);
+        is_latin && chars.all(|c| !is_other_script(c) && (c.is_alphabetic() || rough_cost(c) < FAR_BEHIND))
     };
-    let limit = least + FAR_BEHIND + len as f32;
-    let has_hope =
-        |one, prior| !is_seldom(one, prior) || costs.under(one, limit) <= limit || has_latin_letters(one);
-    priors.select(|one, prior| has_hope(one, prior).then_some(prior))
+    priors.select(|one, prior| {
+        let has_hope = || costs.under(one, limit) <= limit || page(one).is_some_and(has_latin_letters);
+        (!is_seldom(one, prior) || has_hope()).then_some(prior)
+    })
 }
 
 /// What the non-ASCII characters of some words cost out of context.

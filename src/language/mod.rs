@@ -14,7 +14,7 @@ pub mod words;
 pub(crate) use fluency::{Fluency, fluency, letter_cost};
 pub use languages::{Language, Languages, UnknownLanguage};
 pub use tally::{Borrowing, Score, Tally, generous, score};
-pub use usage::{encoding_prior, legacy_encodings};
+pub use usage::{commonest_language_prior, encoding_prior, legacy_encodings};
 
 /// What a character costs out of context, in nats, in the language that likes it best.
 #[inline]

@@ -137,6 +137,11 @@ pub fn encoding_prior(encoding: Encoding) -> f32 {
     usage(encoding).map_or(UNLISTED, |usage| usage.prior)
 }
 
+/// The prior of the commonest language that an encoding is usually chosen for.
+pub fn commonest_language_prior(encoding: Encoding) -> f32 {
+    usage(encoding).map_or(0.0, |usage| usage.usual.iter().map(Language::prior).fold(f32::MIN, f32::max))
+}
+
 impl Languages {
     /// The languages that an encoding is used for. Unicode is used for all.
     pub fn of(encoding: Encoding) -> Self {

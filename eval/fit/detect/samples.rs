@@ -65,7 +65,7 @@ pub fn all(corpus: &Corpus) -> Vec<Labelled> {
     all.extend((0..40).filter_map(|_| mixed(&phrases, &phrases, false, &mut rng)));
     all.extend((0..100).filter_map(|_| one_utf8_line(&short, &mut rng)));
     all.extend((0..60).filter_map(|_| noisy(&phrases, &mut rng)));
-    all.extend((0..150).map(|_| noise(&mut rng)));
+    all.extend((0..300).map(|_| noise(&mut rng)));
     // One character is where validity proves least.
     let chars =
         of(&["short-utf8", "short-utf8-unmodelled"]).into_iter().flat_map(|sample| sample.text.chars());
@@ -108,7 +108,7 @@ fn unknown_page(phrases: &[&Sample], rng: &mut Rng) -> Option<Labelled> {
 
 /// Random bytes above 7F, in runs from a word's length to a paragraph's.
 fn noise(rng: &mut Rng) -> Labelled {
-    let (len, run) = (rng.usize(20..400), rng.usize(4..100));
+    let (len, run) = (rng.usize(10..20) << rng.u8(..5), rng.usize(4..100));
     let bytes = (0..len).map(|_| if rng.usize(..run) == 0 { b' ' } else { rng.u8(0xA1..0xFF) }).collect();
     Labelled { group: "noise", bytes, text: None, is_mixed: false }
 }
