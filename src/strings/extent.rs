@@ -42,11 +42,15 @@ impl Edge {
 
     /// What stands before `at` and what stands at it, where a string in `encoding` would start or end.
     pub fn before(bytes: &[u8], at: usize, encoding: Encoding) -> Self {
+        if encoding.is_ascii_compatible() {
+            let has_bom = bytes[..at].ends_with(b"\xEF\xBB\xBF");
+            return Self::of_byte(bytes.get(at.wrapping_sub(1)).filter(|_| !has_bom));
+        }
         let Some(before) = at.checked_sub(encoding.code_unit_len()) else { return Self::Terminator };
         // A byte of flags or of length may stand before UTF-16.
         let of_last_byte = Self::of_byte(bytes.get(at - 1)).min(Self::Control);
         let of_unit = Self::of_unit(encoding.lined_units_from(&bytes[before..at], Boundary::START).next());
-        if bytes[..at].ends_with(b"\xEF\xBB\xBF") || is_nul_and_length(&bytes[before..], encoding) {
+        if is_nul_and_length(&bytes[before..], encoding) {
             Self::Terminator
         } else {
             of_unit.max(of_last_byte)
@@ -55,6 +59,9 @@ impl Edge {
 
     pub fn after(bytes: &[u8], at: usize, encoding: Encoding) -> Self {
         let rest = &bytes[at..];
+        if encoding.is_ascii_compatible() {
+            return Self::of_byte(rest.first());
+        }
         let unit = encoding
             .lined_units_from(rest, Boundary::START)
             .next()

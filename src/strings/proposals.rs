@@ -168,7 +168,11 @@ impl<'a> Proposals<'a> {
             }
         }
         // Most bytes are characters in a legacy encoding, so the noise next to a string with no terminator spoils it.
-        if hit.is_strong && core != run && !is_terminated(self.bytes, &run, Encoding::UTF_8) {
+        let has_noise = match lanes[0] {
+            Lane::MultiByte => core != run,
+            _ => Fragment::whole(&self.bytes[core.clone()]).non_ascii().count() < high_bytes,
+        };
+        if hit.is_strong && has_noise && !is_terminated(self.bytes, &run, Encoding::UTF_8) {
             let is_found = self.scored[known..].iter().any(|one| one.odds > 0.0);
             self.try_core(lanes[0], &run, &core, if is_found { CUT } else { 0.0 });
         }
@@ -222,12 +226,17 @@ impl<'a> Proposals<'a> {
         };
         let glimpse = [Fragment::whole(&self.bytes[from..run.end.min(from + GLIMPSED)])];
         let costs = RoughCosts::of(&glimpse);
-        let pages = legacy_encodings().filter(|&one| is_legacy(one) && one.is_single_byte());
+        let high_bytes = Fragment::whole(&self.bytes[run.clone()]).non_ascii().collect_vec();
+        // A byte or two with no terminators around them cannot make the case for a rare page.
+        let (most_readings, allowance) =
+            if is_terminated(self.bytes, &run, Encoding::UTF_8) { (8, 5.5) } else { (4, 2.5) };
+        let is_possible = |page| prior(page) + allowance + high_bytes.len() as f32 > 0.0;
+        let pages =
+            legacy_encodings().filter(|&one| one.is_single_byte() && is_possible(one) && is_legacy(one));
         let mut pages =
             near_best(pages.map(|page| (costs.under(page, f32::MAX) - prior(page), page))).collect_vec();
-
-        let high_bytes = Fragment::whole(&self.bytes[run.clone()]).non_ascii().collect_vec();
-        while let Some(&page) = pages.first() {
+        for _ in 0..most_readings {
+            let Some(&page) = pages.first() else { return };
             let text = |page| Fragment::whole(&high_bytes).chars(page);
             let alike = pages.extract_if(.., |other| text(*other).eq(text(page)));
             self.try_alike(run.clone(), &alike.map(|page| (page, prior(page))).collect_vec());
@@ -239,11 +248,13 @@ fn is_terminated(bytes: &[u8], run: &Range<usize>, encoding: Encoding) -> bool {
     Edge::before(bytes, run.start, encoding).min(Edge::after(bytes, run.end, encoding)) == Edge::Terminator
 }
 
-/// Of some choices with their costs, those that are not far behind.
+/// Of some choices with their costs, those that are not far behind, the best first.
 fn near_best<T>(choices: impl Iterator<Item = (f32, T)>) -> impl Iterator<Item = T> {
-    let choices = choices.collect_vec();
+    let mut choices = choices.collect_vec();
     let least = choices.iter().fold(f32::MAX, |least, choice| least.min(choice.0));
-    choices.into_iter().filter(move |choice| choice.0 <= least + FAR_BEHIND).map(|choice| choice.1)
+    choices.retain(|choice| choice.0 <= least + FAR_BEHIND);
+    choices.sort_by(|a, b| a.0.total_cmp(&b.0));
+    choices.into_iter().map(|choice| choice.1)
 }
 
 /// The places on both sides of `at` that are all inside. It is empty if `at` is not.
