@@ -72,7 +72,12 @@ impl GlyphColumn {
             len + glyph.len()
         };
         let len = put(0, &orphan);
-        (glyphs.iter().fold(len, put), glyphs.len() + usize::from(glyphs[glyphs.len() - 1].is_wide()))
+        // The usual row needs no loop.
+        let len = match <&[Glyph; 16]>::try_from(glyphs) {
+            Ok(glyphs) => glyphs.iter().fold(len, put),
+            Err(_) => glyphs.iter().fold(len, put),
+        };
+        (len, glyphs.len() + usize::from(glyphs[glyphs.len() - 1].is_wide()))
     }
 
     pub fn read(&mut self, bytes: &[u8], reading: &Reading, span: Span) {

@@ -196,8 +196,9 @@ pub fn print_plain_rows(
     columns: &[GlyphColumn],
     ansi: &mut Ansi<false>,
 ) {
+    let most_cells = grid.width() + GlyphColumn::ROOM / 4;
     for (first, row) in (0..).step_by(grid.bytes_per_row).zip(span.of(bytes).chunks(grid.bytes_per_row)) {
-        ansi.line(grid.width() + GlyphColumn::ROOM / 4, |canvas| {
+        ansi.line(most_cells, |canvas| {
             draw_offset(grid, span.start + first, canvas);
             match <&[u8; 2 * GROUP]>::try_from(row) {
                 // In the usual row every digit has a fixed place.
