@@ -24,6 +24,7 @@ pub enum Target {
 pub struct App(State);
 
 impl App {
+    #[cfg(feature = "internals")]
     pub fn new(target: Target, options: ViewOptions, size: (u16, u16), waker: Waker) -> Self {
         let mut app = Self::early(target, options, size, waker);
         app.finish_opening();
