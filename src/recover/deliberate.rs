@@ -16,7 +16,7 @@ pub(super) fn is_deliberate(field: &str, repair: &Repair, lists_characters: bool
         || (is_raw_data(garbled) && !repair.chain[0].is_utf8_as_page())
         || (garbled.chars().all(|c| c <= '\u{9F}') && has_controls_on_purpose(field, &repair.text))
         || is_example(field, repair)
-        || (lists_characters && characters(field, repair.span.clone()).all(|(_, is_alone)| is_alone))
+        || (lists_characters && is_of_lone_characters(field, repair.span.clone()))
 }
 
 /// A table may have a control or two as separators, but no text has many kinds.
@@ -55,6 +55,10 @@ pub(super) fn lists_characters<'a>(fields: impl Iterator<Item = &'a str>) -> boo
         if is_alone { alone.push(c) } else { in_words += 1 }
     }
     alone.len() > in_words && alone.into_iter().unique().nth(MANY).is_some()
+}
+
+pub(super) fn is_of_lone_characters(field: &str, span: Range<usize>) -> bool {
+    characters(field, span).all(|(_, is_alone)| is_alone)
 }
 
 /// The characters of a span that are not ASCII, each with whether it touches no letter and no other such character.

@@ -13,7 +13,7 @@ use itertools::Itertools;
 use super::{
     accents,
     chain::Chain,
-    deliberate::{is_deliberate, lists_characters},
+    deliberate::{is_deliberate, is_of_lone_characters, lists_characters},
     fields::{self, Fields, LONGEST},
     fitted::weights,
     gate::is_odd,
@@ -198,13 +198,16 @@ impl Finder {
 
     /// The repairs of a field, and whether it got the search that it needed.
     pub(super) fn find(&self, field: &str) -> (Vec<Found>, bool) {
-        let (mut found, is_checked) = self.weigh(field);
-        if self.caution > 0.0 {
-            let is_list = || lists_characters(self.sample.drawn.values().map(|(_, field)| field.as_str()));
-            found.retain(|found| {
-                !is_deliberate(field, &found.repair, *self.lists_characters.get_or_init(is_list))
-            });
+        let is_list = || {
+            let fields = self.sample.drawn.values().map(|(_, field)| field.as_str());
+            *self.lists_characters.get_or_init(|| lists_characters(fields))
+        };
+        let is_unasked = self.caution > 0.0;
+        if is_unasked && is_of_lone_characters(field, 0..field.len()) && is_list() {
+            return (Vec::new(), true);
         }
+        let (mut found, is_checked) = self.weigh(field);
+        found.retain(|found| !(is_unasked && is_deliberate(field, &found.repair, is_list())));
         (found, is_checked)
     }
 
