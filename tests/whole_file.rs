@@ -194,3 +194,12 @@ fn a_word_that_another_reader_gave_keeps_the_rest_of_its_cell_from_being_written
         !runs.is_empty() && runs.iter().all(|run| run.mended().is_none_or(|text| text.starts_with("és")))
     );
 }
+
+#[test]
+fn katakana_that_became_controls_and_ascii_are_mended() {
+    for text in ["ホバークリック\n", "認識するまで\nホバークリック\n画面を読み上げる\nキ\nマウス操作\n"]
+    {
+        let garbled = Encoding::ISO_8859_1.decode(&Encoding::SHIFT_JIS.encode(text).unwrap()).unwrap();
+        assert_eq!(fixed(&garbled), text);
+    }
+}

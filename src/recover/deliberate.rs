@@ -11,10 +11,13 @@ const QUOTATION_MARKS: [char; 9] = ['“', '”', '„', '‘', '’', '«', '»
 /// Whether the part of `field` that the repair would change was written as it stands.
 pub(super) fn is_deliberate(field: &str, repair: &Repair, lists_characters: bool) -> bool {
     let garbled = &field[repair.span.clone()];
+    // Katakana in Shift_JIS are a C1 byte and an ASCII one each, which no test strings together by chance.
+    let is_of_c1 = garbled.chars().all(|c| c <= '\u{9F}')
+        && repair.text.chars().filter(|&c| c >= '\u{3000}').nth(1).is_none();
     // Nobody writes in the last two planes, which are for private use.
     repair.text.contains(|c| c >= '\u{F0000}')
         || (is_raw_data(garbled) && !repair.chain[0].is_utf8_as_page())
-        || (garbled.chars().all(|c| c <= '\u{9F}') && has_controls_on_purpose(field, &repair.text))
+        || (is_of_c1 && has_controls_on_purpose(field, &repair.text))
         || is_example(field, repair)
         || (lists_characters && is_of_lone_characters(field, repair.span.clone()))
 }

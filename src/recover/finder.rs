@@ -162,7 +162,11 @@ impl Finder {
 
     /// Whether the run's chain garbled all of the file.
     pub fn is_of_whole_file(&self, run: &Run) -> bool {
-        self.lessons.iter().any(|lesson| lesson.is_whole && lesson.chain == run.chain)
+        self.is_whole(&run.chain)
+    }
+
+    fn is_whole(&self, chain: &Chain) -> bool {
+        self.lessons.iter().any(|lesson| lesson.is_whole && lesson.chain == *chain)
     }
 
     /// Examines some lines of the file, from `place` on. No escapes are peeled.
@@ -203,11 +207,16 @@ impl Finder {
             *self.lists_characters.get_or_init(|| lists_characters(fields))
         };
         let is_unasked = self.caution > 0.0;
-        if is_unasked && is_of_lone_characters(field, 0..field.len()) && is_list() {
+        if is_unasked && self.lessons.is_empty() && is_of_lone_characters(field, 0..field.len()) && is_list()
+        {
             return (Vec::new(), true);
         }
         let (mut found, is_checked) = self.weigh(field);
-        found.retain(|found| !(is_unasked && is_deliberate(field, &found.repair, is_list())));
+        // What a chain did to all of the file, nobody did on purpose.
+        let is_proven = |chain: &Chain| !chain[0].is_of_controls() && self.is_whole(chain);
+        found.retain(|Found { repair, .. }| {
+            !is_unasked || is_proven(&repair.chain) || !is_deliberate(field, repair, is_list())
+        });
         (found, is_checked)
     }
 
