@@ -53,10 +53,14 @@ impl Gist {
         Some(Self { rank: ODDEST.saturating_sub(level) << 61 | hash >> 3, text, spots })
     }
 
-    /// About what its search takes. The odder it is, the more misreadings are tried and the more of them fit.
+    /// About what its search takes, in characters undone. The odder a spot is, the more misreadings are in reach.
     pub fn work(&self) -> usize {
-        const EACH_SEARCH: usize = 16;
-        (self.odd_part().len() + EACH_SEARCH) * (ODDEST - (self.rank >> 61)) as usize
+        const AROUND_EACH_SPOT: usize = 6;
+        let each = |Rise { span, peak }: &Rise| {
+            let odd = self.text.as_bytes()[span.clone()].iter().filter(|&&byte| byte >= 0xC0).count();
+            (odd + AROUND_EACH_SPOT) * (*peak).min(2 * ODD) as usize
+        };
+        self.spots.iter().map(each).sum()
     }
 
     /// The misreadings under which some odd spot comes out as commoner characters, grouped by reader.

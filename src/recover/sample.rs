@@ -24,7 +24,7 @@ const DRAWN: usize = 256;
 /// Healthy text has no more than one odd field in so many bytes.
 const SPARSE: usize = 16 << 10;
 /// The most work that is spent on searching, in the measure of [`Gist::work`]. It takes a second or two.
-const SEARCHED: usize = 4 << 20;
+const SEARCHED: usize = 12 << 20;
 
 #[derive(Default)]
 pub(super) struct FieldSample {
