@@ -6,7 +6,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-/// An empty file that is emptied again unless it is kept, even when a signal ends the process.
+/// An empty file that is emptied again unless it is kept, even when a signal or a panic ends the process.
 pub struct Provisional(Arc<Mutex<Option<File>>>);
 
 impl Provisional {
@@ -18,6 +18,13 @@ impl Provisional {
             // The lock is never given back, so nothing more is written.
             super::termination::before_termination(move || std::mem::forget(emptied(&watched)))?;
         }
+        // A release build does not unwind, so nothing is dropped after a panic.
+        let (watched, report) = (Arc::clone(&shared), std::panic::take_hook());
+        std::panic::set_hook(Box::new(move |panic| {
+            std::mem::forget(emptied(&watched));
+            report(panic);
+            std::process::exit(101);
+        }));
         Ok(Self(shared))
     }
 

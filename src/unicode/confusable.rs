@@ -1,5 +1,7 @@
 //! What a character can be taken for, by Unicode's confusables data and its compatibility forms.
 
+use std::{ops::Range, sync::LazyLock};
+
 use icu_properties::props::{EnumeratedProperty, Script};
 use unicode_normalization::UnicodeNormalization;
 use unicode_security::skeleton;
@@ -70,8 +72,14 @@ pub fn passes_for(c: char) -> Option<String> {
 
 /// The Latin letter that a letter of another script passes for.
 pub fn latin_twin(c: char) -> Option<char> {
-    let twin = passes_for(c).filter(|_| c.is_alphabetic() && !is_latin(c))?;
-    twin.parse().ok().filter(char::is_ascii_alphabetic)
+    /// Each letter of a mixed name is asked about many times.
+    const GREEK_AND_CYRILLIC: Range<char> = '\u{370}'..'\u{460}';
+    static TWINS: LazyLock<Vec<Option<char>>> = LazyLock::new(|| GREEK_AND_CYRILLIC.map(look_up).collect());
+    fn look_up(c: char) -> Option<char> {
+        let twin = passes_for(c).filter(|_| c.is_alphabetic() && !is_latin(c))?;
+        twin.parse().ok().filter(char::is_ascii_alphabetic)
+    }
+    if GREEK_AND_CYRILLIC.contains(&c) { TWINS[c as usize - GREEK_AND_CYRILLIC.start as usize] } else { look_up(c) }
 }
 
 /// The Cyrillic or Greek letter, as `kin` is, that a Latin one passes for.
