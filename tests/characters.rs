@@ -265,3 +265,8 @@ fn any_jumble_gives_the_same_findings_on_any_grid() {
         }
     }
 }
+
+#[test]
+fn a_translated_readme_is_not_code() {
+    assert_left_alone(&[("README.cs", "Napište „ano“.\n"), ("INSTALL.pl", "Wpisz „tak”.\n")]);
+}

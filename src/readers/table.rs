@@ -26,10 +26,16 @@ pub fn reader_of(path: Option<&Path>, opening: &str) -> &'static Reader {
         words.find_map(|word| READERS.iter().find(|reader| lists(reader.programs, word))).unwrap_or(&SCRIPT)
     };
     named(&name)
-        .or_else(|| named(ending(&name)))
+        .or_else(|| named(ending(&name)).filter(|_| !is_translation(path)))
         .or_else(|| READERS.iter().find(|reader| (reader.is_known_by)(&name, opening)))
         .or_else(|| shebang(opening).map(run_by))
         .unwrap_or(&TEXT)
+}
+
+/// `README.cs` is Czech and `INSTALL.pl` Polish, unless a `#!` line says otherwise.
+fn is_translation(path: Option<&Path>) -> bool {
+    let name = path.and_then(Path::file_name).and_then(|name| name.to_str()?.split_once('.'));
+    matches!(name, Some(("README" | "TUTORIAL" | "INSTALL" | "COPYING" | "NEWS", "cs" | "pl")))
 }
 
 /// What follows the last dot, or all of the name.

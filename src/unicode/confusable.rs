@@ -79,7 +79,11 @@ pub fn latin_twin(c: char) -> Option<char> {
         let twin = passes_for(c).filter(|_| c.is_alphabetic() && !is_latin(c))?;
         twin.parse().ok().filter(char::is_ascii_alphabetic)
     }
-    if GREEK_AND_CYRILLIC.contains(&c) { TWINS[c as usize - GREEK_AND_CYRILLIC.start as usize] } else { look_up(c) }
+    if GREEK_AND_CYRILLIC.contains(&c) {
+        TWINS[c as usize - GREEK_AND_CYRILLIC.start as usize]
+    } else {
+        look_up(c)
+    }
 }
 
 /// The Cyrillic or Greek letter, as `kin` is, that a Latin one passes for.
