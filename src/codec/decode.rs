@@ -4,6 +4,7 @@ use super::{
     Boundary, Encoding, Mode, Unit, UnitKind,
     family::{ByteFamily, CodePage, Scheme, Shifting, WideForm},
     single_byte::{EBCDIC_LF, EBCDIC_NL, PageTable},
+    unit::KindAndLen,
     utf8,
 };
 use crate::span::Span;
@@ -53,6 +54,23 @@ impl<'a> Units<'a> {
         text
     }
 
+    #[inline(never)]
+    fn step(&mut self, rest: &[u8]) -> KindAndLen {
+        match self.decoder {
+            Decoder::Utf8 => utf8::step(rest),
+            Decoder::Wide(form) => form.step(rest),
+            Decoder::SingleByte(table) => table.step(rest[0]),
+            Decoder::Lined(table) => table.step(if rest[0] == EBCDIC_NL { EBCDIC_LF } else { rest[0] }),
+            Decoder::DoubleByte(scheme) => scheme.step(rest),
+            Decoder::Shifted(shifting) => {
+                let step;
+                (step, self.next.mode) = shifting.step(rest, self.next.mode);
+                step
+            }
+        }
+    }
+
+    #[inline]
     fn rest(&self) -> &'a [u8] {
         self.bytes.get(self.next.offset.0..).unwrap_or_default()
     }
@@ -73,21 +91,21 @@ impl<'a> Units<'a> {
 impl Iterator for Units<'_> {
     type Item = Unit;
 
-    #[inline]
+    /// Left to itself the compiler makes this a call, which takes longer than the look-up in it.
+    #[allow(clippy::inline_always)]
+    #[inline(always)]
     fn next(&mut self) -> Option<Unit> {
         let rest = self.rest();
         let &first = rest.first()?;
         let (kind, len) = match self.decoder {
-            Decoder::Utf8 => utf8::step(rest),
-            Decoder::Wide(form) => form.step(rest),
             Decoder::SingleByte(table) => table.step(first),
-            Decoder::Lined(table) => table.step(if first == EBCDIC_NL { EBCDIC_LF } else { first }),
             Decoder::DoubleByte(scheme) => scheme.step(rest),
-            Decoder::Shifted(shifting) => {
-                let step;
-                (step, self.next.mode) = shifting.step(rest, self.next.mode);
-                step
+            Decoder::Wide(WideForm::Utf16(order))
+                if let Some(c) = order.read16(rest).and_then(|unit| char::from_u32(unit.into())) =>
+            {
+                (UnitKind::Char(c), 2)
             }
+            _ => self.step(rest),
         };
         let span = Span::at(self.next.offset, len);
         self.next.offset = span.end;

@@ -38,10 +38,11 @@ pub struct PageTable {
 
 impl PageTable {
     pub fn of(encoding: Encoding, page: CodePage) -> &'static Self {
-        static TABLES: [OnceLock<PageTable>; Encoding::COUNT] = [const { OnceLock::new() }; Encoding::COUNT];
+        static TABLES: [OnceLock<Box<PageTable>>; Encoding::COUNT] =
+            [const { OnceLock::new() }; Encoding::COUNT];
         TABLES[encoding.index()].get_or_init(|| {
             let chars = page.chars();
-            Self { chars, has_holes: chars.contains(&None) }
+            Box::new(Self { chars, has_holes: chars.contains(&None) })
         })
     }
 

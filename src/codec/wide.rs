@@ -8,7 +8,7 @@ use super::{
 
 impl ByteOrder {
     #[inline]
-    fn read16(self, bytes: &[u8]) -> Option<u16> {
+    pub(super) fn read16(self, bytes: &[u8]) -> Option<u16> {
         let pair = *bytes.first_chunk()?;
         Some(if self == Self::Little { u16::from_le_bytes(pair) } else { u16::from_be_bytes(pair) })
     }

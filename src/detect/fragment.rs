@@ -132,13 +132,14 @@ fn char_of(unit: Unit) -> Option<char> {
 
 /// A single-byte encoding as a flat table, since ranking decodes the same bytes dozens of ways.
 pub fn page(encoding: Encoding) -> Option<&'static [char; 256]> {
-    static PAGES: [OnceLock<[char; 256]>; Encoding::COUNT] = [const { OnceLock::new() }; Encoding::COUNT];
+    static PAGES: [OnceLock<Box<[char; 256]>>; Encoding::COUNT] =
+        [const { OnceLock::new() }; Encoding::COUNT];
     let build = || {
         let every_byte: [u8; 256] = std::array::from_fn(|byte| byte as u8);
         let mut chars = encoding.lined_units_from(&every_byte, Boundary::START).filter_map(char_of);
-        std::array::from_fn(|_| chars.next().unwrap_or_default())
+        Box::new(std::array::from_fn(|_| chars.next().unwrap_or_default()))
     };
-    encoding.is_single_byte().then(|| PAGES[encoding.index()].get_or_init(build))
+    encoding.is_single_byte().then(|| &**PAGES[encoding.index()].get_or_init(build))
 }
 
 pub fn non_ascii_len(words: &[Fragment<'_>]) -> usize {
