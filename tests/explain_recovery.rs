@@ -254,6 +254,11 @@ fn half_a_repair_is_not_written_or_called_certain() {
 }
 
 #[test]
+fn a_result_that_is_utf8_in_some_page_only_by_chance_is_written() {
+    assert_eq!(fixed("disse â€œÃ© dos"), "disse “é dos");
+}
+
+#[test]
 fn each_cell_is_a_run_of_its_own() {
     let line = "(2,'MÃ¼ller','KÃ¶ln'),(3,'Smith'),(4,'FranÃ§ois'),(5,'Zoë')";
     let cells: Vec<_> = runs(line).into_iter().map(|run| run.text).collect();

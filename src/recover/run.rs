@@ -151,11 +151,12 @@ fn has_remains(repair: &Repair, before: &str, after: &str) -> bool {
         || (last.is_utf8_as_page() && is_odd(&inside) && (changes(&inside) || is_utf8_in_a_page(&inside)))
 }
 
-/// Whether some page gives all of the text from whole characters of UTF-8, as windows-1250 gives `Ă©`.
+/// Whether some page gives all of the text from common characters in UTF-8, as windows-1250 gives `Ă©`.
 fn is_utf8_in_a_page(text: &str) -> bool {
     let pages = Misreader::all().filter(|reader| reader.encoding().is_single_byte());
     let mut all = pages.filter_map(|reader| Unread::new(text, reader));
-    all.any(|unread| unread.surviving() == unread.bytes && str::from_utf8(&unread.bytes).is_ok())
+    let is_common = |text: &str| text.chars().all(|c| c.is_ascii() || char_cost(c) < RARE_SIGN);
+    all.any(|unread| unread.surviving() == unread.bytes && str::from_utf8(&unread.bytes).is_ok_and(is_common))
 }
 
 /// As in `financi⚴le`, where two more letters were lost.
