@@ -126,7 +126,8 @@ fn one_cjk_character_that_is_valid_utf8_is_never_surely_utf8() {
         let detection = detected(&Encoding::EUC_JP.encode(&format!("// {c}\nint count;\n")).unwrap());
         assert!(detection.ambiguous, "{c}: {:?}", detection.candidates[0]);
     }
-    for text in ["// 25°\nint count;\n", "// © Example\nint count;\n", "°"] {
+    for text in ["// 25°\nint count;\n", "// © Example\nint count;\n", "°", "a\n·\nb\n", "[\n\"§\"\n]\n"]
+    {
         let detection = detected(text.as_bytes());
         assert_eq!((detection.encoding, detection.ambiguous), (Some(Encoding::UTF_8), false), "{text}");
     }

@@ -99,9 +99,7 @@ impl<'a> Question<'a> {
         let distinct = lines.iter().flat_map(|line| line.words()).unique().take_while(is_short).collect_vec();
         let is_declared = self.declarations.iter().any(|one| one.named == Some(Encoding::UTF_8));
         // `°` is usual beside a number or a word, but as all that a comment says it may well be EUC-JP's 属.
-        let is_alone = len == 2
-            && self.bytes.trim_ascii().len() > len
-            && lines.iter().all(|line| !line.bytes.iter().any(u8::is_ascii_alphanumeric));
+        let is_alone = len == 2 && lines.iter().all(|line| is_wordless_comment(line.bytes));
         if is_declared || len > BY_CHANCE || (!is_alone && reads_well(&distinct)) {
             return Verdict::new(self.utf8_first(lines), Basis::Valid);
         }
@@ -246,6 +244,14 @@ impl<'a> Question<'a> {
         };
         with_first(Encoding::UTF_8, lines.first().filter(|_| self.in_full).map(rivals).unwrap_or_default())
     }
+}
+
+/// A sign on a line of its own, or in quotes, is as usual as anywhere.
+fn is_wordless_comment(line: &[u8]) -> bool {
+    let is_opened = ["//", "/*", "#", "--", ";", "<!--"]
+        .iter()
+        .any(|mark| line.trim_ascii_start().starts_with(mark.as_bytes()));
+    is_opened && !line.iter().any(u8::is_ascii_alphanumeric)
 }
 
 /// Shift_JIS-2004 is ranked as one with Shift_JIS, since the model cannot tell a rare kanji from a fault. It is named
