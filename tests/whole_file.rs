@@ -203,3 +203,11 @@ fn katakana_that_became_controls_and_ascii_are_mended() {
         assert_eq!(fixed(&garbled), text);
     }
 }
+
+#[test]
+fn a_symbol_beside_many_letters_in_code_proves_no_latin_page() {
+    let calls = ["π", "aπ", "bπ", "cπ", "dπ", "xπ", "abcdπ", "ππ", "c√", "d√", "x√"];
+    let code =
+        calls.map(|text| format!("assert_expansion(&capture, \"${{1}}{text}\", \"{text}\");\n")).concat();
+    assert_eq!(runs_of(&code), []);
+}

@@ -8,7 +8,6 @@ use super::{
     chain::{Misreading, all_misreadings},
     coincidence::has_latin_word,
     fields::next_high,
-    fitted::weights,
     misreader::ReadFrom,
     propose::is_distinct,
 };
@@ -17,6 +16,8 @@ use crate::{
     language::{Language, Languages, Tally, letter_cost},
 };
 
+/// A letter that costs more than this, in nats, is not one of a language's own.
+const OWN_LETTER: f32 = 9.0;
 /// How many bytes of text tell its language, and how far behind the best another is still tried, in nats.
 const TELLING: (usize, f32) = (800, 20.0);
 /// How many misreadings get their words looked at, and how many of those a trial.
@@ -116,7 +117,7 @@ fn likely_languages<'a>(cells: impl Iterator<Item = &'a str>) -> Vec<Language> {
 
 /// Whether a character is a letter that the language lacks, or a sign that is seldom in a word.
 pub(super) fn is_foreign(c: char, language: Language) -> bool {
-    letter_cost(c, language) > weights().own_letter
+    letter_cost(c, language) > OWN_LETTER
 }
 
 fn undone(c: char, misreading: Misreading) -> Option<char> {

@@ -92,11 +92,17 @@ pub(super) fn structure(garbled: &str, repaired: &str, chain: &[Misreading]) -> 
         + if garbled.contains(['Â', 'Ã']) { weights().telltale_lead } else { 0.0 }
 }
 
-/// The share of the changed letters that lie in distinct words. A word that comes again proves nothing more.
+/// The share of the changed letters' evidence that is independent.
+///
+/// A letter that the model does not know gains from the same wrong repair each time that it occurs, and
+/// that proves little more than once. A word that comes again proves nothing more.
 pub(super) fn independent_share(text: &str, is_kept: impl Fn(char) -> bool) -> f32 {
-    let changed = |text: &str| text.chars().filter(|&c| c != HOLE && !is_kept(c)).count();
-    let distinct: usize = text.split([' ', ',', '.']).sorted_unstable().dedup().map(changed).sum();
-    distinct.max(1) as f32 / changed(text).max(1) as f32
+    let is_kept = |c: char| c == HOLE || is_kept(c);
+    let all = text.chars().filter(|&c| !is_kept(c)).count();
+    let words = text.split([' ', ',', '.']).filter(|word| !word.is_ascii()).sorted_unstable().dedup();
+    let letters = words.flat_map(str::chars).filter(|&c| !is_kept(c)).sorted_unstable();
+    let counts = letters.dedup_with_count().map(|(count, _)| (count as f32).powf(weights().independence));
+    if all == 0 { 1.0 } else { counts.sum::<f32>() / all as f32 }
 }
 
 /// Whether all that is outside ASCII is a sign or two, and no word is broken by one: `°C`, `¤ 0.00`.

@@ -20,6 +20,9 @@ const MOST_LESSONS: usize = 6;
 /// So many cells are no accident, and fewer will do for a chain that the gate may miss.
 const FEW: usize = 2;
 const MANY: usize = 8;
+/// What a cell must gain more under a chain that hardly any other has suffered. It falls to nothing at [`MANY`].
+/// It is not fitted, since it guards source code and data, and the evaluation's text is prose.
+const NEWNESS: f32 = 14.0;
 
 /// Less text than this cannot show what language it is in.
 const FEWEST_LETTERS: usize = 24;
@@ -128,9 +131,8 @@ impl Trial {
             && chain[0].reader.is_western()
             && gains.len() > 1
             && gains.iter().all(|&gain| gain > 0.0);
-        let is_clear = is_usual
-            || gains.len() >= MANY
-            || gains.iter().filter(|&&gain| gain > weights().newness).count() >= FEW;
+        let is_clear =
+            is_usual || gains.len() >= MANY || gains.iter().filter(|&&gain| gain > NEWNESS).count() >= FEW;
         let is_enough = gains.len() > FEW || chain[0].is_utf8_as_page();
         let is_whole = impossible.is_empty() && as_whole >= as_rows && is_clear && is_enough;
         let odds = match (is_whole, is_patterned) {
@@ -138,7 +140,7 @@ impl Trial {
             (true, false) => weights().whole,
             (false, _) => {
                 weights().temperature * (share / (1.0 - share)).ln()
-                    - weights().newness * (1.0 - share * gains.len() as f32 / MANY as f32).max(0.0)
+                    - NEWNESS * (1.0 - share * gains.len() as f32 / MANY as f32).max(0.0)
             }
         };
         let mended = changed.into_iter().zip(gains).filter(|(_, gain)| gain + odds > 0.0);
@@ -192,7 +194,12 @@ impl Trial {
             return accented.nats > 0.0
                 && mended.chars().tuple_windows().any(|(a, b)| is_letter(a) && is_letter(b));
         }
-        let is_long = accented.letters + plain.letters >= FEWEST_LETTERS;
+        // Code that has `aπ`, `bπ` and `cπ` has no words to speak for the chain.
+        let words =
+            mended.split(|c: char| c.is_ascii() && !c.is_ascii_alphabetic()).filter(|word| !word.is_ascii());
+        let has_words = words.filter(|word| word.chars().nth(3).is_some()).unique().nth(FEW - 1).is_some();
+        let is_long =
+            accented.letters + plain.letters >= FEWEST_LETTERS && (has_words || !last.is_of_latin_page());
         self.evidence > weights().proof
             && gain > weights().proof + last.cost()
             && is_fluent

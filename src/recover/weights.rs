@@ -46,6 +46,8 @@ pub struct RepairWeights {
     pub lone_sign: f32,
     pub lone_pair: f32,
 
+    /// A letter that is changed so many times counts as this power of that number.
+    pub independence: f32,
     /// A lead byte of UTF-8 that reads `Â` or `Ã`, of all the letters that a list may put before a sign.
     pub telltale_lead: f32,
 
@@ -72,8 +74,7 @@ pub struct RepairWeights {
     /// The odds of a cell in a file that is garbled as a whole, and how much likelier that is than any one other share.
     pub whole: f32,
     pub whole_is_usual: f32,
-    /// What a cell must gain more under a chain that hardly any other has suffered.
-    pub newness: f32,
+
     /// What it gains when another of its line is garbled in the same way, and loses when it is not in the file's language.
     pub same_line: f32,
     pub other_language: f32,
@@ -81,6 +82,4 @@ pub struct RepairWeights {
     pub proof: f32,
     /// How much better than the pooled model a language must explain each letter for the text to be in it.
     pub fluent: f32,
-    /// A letter that costs more than this is not one of a language's own.
-    pub own_letter: f32,
 }
