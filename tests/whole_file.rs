@@ -211,3 +211,14 @@ fn a_symbol_beside_many_letters_in_code_proves_no_latin_page() {
         calls.map(|text| format!("assert_expansion(&capture, \"${{1}}{text}\", \"{text}\");\n")).concat();
     assert_eq!(runs_of(&code), []);
 }
+
+#[test]
+fn the_wrong_letters_neither_hide_the_language_nor_pick_the_reader() {
+    let turkish = "Bu seçenek doğrudan derleme komutlarına aktarılır.\nBu seçeneği dizin adıyla birlikte kullanın.\n\
+        Kurulum işlemini başlatır ve bir dosya yazar.\n";
+    assert_eq!(fixed(&misread(turkish, "windows-1254")), turkish);
+    let polish = "Pozwól, że pomogę. Ktoś był tu przed nami.\nNie mogę wziąć tego złota.\nSądzę, że już późno.\n\
+        Świetnie, nadciąga pomoc.\nWasza wysokość się myli.\n";
+    let written = Encoding::named("ISO-8859-2").encode(polish).unwrap();
+    assert_eq!(fixed(&Encoding::named("windows-1250").decode(&written).unwrap()), polish);
+}

@@ -2,6 +2,8 @@
 //!
 //! No line of such a file need look odd: `õ` is a sound letter, but not among Hungarian words.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 
 use super::{
@@ -22,6 +24,8 @@ const OWN_LETTER: f32 = 9.0;
 const TELLING: (usize, f32) = (800, 20.0);
 /// How many misreadings get their words looked at, and how many of those a trial.
 const SHORTLIST: (usize, usize) = (12, 3);
+/// What it costs in the ranking that a reader cannot have given every letter, in nats.
+const ONLY_SOME_ROWS: f32 = 6.0;
 /// How many words of each letter are looked at.
 const EXAMPLES: usize = 4;
 
@@ -67,9 +71,16 @@ pub(super) fn suspected(cells: &[&str], hints: &Hints) -> Vec<Misreading> {
             }
         }
     }
-    ranked.sort_by(|a, b| b.3.len().cmp(&a.3.len()).then(a.0.cost().total_cmp(&b.0.cost())));
-    let shortlist =
-        ranked.into_iter().unique_by(|(_, language, new, _)| (*language, new.clone())).take(SHORTLIST.0);
+    // A reader that cannot have given `ł` does not explain a whole file that has it.
+    let cost = |one: Misreading| {
+        let gives_all = all_letters.chars().all(|c| !c.is_alphabetic() || undone(c, one).is_some());
+        one.cost() + if gives_all { 0.0 } else { ONLY_SOME_ROWS }
+    };
+    ranked.sort_by_cached_key(|(one, .., words)| (Reverse(words.len()), (10.0 * cost(*one)) as u32));
+    let shortlist = ranked
+        .into_iter()
+        .unique_by(|(one, language, new, _)| (*language, new.clone(), cost(*one) > one.cost()))
+        .take(SHORTLIST.0);
     let gains = shortlist.map(|(misreading, language, _, words)| {
         let gains = words.iter().filter_map(|word| {
             let mended: String = word.chars().map(|c| undone(c, misreading)).collect::<Option<_>>()?;
@@ -77,9 +88,10 @@ pub(super) fn suspected(cells: &[&str], hints: &Hints) -> Vec<Misreading> {
             tallies.iter_mut().zip([word, mended.as_str()]).for_each(|(tally, text)| tally.add(text.chars()));
             Some((tallies[1].log_prob(language) - tallies[0].log_prob(language)).max(0.0))
         });
-        (gains.sum::<f32>() - misreading.cost(), misreading)
+        (gains.sum::<f32>(), misreading)
     });
-    let promising = gains.filter(|&(gain, _)| gain > 0.0).sorted_by(|a, b| b.0.total_cmp(&a.0));
+    let promising = gains.filter(|&(gain, one)| gain > one.cost());
+    let promising = promising.sorted_by(|a, b| (b.0 - cost(b.1)).total_cmp(&(a.0 - cost(a.1))));
     promising.map(|(_, misreading)| misreading).unique().take(SHORTLIST.1).collect()
 }
 
@@ -97,22 +109,32 @@ fn accented_words(cell: &str) -> impl Iterator<Item = &str> {
     words.filter(|word| !word.bytes().any(|byte| matches!(byte, 0xE3..=0xED)) && has_latin_word(word))
 }
 
-/// Up to three. English wins wherever markup and keywords abound, so the others are measured against the next best.
+/// Up to four. English wins wherever markup and keywords abound, so the others are measured against the next best.
 fn likely_languages<'a>(cells: impl Iterator<Item = &'a str>) -> Vec<Language> {
-    let (mut tally, mut len) = (Tally::new(Languages::ALL), 0);
+    let (mut tallies, mut len) = ([Tally::new(Languages::ALL), Tally::new(Languages::ALL)], 0);
     for cell in cells {
         let part = &cell[..cell.floor_char_boundary(TELLING.0 / 4)];
-        tally.add(part.chars());
+        part.split(' ').for_each(|word| tallies[usize::from(word.is_ascii())].add(word.chars()));
         len += part.len();
         if len > TELLING.0 {
             break;
         }
     }
-    let score = |language: Language| tally.log_prob(language) + language.prior();
-    let ranked = Languages::ALL.iter().filter(|&language| language != Language::OTHER);
-    let ranked = ranked.sorted_by(|&a, &b| score(b).total_cmp(&score(a))).take(3).collect_vec();
+    let by_ascii = |language: Language| tallies[1].log_prob(language) + language.prior();
+    let score = |language: Language| tallies[0].log_prob(language) + by_ascii(language);
+    let modelled = || Languages::ALL.iter().filter(|&language| language != Language::OTHER);
+    let ranked = modelled().sorted_by(|&a, &b| score(b).total_cmp(&score(a))).take(3).collect_vec();
     let best = score(ranked[usize::from(ranked[0] == Language::ENGLISH)]);
-    ranked.into_iter().filter(|&language| score(language) > best - TELLING.1).collect()
+    // The wrong letters may mislead: Turkish with `ý` and `ð` reads best as Faroese.
+    let unmisled = modelled()
+        .max_by(|&a, &b| by_ascii(a).total_cmp(&by_ascii(b)))
+        .filter(|&one| one != Language::ENGLISH);
+    ranked
+        .into_iter()
+        .filter(|&language| score(language) > best - TELLING.1)
+        .chain(unmisled)
+        .unique()
+        .collect()
 }
 
 /// Whether a character is a letter that the language lacks, or a sign that is seldom in a word.
