@@ -168,6 +168,7 @@ fn a_replacement_character_is_no_loss_in_a_file_about_it() {
         &[
             ("a.rs", "// Hello \u{FFFD}World\n", "lost-text"),
             ("a.rs", "// Hello \u{FFFD}World\n\nString::from_utf8_lossy(bytes);\n", ""),
+            ("a.js", "a = \"€\u{FFFD}‚ƒ\";\nb = \"x\u{FFFD}ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏ\";\n", ""),
         ],
     );
 }

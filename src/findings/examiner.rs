@@ -80,6 +80,13 @@ impl<'a> Examiner<'a> {
         &self.whole_file
     }
 
+    /// Does beforehand what every chunk would wait for. It changes no finding.
+    pub fn prepare(&self, progress: &Progress) {
+        if self.file.is_text() && self.wants(&[Mojibake, LostText]) {
+            self.garbled.prepare(self.file, progress);
+        }
+    }
+
     /// The findings that start in a chunk, in order.
     pub fn examine(&self, chunk: &Chunk, progress: &Progress) -> Vec<Finding> {
         let file = self.file;

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     analysis::{Analysis, Chunk},
-    codec::Encoding,
+    codec::{Boundary, Encoding},
     progress::Progress,
     readers::Escaping,
     recover::{self, Finder, Flaw, Garbling, LossCause, Run},
@@ -57,6 +57,16 @@ pub struct GarbledText {
 }
 
 impl GarbledText {
+    /// Learns a file that is known to need it, before its chunks are handed to threads that would only wait.
+    pub fn prepare(&self, file: &Analysis, progress: &Progress) {
+        if file.detection.first_non_ascii.is_some()
+            && file.cuts(Boundary::START).nth(1).is_some()
+            && is_judged(file)
+        {
+            self.finder.get_or_init(|| file.finder(progress, || learn(file, None, progress)));
+        }
+    }
+
     /// `passage` is one of `chunk`'s.
     pub fn examine(
         &self,
@@ -66,11 +76,10 @@ impl GarbledText {
         progress: &Progress,
         found: &mut Vec<Finding>,
     ) {
-        // Read in a guessed page, sound text may well look garbled, and that it is ambiguous is a finding already.
-        if file.detection.ambiguous && file.hints.encoding.is_none() && file.encoding != Encoding::UTF_8 {
+        if !is_judged(file) {
             return;
         }
-        let finder = self.finder.get_or_init(|| file.finder(progress, || learn(file, chunk, progress)));
+        let finder = self.finder.get_or_init(|| file.finder(progress, || learn(file, Some(chunk), progress)));
         let (text, bom) = without_bom(passage);
         let Garbling { runs, mut losses, unchecked } = finder.examine(text, passage.start.0);
         let placer = || {
@@ -80,7 +89,9 @@ impl GarbledText {
 
         losses.retain(|loss| {
             loss.cause != LossCause::Replaced
-                || !*self.is_about_decoding.get_or_init(|| discusses_replacement(file))
+                || !*self.is_about_decoding.get_or_init(|| {
+                    (file.reader.is_program && finder.has_table_with_gaps()) || discusses_replacement(file)
+                })
         });
         let mut place = placer();
         found.extend(losses.iter().map(|loss| lost(place(&loss.span), loss.cause)));
@@ -102,14 +113,19 @@ impl GarbledText {
     }
 }
 
+/// Read in a guessed page, sound text may well look garbled, and that it is ambiguous is a finding already.
+fn is_judged(file: &Analysis) -> bool {
+    !file.detection.ambiguous || file.hints.encoding.is_some() || file.encoding == Encoding::UTF_8
+}
+
 /// Reads all of the file, of which `at_hand` is one chunk.
-fn learn(file: &Analysis, at_hand: &Chunk, progress: &Progress) -> Finder {
+fn learn(file: &Analysis, at_hand: Option<&Chunk>, progress: &Progress) -> Finder {
     Finder::learn(&file.hints, |visit| {
         let read = |chunk: &Chunk| {
             passage::each_in(file, chunk, |passage| visit(without_bom(passage).0, passage.start.0));
         };
-        if at_hand.span == Span::all(file.bytes()) {
-            return read(at_hand);
+        if let Some(whole) = at_hand.filter(|chunk| chunk.span == Span::all(file.bytes())) {
+            return read(whole);
         }
         // This pass is no part of the progress that is shown.
         let own = Progress::default();

@@ -13,6 +13,7 @@ use itertools::Itertools;
 use super::{
     accents,
     chain::Chain,
+    coincidence::is_table,
     deliberate::{is_deliberate, is_of_lone_characters, lists_characters},
     fields::{self, Fields, LONGEST},
     fitted::weights,
@@ -27,7 +28,7 @@ use super::{
     sample::{FieldSample, Sampler, odd_fields},
     search::{Found, LIKELY, NEARLY, Search, logistic},
     triage::Triage,
-    undo::shifted,
+    undo::{HOLE, shifted},
 };
 use crate::detect::Hints;
 
@@ -158,6 +159,11 @@ impl Finder {
 
     pub(super) fn has_lessons(&self) -> bool {
         !self.lessons.is_empty()
+    }
+
+    /// Whether the file has the table of a code page, with U+FFFD for its unassigned bytes.
+    pub fn has_table_with_gaps(&self) -> bool {
+        self.sample.drawn.values().any(|(_, field)| field.contains(HOLE) && is_table(field))
     }
 
     /// Whether the run's chain garbled all of the file.

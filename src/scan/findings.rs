@@ -25,6 +25,7 @@ pub(super) fn by_chunk<S: Send, B>(
     mut sink: impl FnMut(Vec<Finding>, S) -> ControlFlow<B>,
 ) -> ControlFlow<B, StretchMap> {
     let examiner = Examiner::new(file);
+    examiner.prepare(progress);
     let sifted = |mut found| (sift(&mut found), found);
     if !file.is_text() {
         let (dropped, found) = sifted(examiner.whole_file().to_vec());
