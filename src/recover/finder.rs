@@ -110,8 +110,7 @@ impl Finder {
             .take(ODDEST.1)
             .map(|gist| &gist.text[..clipped(&gist.text)])
             .collect_vec();
-        let fields =
-            oddest.iter().copied().chain(self.sample.drawn.values().map(|(_, field)| field.as_str()));
+        let fields = oddest.iter().copied().chain(self.sample.drawn_fields());
         let cells = fields.flat_map(|field| fields::cells(field).map(|cell| &field[cell])).collect_vec();
         let mut suspicions = self.suspicions(&oddest, cells.iter().unique().nth(ODDEST.0).is_none());
         let by_letters = accents::suspected(&cells, &self.hints).into_iter();
@@ -163,7 +162,7 @@ impl Finder {
 
     /// Whether the file has the table of a code page, with U+FFFD for its unassigned bytes.
     pub fn has_table_with_gaps(&self) -> bool {
-        self.sample.drawn.values().any(|(_, field)| field.contains(HOLE) && is_table(field))
+        self.sample.drawn_fields().any(|field| field.contains(HOLE) && is_table(field))
     }
 
     /// Whether the run's chain garbled all of the file.
@@ -208,10 +207,7 @@ impl Finder {
 
     /// The repairs of a field, and whether it got the search that it needed.
     pub(super) fn find(&self, field: &str) -> (Vec<Found>, bool) {
-        let is_list = || {
-            let fields = self.sample.drawn.values().map(|(_, field)| field.as_str());
-            *self.lists_characters.get_or_init(|| lists_characters(fields))
-        };
+        let is_list = || *self.lists_characters.get_or_init(|| lists_characters(self.sample.drawn_fields()));
         let is_unasked = self.caution > 0.0;
         if is_unasked && self.lessons.is_empty() && is_of_lone_characters(field, 0..field.len()) && is_list()
         {

@@ -7,10 +7,12 @@ use std::{
     collections::{BTreeMap, HashMap},
     ops::Range,
     sync::{
-        Mutex,
+        Arc, Mutex,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
 };
+
+use itertools::Itertools;
 
 use super::{
     fields::{Fields, LONGEST},
@@ -34,7 +36,7 @@ pub(super) struct FieldSample {
     /// The rank of the first gist for which there was no room.
     pub cut_off: Option<u64>,
     /// By the hash of a place in them, each with its place in the file.
-    pub drawn: BTreeMap<u64, ((usize, usize), String)>,
+    drawn: BTreeMap<u64, ((usize, usize), Arc<str>)>,
     /// The odd fields of long passages that have few, by the passage's place and length, so that the gate need not run again.
     pub odd_fields: HashMap<(usize, usize), Vec<Range<usize>>>,
 }
@@ -57,10 +59,12 @@ impl<'a> Sampler<'a> {
         let (odd, mut draws) = scan(text, self.bound.load(Relaxed));
         keep_lowest(&mut draws);
         draws.sort_unstable_by_key(|&(_, at)| at);
-        let (mut fields, mut field) = (Fields::of(text), 0..0);
+        let (mut fields, mut field) = (Fields::of(text), Arc::from(""));
         let picked = draws.into_iter().map(|(hash, at)| {
-            field = fields.at(at).unwrap_or(field.clone());
-            (hash, at, &text[field.start..field.end.min(text.floor_char_boundary(field.start + LONGEST))])
+            if let Some(Range { start, end }) = fields.at(at) {
+                field = text[start..end.min(text.floor_char_boundary(start + LONGEST))].into();
+            }
+            (hash, at, Arc::clone(&field))
         });
         let picked: Vec<_> = picked.collect();
         let wanted = odd.iter().map(|field| &text[field.clone()]).filter(|field| is_wanted(field));
@@ -76,7 +80,7 @@ impl<'a> Sampler<'a> {
         let mut sample = self.sample.lock().expect("no holder panics");
         for (hash, at, field) in picked {
             if sample.drawn.get(&hash).is_none_or(|(first, _)| (place, at) < *first) {
-                sample.drawn.insert(hash, ((place, at), field.to_owned()));
+                sample.drawn.insert(hash, ((place, at), field));
             }
             if sample.drawn.len() > DRAWN {
                 sample.drawn.pop_last();
@@ -116,6 +120,11 @@ fn keep_lowest(draws: &mut Vec<(u64, usize)>) {
 }
 
 impl FieldSample {
+    /// Each once. In a small file, many places are drawn from one field.
+    pub fn drawn_fields(&self) -> impl Iterator<Item = &str> {
+        self.drawn.values().map(|(_, field)| &**field).unique_by(|field| field.as_ptr().addr()).unique()
+    }
+
     fn add_odd(&mut self, gist: Gist) {
         let work = gist.work();
         if self.cut_off.is_none_or(|cut_off| gist.rank < cut_off)
