@@ -147,8 +147,12 @@ pub static ROWS: &[EncodingRow] = &[
     row("IBM297", 297, ebcdic(pages::IBM297), "EBCDIC, France", "cp20297"),
     row("IBM424", 424, ebcdic(pages::CP424), "EBCDIC, Hebrew", "cp20424"),
     row("IBM500", 500, ebcdic(pages::CP500), "EBCDIC, international", "ebcdic-cp-be ebcdic-cp-ch"),
+    row("IBM870", 870, ebcdic(pages::IBM870), "EBCDIC, Central European", ""),
+    row("IBM871", 871, ebcdic(pages::IBM871), "EBCDIC, Iceland", "cp20871"),
     row("IBM875", 875, ebcdic(pages::CP875), "EBCDIC, Greek", ""),
+    row("IBM1025", 1025, ebcdic(pages::IBM1025), "EBCDIC, Cyrillic", "cp21025"),
     row("IBM1026", 1026, ebcdic(pages::CP1026), "EBCDIC, Turkish", ""),
     row("IBM1047", 1047, ebcdic(pages::IBM1047), "EBCDIC, z/OS Unix", ""),
+    row("IBM1112", 1112, ebcdic(pages::IBM1112), "EBCDIC, Baltic", ""),
     row("IBM01140", 1140, ebcdic(pages::CP1140), "EBCDIC, United States with the euro", ""),
 ];

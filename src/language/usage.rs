@@ -104,9 +104,13 @@ const ROWS: &[(&str, f32, &str, &str)] = &[
     ("IBM297", -7.5, "fr", "br en"),
     ("IBM424", -7.0, "he he-x-visual", ""),
     ("IBM500", -7.5, WESTERN, "cy id"),
+    ("IBM870", -7.5, "cs hr hu pl", "ro sk sl"),
+    ("IBM871", -8.0, "is", ""),
     ("IBM875", -7.0, "el", ""),
+    ("IBM1025", -7.5, "ru", "be bg mk sr"),
     ("IBM1026", -7.0, "tr", ""),
     ("IBM1047", -8.0, "en", WESTERN),
+    ("IBM1112", -8.0, "lt lv", ""),
     ("IBM01140", -8.5, WESTERN, "cy id"),
 ];
 

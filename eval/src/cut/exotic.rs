@@ -45,16 +45,18 @@ pub const EBCDIC: Uses = &[
     ("IBM1026", "tr"),
     ("IBM1047", "en"),
     ("IBM01140", "en fr pt"),
+    ("IBM870", "cs hu pl"),
+    ("IBM871", "is"),
+    ("IBM1025", "ru"),
+    ("IBM1112", "lt lv"),
 ];
 
 /// Real encodings that mojiscope lacks. Some differ from one that it has in a few letters only.
 pub const UNSUPPORTED: Uses = &[
     ("ARMSCII-8", "hy"),
     ("CWI", "hu"),
-    ("IBM870", "cs hu pl"),
-    ("IBM871", "is"),
-    ("IBM1025", "ru"),
-    ("IBM1112", "lt lv"),
+    ("IBM1122", "et"),
+    ("IBM1123", "uk"),
     ("ISO_6937", "cs de fr"),
     ("TSCII", "ta"),
 ];

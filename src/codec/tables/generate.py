@@ -19,7 +19,7 @@ import programs
 PYTHON_PAGES = """mac_latin2 mac_greek mac_turkish mac_iceland koi8_u koi8_t kz1048 ptcp154 cp1125 hp_roman8
     cp037 cp424 cp500 cp875 cp1026 cp1140"""
 ICONV_PAGES = """viscii tcvn georgian-academy georgian-ps
-    ibm273 ibm277 ibm278 ibm280 ibm284 ibm285 ibm297 ibm1047"""
+    ibm273 ibm277 ibm278 ibm280 ibm284 ibm285 ibm297 ibm870 ibm871 ibm1025 ibm1047 ibm1112"""
 # The same as in chart.rs.
 ACCENTS = ["", "\u309a", "\u0300", "\u0301", "\u02e5", "\u02e9"]
 
