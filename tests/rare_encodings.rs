@@ -108,9 +108,9 @@ fn nl_ends_a_line_and_is_no_mojibake() {
 
 #[test]
 fn text_in_an_encoding_that_we_lack_is_doubted() {
-    // Icelandic EBCDIC has these letters where the international page has the signs.
+    // A made-up national page, with these letters where the international page has the signs.
     let icelandic = "Við verðum að fara með bílnum því að veðrið verður betra næsta dag og tækifærið bíður";
-    let signs = icelandic.replace('ð', "`").replace('æ', "}").replace('þ', "[");
+    let signs = icelandic.replace('ð', "^").replace('æ', "{").replace('þ', "[");
     assert!(detected(&Encoding::named("IBM500").encode(&signs).unwrap()).confidence < 0.5);
     assert!(detected(b"\x1B$)A\x0EVPND\x0F\n").confidence < 0.5, "ISO-2022-CN");
 }

@@ -1,6 +1,6 @@
 //! Telling a page from a relative of it that we lack.
 //!
-//! Icelandic EBCDIC reads well in the international page, but for `v}ri` and `h~fn`. No other candidate does better, so the
+//! A national EBCDIC page reads well in the international one, but for words like `v}ri`. No other candidate does better, so the
 //! ranking is sure. What gives it away is that one letter, put in place of one byte, mends word after word.
 
 use itertools::Itertools;
