@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use crate::codec::ascii_len;
+
 /// The longest field, but for text that has no place to cut it.
 pub(super) const LONGEST: usize = 768;
 
@@ -43,8 +45,13 @@ pub(super) fn cell_around(bytes: &[u8], at: usize, reach: usize) -> Range<usize>
 
 /// The first place from `from` on that is not ASCII.
 pub(super) fn next_high(text: &str, from: usize) -> Option<usize> {
-    let at = from + encoding_rs::Encoding::ascii_valid_up_to(&text.as_bytes()[from..]);
+    let at = from + ascii_len(&text.as_bytes()[from..]);
     (at < text.len()).then_some(at)
+}
+
+/// The words that are not ASCII. Any ASCII but a letter parts two words.
+pub(super) fn words_beyond_ascii(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| c.is_ascii() && !c.is_ascii_alphabetic()).filter(|word| !word.is_ascii())
 }
 
 /// Finds the fields at rising places, in time that grows with the text and no faster.

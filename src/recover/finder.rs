@@ -121,10 +121,7 @@ impl Finder {
         }
         let suspicions = suspicions.into_iter().unique_by(|suspicion| suspicion.chain.clone()).collect();
         // Words that come again prove nothing more.
-        let words = |cell: &&str| {
-            let words = cell.split(|c: char| c.is_ascii() && !c.is_ascii_alphabetic());
-            words.filter(|word| !word.is_ascii()).collect::<String>()
-        };
+        let words = |cell: &&str| fields::words_beyond_ascii(cell).collect::<String>();
         learn::lessons(cells.into_iter().unique_by(words).collect(), suspicions, &self.hints)
     }
 

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::{
     accents::is_foreign,
     chain::{Chain, Misreading, Writer, all_misreadings},
+    fields::words_beyond_ascii,
     fitted::weights,
     judge::scored,
     lesson::{Lesson, Replayed},
@@ -195,8 +196,7 @@ impl Trial {
                 && mended.chars().tuple_windows().any(|(a, b)| is_letter(a) && is_letter(b));
         }
         // Code that has `aπ`, `bπ` and `cπ` has no words to speak for the chain.
-        let words =
-            mended.split(|c: char| c.is_ascii() && !c.is_ascii_alphabetic()).filter(|word| !word.is_ascii());
+        let words = words_beyond_ascii(&mended);
         let has_words = words.filter(|word| word.chars().nth(3).is_some()).unique().nth(FEW - 1).is_some();
         let is_long =
             accented.letters + plain.letters >= FEWEST_LETTERS && (has_words || !last.is_of_latin_page());

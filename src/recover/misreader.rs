@@ -285,8 +285,7 @@ fn big5_with_kana(c: char) -> Option<ReadFrom> {
 /// Its three-byte codes are not looked for.
 #[allow(clippy::unnecessary_wraps)]
 fn euc_jp(c: char) -> Option<ReadFrom> {
-    let code = encoding_rs::EUC_JP.encode(c.encode_utf8(&mut [0; 4])).0.into_owned();
-    Some(code_of(&code).unwrap_or(ReadFrom::Foreign))
+    Some(code_of(&encoding_rs::EUC_JP.encode(c.encode_utf8(&mut [0; 4])).0).unwrap_or(ReadFrom::Foreign))
 }
 
 /// Windows gives private use for the two user-defined rows.
